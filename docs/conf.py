@@ -1,0 +1,22 @@
+"""Sphinx settings. The manual documents the installed package."""
+
+import os
+
+import cantstop
+
+# Otherwise autodoc reads the stubs, which hold no docstrings.
+os.environ["SPHINX_AUTODOC_IGNORE_NATIVE_MODULE_TYPE_STUBS"] = "1"
+
+project = "cantstop"
+author = "The cantstop authors"
+copyright = author
+release = cantstop.__version__
+
+extensions = ["sphinx.ext.autodoc", "sphinx.ext.doctest"]
+exclude_patterns = ["_build"]
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+doctest_global_setup = "import cantstop\nfrom cantstop import *"
+
+html_theme = "furo"
+html_title = f"cantstop {release}"

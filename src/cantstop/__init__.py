@@ -1,0 +1,83 @@
+"""A fast, exact rules engine for Sid Sackson's dice game Can't Stop.
+
+>>> from cantstop import State
+>>> State().roll((3, 4, 2, 6)).legal_moves()
+((5, 10), (6, 9), (7, 8))
+"""
+
+from ._errors import (
+    CantStopError,
+    FormatError,
+    IllegalActionError,
+    InvalidRulesError,
+    InvalidStateError,
+    VariantError,
+)
+from ._phase import Phase
+from ._rules import Rules
+from ._state import State
+from ._variant import Variant
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CantStopError",
+    "Dice",
+    "FormatError",
+    "Game",
+    "IllegalActionError",
+    "InvalidRulesError",
+    "InvalidStateError",
+    "ListenerError",
+    "Move",
+    "Pairing",
+    "Phase",
+    "Results",
+    "Rules",
+    "State",
+    "Variant",
+    "VariantError",
+    "analysis",
+    "bots",
+    "events",
+    "odds",
+    "perft",
+    "render",
+    "simulate",
+    "solver",
+    "testing",
+    "variants",
+]
+
+# What loads on first use, and from where. The other unbound names above are submodules.
+_HOMES = {
+    "Dice": "_types",
+    "Game": "_game",
+    "ListenerError": "_game",
+    "Move": "_types",
+    "Pairing": "_types",
+    "Results": "_simulation",
+    "perft": "_perft",
+    "simulate": "_simulation",
+}
+
+TYPE_CHECKING = False  # importing typing would take longer than importing the engine
+if TYPE_CHECKING:
+    from . import analysis, bots, events, odds, render, solver, testing, variants
+    from ._game import Game, ListenerError
+    from ._perft import perft
+    from ._simulation import Results, simulate
+    from ._types import Dice, Move, Pairing
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        module = import_module(f"{__name__}.{_HOMES.get(name, name)}")
+        value = globals()[name] = getattr(module, name) if name in _HOMES else module
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, "__version__"})
