@@ -135,6 +135,11 @@ cdef inline bint busts(const Turn* turn, const Roll* roll) noexcept nogil:
     return not (turn.playable & roll.sums)
 
 
+cdef inline unsigned double_of(const Roll* roll) noexcept nogil:
+    """The column that a pairing of this roll gives twice, or 0."""
+    return roll.steps[5][0] if roll.steps[5][0] == roll.steps[5][1] else 0
+
+
 cdef inline unsigned pairing_offers(
     const Turn* turn, const Roll* roll, unsigned pairing, bint one_step_left
 ) noexcept nogil:

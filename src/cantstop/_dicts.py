@@ -1,0 +1,249 @@
+"""Rules and States as dicts that are ready for JSON. docs/formats/dicts.rst lists the fields."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from ._arguments import entries, integer, integers, sequence
+from ._errors import CantStopError, FormatError, InvalidStateError, VariantError, show
+from ._phase import Phase
+from ._rules import Rules
+from ._state import State, _assemble, _pending
+from ._variant import MAX_VARIANTS, Variant
+
+VERSION = 1
+MAX_NESTING = 32
+MAX_ITEMS = 100_000  # in a State's data, or in one variant's fields
+MAX_VARIANT_TYPES = 10_000
+
+_RULES_KEYS = {"version", "players", "heights", "markers", "columns_to_win", "occupied", "variants"}
+_STATE_KEYS = {
+    *("version", "rules", "player", "phase", "dice", "banked", "markers", "data"),
+    *("claims", "winners"),
+}
+_COLUMNS = {str(column): column for column in range(100)}
+
+
+def rules_to_dict(rules: Rules) -> dict[str, Any]:
+    if rules.variants:
+        _by_id(map(type, rules.variants))
+    return {
+        "version": VERSION,
+        "players": rules.players,
+        "heights": list(rules.heights),
+        "markers": rules.markers,
+        "columns_to_win": rules.columns_to_win,
+        "occupied": rules.occupied,
+        "variants": [_variant_to_dict(variant) for variant in rules.variants],
+    }
+
+
+def state_to_dict(state: State) -> dict[str, Any]:
+    saved = {
+        "version": VERSION,
+        "rules": rules_to_dict(state.rules),
+        "player": state.player,
+        "phase": state.phase.value,
+        "dice": _listed(state.dice),
+        "banked": [_keyed_by_text(tokens) for tokens in state.banked],
+        "markers": _keyed_by_text(state.markers),
+        "data": {key: _listed(value) for key, value in state.data.items()},
+        "claims": _keyed_by_text(state.claims),
+        "winners": list(state.winners),
+    }
+    phase, dice = _pending(state)
+    if phase is not state.phase:
+        saved["ended_in"] = {"phase": phase.value, "dice": _listed(dice)}
+    return saved
+
+
+def _keyed_by_text(by_column: Mapping[int, int]) -> dict[str, int]:
+    return {str(column): value for column, value in by_column.items()}
+
+
+def _listed(value: object) -> Any:
+    if isinstance(value, tuple):
+        return [_listed(member) for member in value]
+    if value is None or type(value) in (str, int, bool):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    return integer(value, "it")
+
+
+def _variant_to_dict(variant: Any) -> dict[str, Any]:
+    from dataclasses import fields
+
+    saved = {}
+    for name in [field.name for field in fields(variant) if field.init]:
+        try:
+            saved[name] = _listed(getattr(variant, name))
+        except TypeError:
+            raise VariantError(
+                f"cannot save {type(variant).__name__}.{name} = {show(getattr(variant, name))}: "
+                "a saved field is a string, int, finite float, bool, None or a tuple of those"
+            ) from None
+    return {"id": variant.variant_id, "fields": saved}
+
+
+def rules_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> Rules:
+    classes = _check_arguments(d, variant_types)
+    try:
+        return _read_rules(d, classes)
+    except TypeError as error:
+        raise FormatError(f"cannot read the rules: {error}") from error
+
+
+def state_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> State:
+    classes = _check_arguments(d, variant_types)
+    try:
+        rules, parts, derived = _read_state(d, classes)
+    except TypeError as error:
+        raise FormatError(f"cannot read the State: {error}") from error
+    state = _assemble(rules, **parts)  # outside the try: a hook's TypeError is not the data's
+    for name, saved in derived.items():
+        if saved != getattr(state, name):
+            raise InvalidStateError(
+                f"the dict gives {name} as {show(saved)}, "
+                f"but its position has {show(getattr(state, name))}"
+            )
+    return state
+
+
+def _check_arguments(d: object, variant_types: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
+    if not isinstance(d, Mapping):
+        raise TypeError(f"from_dict takes a mapping, not {show(d)}")
+    if isinstance(variant_types, type) or not isinstance(variant_types, Iterable):
+        raise TypeError(f"variant_types must be a list of classes, not {show(variant_types)}")
+    return _by_id(variant_types)
+
+
+def _by_id(classes: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
+    found: dict[str, type[Variant]] = {}
+    listed = list(islice(classes, MAX_VARIANT_TYPES + 1))
+    if len(listed) > MAX_VARIANT_TYPES:
+        raise CantStopError(f"variant_types may list at most {MAX_VARIANT_TYPES} classes")
+    for cls in listed:
+        if not (isinstance(cls, type) and issubclass(cls, Variant) and cls is not Variant):
+            raise TypeError(f"variant_types must list subclasses of Variant, not {show(cls)}")
+        if found.setdefault(cls.variant_id, cls) is not cls:
+            raise VariantError(
+                f"two classes are saved as {show(cls.variant_id)}; give one another variant_id"
+            )
+    return found
+
+
+def _with_keys(d: object, name: str, keys: set[str], optional: str = "") -> dict[str, Any]:
+    fields = dict(entries(d, name, 100))
+    if "version" in keys and "version" in fields:
+        # Before the keys, which a newer version may have changed.
+        version = integer(fields["version"], "version")
+        if version != VERSION:
+            raise FormatError(
+                f"{name} has format version {show(version)}, but this release reads {VERSION}"
+                + ("; it needs a newer cantstop" if version > VERSION else "")
+            )
+    if missing := keys - fields.keys():
+        raise FormatError(f"{name} lacks {', '.join(map(repr, sorted(missing)))}")
+    for key in fields:
+        if key not in keys and not (optional and key == optional):
+            raise FormatError(f"{name} has no field {show(key)}; it has {', '.join(sorted(keys))}")
+    return fields
+
+
+def _read_rules(d: object, classes: dict[str, type[Variant]]) -> Rules:
+    fields = _with_keys(d, "the rules' dict", _RULES_KEYS)
+    del fields["version"]
+    variants = sequence(fields.pop("variants"), "variants", MAX_VARIANTS)
+    return Rules(**fields, variants=[_read_variant(saved, classes) for saved in variants])
+
+
+def _read_variant(d: object, classes: dict[str, type[Variant]]) -> Variant:
+    from . import variants
+
+    saved = _with_keys(d, "a variant's dict", {"id", "fields"})
+    name = saved["id"]
+    if not isinstance(name, str):
+        raise TypeError(f"a variant's id must be a string, not {show(name)}")
+    cls = classes.get(name) or (getattr(variants, name) if name in variants.__all__ else None)
+    if cls is None:
+        raise FormatError(f"unknown variant {show(name)}: pass its class in variant_types")
+    fields = _read_values(saved["fields"], f"the fields of {name}", floats=True)
+    try:
+        return cls(**fields)
+    except CantStopError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise FormatError(f"cannot build {name} from {show(fields)}: {show(error)}") from error
+
+
+def _read_values(d: object, name: str, floats: bool) -> dict[str, Any]:
+    """A mapping's values, with JSON's lists turned back into tuples."""
+    room = MAX_ITEMS
+
+    def tupled(value: object, depth: int) -> object:
+        nonlocal room
+        room -= 1
+        if room < 0 or depth > MAX_NESTING:
+            raise FormatError(f"{name} may hold {MAX_ITEMS} values, nested {MAX_NESTING} deep")
+        if isinstance(value, list | tuple):
+            return tuple([tupled(member, depth + 1) for member in value])
+        if value is None or isinstance(value, str | int):
+            return value
+        if floats and isinstance(value, float) and math.isfinite(value):
+            return value
+        raise TypeError(f"{name} cannot hold {show(value)}")
+
+    values = {key: tupled(value, 0) for key, value in entries(d, name, MAX_ITEMS)}
+    if not all(isinstance(key, str) for key in values):
+        raise TypeError(f"the keys of {name} must be strings: {show(list(values))}")
+    return values
+
+
+def _read_state(
+    d: object, classes: dict[str, type[Variant]]
+) -> tuple[Rules, dict[str, Any], dict[str, object]]:
+    """The rules, the parts of the position, and what the dict says follows from them."""
+    fields = _with_keys(d, "the State's dict", _STATE_KEYS, optional="ended_in")
+    rules = _read_rules(fields["rules"], classes)
+    pending = fields
+    if "ended_in" in fields:
+        pending = _with_keys(fields["ended_in"], "ended_in", {"phase", "dice"})
+    banked = sequence(fields["banked"], "banked", rules.players)
+    parts = {
+        "player": integer(fields["player"], "player"),
+        "banked": [_keyed_by_column(tokens, "banked") for tokens in banked],
+        "markers": _keyed_by_column(fields["markers"], "markers"),
+        "dice": _read_dice(pending["dice"]),
+        "data": _read_values(fields["data"], "data", floats=False),
+        "phase": _read_phase(pending["phase"]),
+    }
+    derived = {
+        "phase": _read_phase(fields["phase"]),
+        "dice": _read_dice(fields["dice"]),
+        "claims": _keyed_by_column(fields["claims"], "claims"),
+        "winners": integers(fields["winners"], "winners", rules.players),
+    }
+    return rules, parts, derived
+
+
+def _read_dice(dice: object) -> tuple[int, ...] | None:
+    return None if dice is None else tuple(sorted(integers(dice, "dice", 4)))
+
+
+def _read_phase(name: object) -> Phase:
+    if not isinstance(name, str) or name not in ("roll", "move", "decide", "over"):
+        raise FormatError(f"phase must be 'roll', 'move', 'decide' or 'over', not {show(name)}")
+    return Phase(name)
+
+
+def _keyed_by_column(d: object, name: str) -> dict[int, int]:
+    by_column = {}
+    for key, value in entries(d, name, len(_COLUMNS)):
+        if key not in _COLUMNS:
+            raise FormatError(f"the keys of {name} are columns as text, like '7', not {show(key)}")
+        by_column[_COLUMNS[key]] = integer(value, f"each value of {name}")
+    return by_column
