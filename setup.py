@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 
 # No -march: a wheel must run on any machine of its platform. No fused multiply-add: seeded
 # results must not depend on the processor. CFLAGS, where set, has the last word on debugging.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off", "-Wno-sign-compare"]
 if FLAGS and "-g" not in os.environ.get("CFLAGS", "").split():
     FLAGS.append("-g0")
 

@@ -12,7 +12,6 @@ cdef dict moves = {}
 
 
 @cython.final
-@cython.internal
 cdef class RollTable:
     pass
 

@@ -47,7 +47,6 @@ cdef tuple PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE)  # in the kernel's or
 
 
 @cython.final
-@cython.internal
 @cython.no_gc_clear
 @cython.freelist(16)
 cdef class SharedBoard:
