@@ -1,0 +1,282 @@
+"""House rules, ready to pass in ``Rules(variants=[...])``.
+
+Each uses the public hooks alone, so each is also an example of how to write one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
+from . import _variant_fields as _fields
+from ._errors import show
+from ._types import Dice, Move
+
+__all__ = [
+    "AdjacentColumns",
+    "BustPenalty",
+    "ClaimOnArrival",
+    "ExtraTurn",
+    "HeadStart",
+    "SecondChance",
+    "Teams",
+    "UseAllMarkers",
+]
+
+_Winners = tuple[int, ...] | None
+_HELD = "extra_turn.held"
+
+
+@dataclass(frozen=True)
+class ClaimOnArrival(Variant):
+    """A column is claimed the moment a marker reaches its top, and a bust does not take it back.
+
+    The marker is then free again. A claim that wins ends the game in the middle of the turn.
+
+    >>> state = State(Rules(variants=[variants.ClaimOnArrival()])).replace(markers={2: 2})
+    >>> dict(state.roll((1, 1, 1, 1)).advance((2,)).claims)
+    {2: 0}
+    """
+
+    def after_advance(self, before: State, move: Move, after: State) -> State:
+        tops = {c: h for c, h in after.markers.items() if h == after.rules.height(c)}
+        if not tops:
+            return after
+        banked = [{c: h for c, h in tokens.items() if c not in tops} for tokens in after.banked]
+        banked[after.player].update(tops)
+        markers = {c: h for c, h in after.markers.items() if c not in tops}
+        return after.replace(banked=banked, markers=markers, phase=Phase.DECIDE)
+
+
+@dataclass(frozen=True)
+class BustPenalty(Variant):
+    """A bust also moves the player's tokens back on the columns that held markers.
+
+    A token may fall off the board. Where tokens cannot share a space (``occupied`` is ``"jump"``
+    or ``"no_stop"``), it falls on to the next free one. A forgiven bust has no penalty.
+
+    :param steps: how far each token falls, 0 to 99.
+
+    >>> state = State(Rules(variants=[variants.BustPenalty(steps=2)]))
+    >>> state = state.replace(banked=[{6: 5, 9: 4}, {}], markers={6: 7, 7: 1, 8: 1})
+    >>> dict(state.roll((1, 1, 1, 1)).banked[0])
+    {6: 3, 9: 4}
+    """
+
+    steps: int = 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "steps", _fields.number(self.steps, "steps"))
+
+    def after_bust(self, before: State, dice: Dice, after: State) -> State:
+        if _turn_goes_on(after):
+            return after
+        banked = [dict(tokens) for tokens in after.banked]
+        own = banked[before.player]
+        for column in before.markers.keys() & own.keys() - after.claims.keys():
+            height = own.pop(column) - self.steps
+            while after.rules.occupied != "stack" and any(t.get(column) == height for t in banked):
+                height -= 1
+            own[column] = max(height, 0)
+        return after.replace(banked=banked)
+
+
+@dataclass(frozen=True)
+class SecondChance(Variant):
+    """Each player's first busts of the game are forgiven: the markers stay and the turn goes on.
+
+    The player is back where they rolled from, whatever earlier variants made of the bust. A bust
+    with no marker out loses nothing, so it passes the turn and is not counted.
+    ``state.data["second_chance.0"]`` counts player 0's forgiven busts, once there is one.
+
+    :param busts: how many are forgiven for each player, 0 to 99.
+
+    >>> state = State(Rules(variants=[variants.SecondChance()])).replace(markers={2: 3})
+    >>> state = state.roll((1, 1, 1, 1))
+    >>> state.player, dict(state.markers), state.can_stop
+    (0, {2: 3}, True)
+    """
+
+    busts: int = 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "busts", _fields.number(self.busts, "busts"))
+
+    def after_bust(self, before: State, dice: Dice, after: State) -> State:
+        key = f"second_chance.{before.player}"
+        used = _recall(before, key, 0)
+        if used >= self.busts or not before.markers or _turn_goes_on(after):
+            return after
+        return before.replace(data={**before.data, key: used + 1})
+
+
+@dataclass(frozen=True)
+class HeadStart(Variant):
+    """Chosen players begin with tokens on the board, as a handicap.
+
+    A token begins at most one space below the top, so nothing is claimed. List the variant
+    several times for uneven starts; a token takes the highest start that it is given.
+
+    :param players: who gets the start; by default, the player in the last seat.
+    :param steps: the height of their tokens, 0 to 99.
+    :param columns: where; by default, on every column.
+
+    >>> start = variants.HeadStart(players=[1], steps=4, columns=[2, 7])
+    >>> [dict(tokens) for tokens in State(Rules(variants=[start])).banked]
+    [{}, {2: 2, 7: 4}]
+    """
+
+    players: Sequence[int] | None = None
+    steps: int = 1
+    columns: Sequence[int] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "steps", _fields.number(self.steps, "steps"))
+        if self.players is not None:
+            object.__setattr__(self, "players", _fields.players(self.players))
+        if self.columns is not None:
+            object.__setattr__(self, "columns", _fields.columns(self.columns))
+
+    def setup(self, state: State) -> State:
+        rules = state.rules
+        players, columns = self.players or [rules.players - 1], self.columns or rules.columns
+        _fields.require(self, "player", players, range(rules.players))
+        _fields.require(self, "column", columns, rules.columns)
+        banked = [dict(tokens) for tokens in state.banked]
+        for player in players:
+            for column in set(columns) - state.claims.keys():
+                height = min(self.steps, rules.height(column) - 1)
+                banked[player][column] = max(height, banked[player].get(column, 0))
+        return state.replace(banked=banked)
+
+
+@dataclass(frozen=True)
+class ExtraTurn(Variant):
+    """Claiming a column earns another turn: one, however many columns the turn claimed.
+
+    With :class:`ClaimOnArrival`, the extra turn follows even if the turn ends in a bust.
+
+    >>> State(Rules(variants=[variants.ExtraTurn()])).replace(markers={2: 3}).stop().player
+    0
+    """
+
+    def after_advance(self, before: State, move: Move, after: State) -> State:
+        # Another variant may claim in mid-turn, so note what was held before the first arrival.
+        arrived = any(
+            c in after.claims or after.markers.get(c) == after.rules.height(c) for c in move
+        )
+        if not arrived or _HELD in after.data or not _turn_goes_on(after):
+            return after
+        return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
+
+    def after_stop(self, before: State, after: State) -> State:
+        if _turn_goes_on(after):
+            return after
+        held = _recall(before, _HELD, len(_claimed(before, [before.player])))
+        earned = len(_claimed(after, [before.player])) > held
+        data = {key: value for key, value in after.data.items() if key != _HELD}
+        return after.replace(player=before.player if earned else after.player, data=data)
+
+    def after_bust(self, before: State, dice: Dice, after: State) -> State:
+        return self.after_stop(before, after)
+
+
+@dataclass(frozen=True)
+class AdjacentColumns(Variant):
+    """The columns that win must be neighbours: ``columns_to_win`` of them in a row.
+
+    With :class:`Teams`, partners build the row together. A full board with no row is a draw.
+
+    >>> state = State(Rules(variants=[variants.AdjacentColumns()]))
+    >>> state.replace(banked=[{2: 3, 3: 5, 12: 3}, {}]).is_over
+    False
+    >>> state.replace(banked=[{2: 3, 3: 5, 4: 7}, {}]).winners
+    (0,)
+    """
+
+    def outcome(self, state: State, winners: _Winners) -> _Winners:
+        length = state.rules.columns_to_win
+        for side in _sides(state.rules):
+            held = _claimed(state, side)
+            if any(held.issuperset(range(first, first + length)) for first in held):
+                return side
+        return None if winners else winners
+
+
+@dataclass(frozen=True)
+class UseAllMarkers(Variant):
+    """No stopping while a marker can still be placed, even to win.
+
+    A free marker that no roll could place, as when the other columns are claimed, does not count.
+
+    >>> state = State(Rules(variants=[variants.UseAllMarkers()]))
+    >>> state.replace(markers={6: 1, 7: 1}).can_stop
+    False
+    """
+
+    def may_stop(self, state: State, allowed: bool) -> bool:
+        markers = state.markers
+        if not allowed or len(markers) == state.rules.markers:
+            return allowed
+        moves = (move for dice, _ in state.rules.rolls for move in state.legal_moves(dice))
+        return all(column in markers for move in moves for column in move)
+
+
+@dataclass(frozen=True)
+class Teams(Variant):
+    """Partners' claims count together, and they win together.
+
+    In all else partners are rivals: each has their own tokens, and a claim closes a column to both.
+
+    :param teams: the players of each team; anyone left out plays alone. By default the even seats
+        play the odd seats.
+
+    >>> state = State(Rules(players=4, variants=[variants.Teams([(0, 1), (2, 3)])]))
+    >>> state.replace(banked=[{2: 3}, {3: 5, 12: 3}, {}, {}]).winners
+    (0, 1)
+    """
+
+    teams: Sequence[Sequence[int]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.teams is not None:
+            object.__setattr__(self, "teams", _fields.teams(self.teams))
+
+    def outcome(self, state: State, winners: _Winners) -> _Winners:
+        rules = state.rules
+        sides = _sides(rules)
+        if winners:
+            return tuple(sorted(p for side in sides if set(side) & set(winners) for p in side))
+        if not any(isinstance(variant, AdjacentColumns) for variant in rules.variants):
+            for side in sides:
+                if len(_claimed(state, side)) >= rules.columns_to_win:
+                    return side
+        return winners
+
+
+def _turn_goes_on(state: State) -> bool:
+    return state.phase in (Phase.DECIDE, Phase.MOVE)
+
+
+def _claimed(state: State, players: Sequence[int]) -> set[int]:
+    return {column for column, owner in state.claims.items() if owner in players}
+
+
+def _sides(rules: Rules) -> list[tuple[int, ...]]:
+    """The groups of players that win together: the teams, and everyone else alone."""
+    seats = range(rules.players)
+    found = [variant for variant in rules.variants if isinstance(variant, Teams)]
+    if len(found) > 1:
+        raise InvalidRulesError("Teams is listed more than once; give one Teams all the teams")
+    teams = [tuple(t) for v in found for t in v.teams or (seats[::2], seats[1::2]) if t]
+    partnered = [player for team in teams for player in team]
+    if found:
+        _fields.require(found[0], "player", partnered, seats)
+    return teams + [(player,) for player in seats if player not in partnered]
+
+
+def _recall(state: State, key: str, default: int) -> int:
+    """A count from ``state.data``, which may have come from a file."""
+    count = state.data.get(key, default)
+    if type(count) is not int or count < 0:
+        raise InvalidStateError(f"data[{key!r}] must be a count, not {show(count)}")
+    return count
