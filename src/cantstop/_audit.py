@@ -1,0 +1,200 @@
+"""One game, watched for the faults that ``testing.check_rules`` reports."""
+
+import json
+import pickle
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn
+
+from . import Phase, Rules, State
+from ._errors import show
+from ._variant import overrides
+
+Action = tuple[Any, ...]
+
+# The hooks behind each call, besides those that any new position may ask.
+_HOOKS_OF = {
+    "State": ("setup",),
+    "roll": ("after_bust",),
+    "advance": ("after_advance",),
+    "stop": ("after_stop",),
+}
+_ALWAYS = ("moves", "landing", "may_stop", "outcome")
+_RETRIES = 50
+_DEAD_END_SIZE = 64  # the most positions searched for a way on
+
+
+class Fault(Exception):
+    def __init__(self, kind: str, problem: str, actions: list[Action]) -> None:
+        super().__init__(problem)
+        self.kind, self.actions = kind, list(actions)
+
+
+class _Sight(NamedTuple):
+    """A State, with the answers that its hooks give."""
+
+    state: State
+    winners: tuple[int, ...]
+    legal_moves: tuple[tuple[int, ...], ...]
+    can_stop: bool
+
+
+def apply(state: State, action: Action) -> State:
+    after: State = getattr(state, action[0])(*action[1:])
+    return after
+
+
+def spell(action: Action) -> str:
+    return f".{action[0]}({', '.join(map(repr, action[1:]))})"
+
+
+class Audit:
+    """Takes actions from the opening, and raises Fault as soon as something is wrong."""
+
+    def __init__(self, rules: Rules, saving: bool = True) -> None:
+        self.rules = rules
+        self.actions: list[Action] = []
+        self.states: list[State] = []
+        self._sights: list[_Sight] = []  # of the first states: those that were looked at closely
+        self._routes = _saving_routes(rules) if saving else {}
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    def allows(self, action: Action) -> bool:
+        last = self._sights[-1]
+        if action[0] == "advance":
+            return action[1] in last.legal_moves
+        return last.state.can_roll if action[0] == "roll" else last.can_stop
+
+    def begin(self) -> None:
+        self._arrive(closely=True)
+
+    def take(self, action: Action, closely: bool = True) -> None:
+        self.actions.append(action)
+        self._arrive(closely)
+
+    def look_back(self) -> None:
+        """Ask everything again in reverse, which shows up a hook that remembers earlier calls."""
+        for index in reversed(range(len(self._sights))):
+            self._ask_again(index, self._sights[index])
+
+    def _arrive(self, closely: bool) -> None:
+        index = len(self.actions)
+        sight = self._look(index)
+        if isinstance(sight, Exception):
+            self._fail("error", _describe(sight), sight, sight)
+        self.states.append(sight.state)
+        if closely:
+            self._sights.append(sight)
+            self._ask_again(index, sight)
+            self._check_saving(sight)
+        try:
+            stuck = _is_stuck(sight.state)
+        except Exception as error:
+            self._fail("error", f"on looking at the next roll, {_describe(error)}", sight, error)
+        if stuck:
+            problem = f"no way on from {sight.state.notation()!r}: nobody can ever move again"
+            self._fail("stuck", problem, sight)
+
+    def _look(self, index: int) -> _Sight | Exception:
+        """Work out afresh the position after that many actions."""
+        try:
+            if index == 0:
+                return _sight(State(self.rules))
+            return _sight(apply(self.states[index - 1], self.actions[index - 1]))
+        except Exception as error:
+            return error
+
+    def _fail(
+        self, kind: str, problem: str, seen: _Sight | Exception, cause: Exception | None = None
+    ) -> NoReturn:
+        # An impure hook can pass for any other fault, so rule that out first.
+        index = len(self.actions)
+        for _ in range(_RETRIES):
+            if 0 < index <= len(self._sights):
+                self._ask_again(index - 1, self._sights[index - 1])
+            self._ask_again(index, seen)
+        raise Fault(kind, problem, self.actions) from cause
+
+    def _ask_again(self, index: int, seen: _Sight | Exception) -> None:
+        if difference := _difference(seen, self._look(index)):
+            call = self.actions[index - 1][0] if index else "State"
+            suspects = [
+                f"{type(variant).__name__}.{hook}"
+                for hook in _HOOKS_OF[call] + _ALWAYS
+                for variant, _ in overrides(self.rules.variants, hook)
+            ]
+            problem = (
+                f"an impure hook (look at {', '.join(suspects)}): "
+                f"when {call}() was repeated, {difference}"
+            )
+            raise Fault("impure", problem, self.actions[:index])
+
+    def _check_saving(self, sight: _Sight) -> None:
+        for name, route in self._routes.items():
+            cause = None
+            try:
+                difference = _difference(sight, _sight(route(sight.state)))
+            except Exception as error:
+                cause, difference = error, _describe(error)
+            if difference:
+                problem = f"{sight.state.notation()!r} does not survive {name}: {difference}"
+                self._fail("unsaveable", problem, sight, cause)
+
+
+def _sight(state: State) -> _Sight:
+    return _Sight(state, state.winners, state.legal_moves(), state.can_stop)
+
+
+def _describe(seen: _Sight | Exception) -> str:
+    if isinstance(seen, Exception):
+        return f"{type(seen).__name__}: {seen}"
+    return repr(seen.state.notation())
+
+
+def _difference(first: _Sight | Exception, second: _Sight | Exception) -> str | None:
+    if first == second:
+        return None
+    if isinstance(first, Exception) or isinstance(second, Exception):
+        same = type(first) is type(second)
+        return None if same else f"{_describe(first)} became {_describe(second)}"
+    if first.state.rules != second.state.rules:
+        old, new = first.state.rules.variants, second.state.rules.variants
+        return f"the variants {old!r} became {new!r}, which are not equal to them"
+    if first.state.notation() != second.state.notation():
+        return f"{_describe(first)} became {_describe(second)}"
+    changes = [c for c in zip(_Sight._fields, first, second, strict=True) if c[1] != c[2]]
+    name, was, now = changes[-1]
+    return f"{name} went from {show(was)} to {show(now)}"
+
+
+def _saving_routes(rules: Rules) -> dict[str, Callable[[State], State]]:
+    types = [type(variant) for variant in rules.variants]
+    routes: dict[str, Callable[[State], State]] = {
+        "notation": lambda state: State.parse(state.notation(), rules),
+        "JSON": lambda state: State.from_dict(json.loads(json.dumps(state.to_dict())), types),
+    }
+    try:
+        pickle.dumps(types)
+    except (pickle.PicklingError, AttributeError):
+        return routes  # a class defined inside a test function is no fault of the rule
+    return routes | {"pickle": lambda state: pickle.loads(pickle.dumps(state))}
+
+
+def _is_stuck(start: State) -> bool:
+    """Whether all that can follow is busts and stops, with no move and no end."""
+    found = [start]
+    for state in found:
+        if state.is_over or state.legal_moves() or len(found) > _DEAD_END_SIZE:
+            return False
+        if state.phase is Phase.MOVE:
+            continue
+        rolls = [dice for dice, _ in state.rules.rolls]
+        if any(state.legal_moves(dice) for dice in rolls):
+            return False
+        following = [state.roll(dice) for dice in rolls] + (
+            [state.stop()] if state.can_stop else []
+        )
+        found += [after for after in dict.fromkeys(following) if after not in found]
+    return True
