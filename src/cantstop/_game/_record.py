@@ -1,0 +1,126 @@
+"""What a game consists of, apart from its listeners: a start, the dice and the actions."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .._arguments import integers
+from .._errors import CantStopError, IllegalActionError, show, show_move
+from .._phase import Phase
+from .._state import State
+from .._types import Dice, Ints, Move
+from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
+
+if TYPE_CHECKING:
+    from ..bots import Bot
+
+MAX_SEED = 2**64 - 1
+MAX_CONTEST = 1000  # rolls; fair dice never tie for so long
+
+# An action that stands: its kind, its dice or move, the State that it led to, and how many rolls
+# the game's own dice have given by then. One tuple, so that one `append` commits an action.
+Step: TypeAlias = tuple[Kind, Any, State, int]
+Contest: TypeAlias = tuple[tuple[int, Dice], ...]  # each roll for first, with who made it
+
+_SYSTEM = random.SystemRandom()
+
+
+@dataclass(repr=False, slots=True)  # a repr would show the seed
+class Record:
+    """Its methods work out the next step, and leave it to the Game to append it."""
+
+    start: State
+    seed: int | None
+    source: Callable[[], Ints] | None = None  # the host's dice
+    contest: Contest = ()
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1][2] if self.steps else self.start
+
+    @property
+    def drawn(self) -> int:
+        """How many of the rolls that stand came from the game's own dice."""
+        return self.steps[-1][3] if self.steps else len(self.contest)
+
+    def state_before(self, index: int) -> State:
+        return self.steps[index - 1][2] if index else self.start
+
+    def draw(self, n: int) -> Dice:
+        """Roll number `n` of the seed, or else fresh dice."""
+        sides = self.start.rules.sides
+        if self.seed is not None:
+            return seeded_dice(self.seed, n, sides)
+        if self.source is not None:
+            return self.check_dice(self.source())
+        return dice_of(_SYSTEM.randrange(sides**4), sides)
+
+    def check_dice(self, dice: object) -> Dice:
+        """Four dice from outside, as thrown."""
+        faces, sides = integers(dice, "dice", 4), self.start.rules.sides
+        if len(faces) != 4 or min(faces) < 1 or max(faces) > sides:
+            raise IllegalActionError(
+                f"a roll is four dice, each from 1 to {sides}, not {show(dice)}", "bad_dice"
+            )
+        return faces
+
+    def rolled(self, typed: Ints | None) -> Step:
+        self._check_room()
+        if not self.state.can_roll:
+            self.state.roll((1, 1, 1, 1))  # raises the State's refusal, before any dice are spent
+        if typed is None:
+            dice = self.draw(self.drawn)
+            return Kind.ROLL, dice, self.state.roll(dice), self.drawn + 1
+        dice = self.check_dice(typed)
+        return Kind.TYPED_ROLL, dice, self.state.roll(dice), self.drawn
+
+    def advanced(self, move: Ints) -> Step:
+        self._check_room()
+        columns = _read_move(move)
+        return Kind.ADVANCE, columns, self.state.advance(columns), self.drawn
+
+    def stopped(self) -> Step:
+        self._check_room()
+        return Kind.STOP, (), self.state.stop(), self.drawn
+
+    def chosen_by(self, bot: "Bot") -> Step:
+        state = self.state
+        if state.phase is not Phase.MOVE:
+            stops = state.can_stop and bot.should_stop(state)
+            return self.stopped() if stops else self.rolled(None)
+        answer, legal = bot.choose_move(state), state.legal_moves()
+        try:
+            move = _read_move(answer)
+        except TypeError:
+            move = None
+        if move is None or move not in legal:
+            raise IllegalActionError(
+                f"the bot {type(bot).__name__} chose {show(answer)} in {show(state.notation())}; "
+                f"legal moves: {', '.join(map(show_move, legal))}",
+                "illegal_move",
+            )
+        return self.advanced(move)
+
+    def _check_room(self) -> None:
+        if len(self.steps) >= MAX_ACTIONS:
+            raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions", "game_over")
+
+
+def _read_move(move: object) -> Move:
+    return tuple(sorted(integers(move, "a move", 4)))
+
+
+def roll_for_first(players: int, roll: Callable[[int], Dice]) -> tuple[int, Contest]:
+    """Who starts, and the rolls that decided it. `roll` is told how many came before."""
+    contest: list[tuple[int, Dice]] = []
+    leaders = list(range(players))
+    while not contest or len(leaders) > 1:
+        if len(contest) + len(leaders) > MAX_CONTEST:
+            raise CantStopError(f"the dice found no first player in {MAX_CONTEST} rolls")
+        rolls = {player: roll(n) for n, player in enumerate(leaders, len(contest))}
+        contest += rolls.items()
+        highest = max(map(sum, rolls.values()))
+        leaders = [player for player in leaders if sum(rolls[player]) == highest]
+    return leaders[0], tuple(contest)

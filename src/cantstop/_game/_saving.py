@@ -1,0 +1,184 @@
+"""Saved games as JSON. docs/formats/saved-game.rst describes the format."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, cast
+
+from .._errors import CantStopError, FormatError, VariantError, show
+from .._phase import Phase
+from .._rules import Rules
+from .._state import State
+from .._types import Dice
+from .._variant import Variant
+from ._actions import check_shape, read_numbers, replay, write_actions
+from ._record import MAX_SEED, Record, roll_for_first
+
+FORMAT = "cantstop-game"
+VERSION = 1
+MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
+
+_FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):  # readers differ on which one counts
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise FormatError(f"the saved game gives the field {show(key)} twice")
+            seen.add(key)
+    return fields
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+_encode = json.JSONEncoder(allow_nan=False).encode
+_decode = json.JSONDecoder(
+    object_pairs_hook=_without_repeats, parse_constant=_refuse_constant
+).decode
+
+
+def write(record: Record, notes: dict[str, Any]) -> str:
+    head = (
+        f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'
+        f'  "rules": {_encode(record.start.rules.to_dict())},\n'
+        f'  "start": {_encode(record.start.notation())},\n'
+        # As text: JavaScript and many editors round a long number.
+        f'  "seed": {"null" if record.seed is None else _encode(str(record.seed))},\n'
+        f'  "rolled_for_first": {_encode([dice for _, dice in record.contest])},\n'
+        f'  "notes": {_write_notes(notes)},\n'
+    )
+    text = f'{head}  "actions": {write_actions(record.steps)}\n}}\n'
+    _check_size(text)  # never write what would not load
+    check_shape(head)
+    return text
+
+
+def _write_notes(notes: dict[str, Any]) -> str:
+    if not isinstance(notes, dict):
+        raise TypeError(f"notes must be a dict, not {show(notes)}")
+    if not notes:
+        return "{}"
+    try:
+        text = _encode(notes)
+        _decode(text)  # 1 and "1" are two keys here, and one in JSON
+    except TypeError as error:
+        raise TypeError(f"notes must hold JSON values only: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise CantStopError(f"cannot save the notes: {error}") from None
+    return text
+
+
+def read(
+    data: str | bytes | bytearray | memoryview, variant_types: Iterable[type[Variant]]
+) -> tuple[Record, dict[str, Any]]:
+    """The record and the notes of a saved game."""
+    fields = _read_fields(parse(data))
+    try:
+        rules = Rules.from_dict(_typed(fields, "rules", dict), variant_types)
+        start = State.parse(_typed(fields, "start", str), rules)
+    except (FormatError, VariantError):
+        raise
+    except CantStopError as error:
+        raise FormatError(f"the saved game cannot start: {error}") from error
+    record = rebuild(
+        start,
+        _read_seed(fields["seed"]),
+        _typed(fields, "rolled_for_first", list),
+        _typed(fields, "actions", list),
+    )
+    return record, _typed(fields, "notes", dict)
+
+
+def rebuild(start: State, seed: int | None, rolls: list[object], actions: list[object]) -> Record:
+    """The record that these rolls for first and these actions give, each of them checked."""
+    record = Record(start, seed)
+    if rolls:
+        _replay_contest(record, rolls)
+    record.steps = replay(start, actions, seed, record.drawn)
+    return record
+
+
+def parse(data: str | bytes | bytearray | memoryview) -> Any:
+    """The JSON value in some text, or in bytes of UTF-8, UTF-16 or UTF-32."""
+    if not isinstance(data, str | bytes | bytearray | memoryview):
+        raise TypeError(f"a saved game is text or bytes, not {show(data)}")
+    _check_size(data)
+    try:
+        if not isinstance(data, str):
+            data = bytes(data)
+            data = data.decode(json.detect_encoding(data))
+        text = str.__str__(data).removeprefix("\ufeff")
+        check_shape(text)
+        return _decode(text)
+    except FormatError:
+        raise
+    except ValueError as error:
+        raise FormatError(f"not a saved game, or a damaged one: invalid JSON: {error}") from None
+
+
+def _check_size(data: str | bytes | bytearray | memoryview) -> None:
+    if len(data) > MAX_SIZE:
+        raise FormatError(f"a saved game takes at most {MAX_SIZE >> 20} MiB")
+
+
+def _read_fields(fields: object) -> dict[str, Any]:
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise FormatError(f'not a saved game: expected a JSON object with "format": "{FORMAT}"')
+    # Before the other fields, which a newer version may have changed.
+    if "version" in fields and (version := _typed(fields, "version", int)) != VERSION:
+        raise FormatError(
+            f"the saved game has format version {show(version)}, but this release reads {VERSION}"
+            + ("; it needs a newer cantstop" if version > VERSION else "")
+        )
+    for name in _FIELDS:
+        if name not in fields:
+            raise FormatError(f"the saved game lacks {name!r}")
+    for name in fields:
+        if name not in _FIELDS:
+            raise FormatError(f'a saved game has no field {show(name)}; put your own in "notes"')
+    return fields
+
+
+def _typed(fields: dict[str, Any], name: str, kind: type) -> Any:
+    if type(fields[name]) is not kind:
+        wanted = {dict: "an object", list: "a list", str: "a string", int: "an integer"}[kind]
+        raise FormatError(f"the saved game's {name!r} must be {wanted}, not {show(fields[name])}")
+    return fields[name]
+
+
+def _read_seed(seed: object) -> int | None:
+    if seed is None:
+        return None
+    digits = isinstance(seed, str) and len(seed) <= 20 and seed.isascii() and seed.isdigit()
+    if not digits or (number := int(cast(str, seed))) > MAX_SEED:
+        # Unquoted: it may be the seed, and the message may reach a player.
+        raise FormatError(
+            f"the saved game's 'seed' must be null or a string of digits up to \"{MAX_SEED}\""
+        )
+    return number
+
+
+def _replay_contest(record: Record, rolls: list[object]) -> None:
+    start = record.start
+
+    def roll(n: int) -> Dice:
+        if n == len(rolls):
+            raise FormatError("it ends before anyone has won")
+        dice = cast(Dice, read_numbers(rolls[n], "dice"))
+        record.check_dice(dice)
+        if record.seed is not None and dice != record.draw(n):
+            raise FormatError(f"the seed gives other dice for roll {n + 1}")
+        return dice
+
+    try:
+        first, record.contest = roll_for_first(start.rules.players, roll)
+        if len(record.contest) < len(rolls):
+            raise FormatError(f"it goes on after player {first} has won")
+        if start.player != first or start.phase is not Phase.ROLL:
+            raise FormatError(f"player {first} wins it, but the start is not that player's roll")
+    except CantStopError as error:
+        raise FormatError(f"the saved game's 'rolled_for_first' is wrong: {error}") from None

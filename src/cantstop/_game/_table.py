@@ -1,0 +1,315 @@
+"""The Game class."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, TypeVar, overload
+
+from .._arguments import bounded
+from .._errors import CantStopError, FormatError, IllegalActionError, show
+from .._phase import Phase
+from .._rules import Rules
+from .._state import State
+from .._types import Ints
+from .._variant import Variant
+from ..events import Event
+from . import _saving
+from ._actions import Kind, write_actions
+from ._files import write_atomically
+from ._listeners import Listeners, check_event_type, settle
+from ._narration import action_events, opening_events, undo_events
+from ._record import MAX_SEED, Record, Step, roll_for_first
+from ._requests import read_request
+
+if TYPE_CHECKING:
+    from ..bots import Bot
+
+E = TypeVar("E", bound=Event)
+R = TypeVar("R")
+
+_NOT_GIVEN: Any = object()
+
+
+class Game:
+    """One table: a position with its dice, its history and its listeners.
+
+    :param start: the :class:`Rules` to play, or a :class:`State` to play on from. The default is
+        the standard game for two.
+    :param seed: from 0 to ``2**64 - 1``. The n-th roll then depends on the seed and n alone.
+    :param dice: a callable that gives four dice. With neither this nor a seed, the rolls come
+        from the operating system, and nobody can foresee them.
+    :param first_player: a player's number, or ``"roll"``: everyone rolls four dice, the highest
+        total starts, and those who tie for it roll again.
+
+    An action that is refused changes nothing. A Game is not thread-safe: its host locks it.
+    A copy or a pickle holds all of it but the listeners.
+
+    >>> game = Game(Rules(players=3), seed=7)
+    >>> game.roll()
+    (Rolled(player=0, dice=(5, 2, 6, 6), moves=((7, 12), (8, 11))),)
+    >>> game.state.phase
+    Phase.MOVE
+    """
+
+    __module__ = "cantstop"
+
+    notes: dict[str, Any]
+    """The host's own JSON values, such as the players' names. They are saved with the game."""
+
+    def __init__(
+        self,
+        start: Rules | State | None = None,
+        *,
+        seed: SupportsIndex | None = None,
+        dice: Callable[[], Ints] | None = None,
+        first_player: SupportsIndex | Literal["roll"] | None = None,
+    ) -> None:
+        if start is None or isinstance(start, Rules):
+            start = State(start)
+        elif not isinstance(start, State):
+            raise TypeError(f"a Game starts from Rules or a State, not {show(start)}")
+        number = None if seed is None else bounded(seed, "seed", 0, MAX_SEED)
+        self._lay_out(Record(start, number), dice, {})
+        if first_player is not None:
+            self._seat_first(first_player)
+
+    def _lay_out(
+        self, record: Record, dice: Callable[[], Ints] | None, notes: dict[str, Any]
+    ) -> None:
+        if dice is not None and not callable(dice):
+            raise TypeError(f"dice must be a callable that gives four dice, not {show(dice)}")
+        if dice is not None and record.seed is not None:
+            raise CantStopError("a game takes its rolls from a seed or from dice, not from both")
+        record.source = dice
+        self._record = record
+        self._listeners = Listeners()
+        self._told: list[tuple[Event, ...]] = []  # the events of the first so many steps
+        self.notes = notes
+
+    def _seat_first(self, first_player: SupportsIndex | str) -> None:
+        record, players = self._record, self.state.rules.players
+        if record.start.phase is not Phase.ROLL:
+            raise CantStopError("first_player needs a start in which a turn is about to begin")
+        if not isinstance(first_player, str):
+            first = bounded(first_player, "first_player", 0, players - 1)
+        elif first_player == "roll":
+            first, record.contest = roll_for_first(players, record.draw)
+        else:
+            raise CantStopError(f'first_player is a number or "roll", not {show(first_player)}')
+        record.start = record.start.replace(player=first)
+
+    @property
+    def state(self) -> State:
+        """The position now."""
+        return self._record.state
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        """The events of the game's opening and of every action that stands, oldest first.
+
+        >>> Game().history
+        (TurnStarted(player=0),)
+        """
+        record, told = self._record, self._told
+        for index in range(len(told), len(record.steps)):
+            told.append(action_events(record.state_before(index), record.steps[index]))
+        return tuple(chain(opening_events(record), *told))
+
+    @property
+    def action_count(self) -> int:
+        """How many actions stand, and so how many :meth:`undo` can take back."""
+        return len(self._record.steps)
+
+    def roll(self, dice: Ints | None = None) -> tuple[Event, ...]:
+        """Roll the game's dice, or record real ones, and return the events.
+
+        >>> Game().roll((6, 1, 1, 1))
+        (Rolled(player=0, dice=(6, 1, 1, 1), moves=((2, 7),)),)
+        """
+        return self._play(self._record.rolled(dice))
+
+    def advance(self, move: Ints) -> tuple[Event, ...]:
+        """Make one of ``state.legal_moves()``, and return the events."""
+        return self._play(self._record.advanced(move))
+
+    def stop(self) -> tuple[Event, ...]:
+        """Bank the markers, end the turn, and return the events."""
+        return self._play(self._record.stopped())
+
+    def act(self, action: object, *, player: SupportsIndex | None = None) -> tuple[Event, ...]:
+        """Play whatever a client sent, and return the events.
+
+        :param action: ``{"type": "roll"}``, ``{"type": "advance", "move": [7, 8]}`` or
+            ``{"type": "stop"}``, with no other key.
+        :param player: who sent it. ``None`` skips the check of whose turn it is.
+        :raises IllegalActionError: for anything bad, whatever its type.
+
+        >>> try:
+        ...     Game().act({"type": "roll"}, player=1)
+        ... except IllegalActionError as error:
+        ...     print(error.reason)
+        not_your_turn
+        """
+        kind, move, seat = read_request(action, player)
+        state = self.state
+        if seat is not None and seat != state.player and not state.is_over:
+            raise IllegalActionError(
+                f"it is player {state.player}'s turn, not player {show(seat)}'s", "not_your_turn"
+            )
+        if kind is Kind.ADVANCE:
+            return self.advance(move)
+        return self.stop() if kind is Kind.STOP else self.roll()
+
+    def play_turn(self, bot: "Bot") -> tuple[Event, ...]:
+        """Let a bot play what is left of this turn, and return the events.
+
+        Listeners hear each action as it is played; if they raise, the turn is finished first.
+
+        :raises IllegalActionError: if the game is over, or the bot chooses an illegal move.
+            The turn's earlier actions stand.
+        """
+        methods = (getattr(bot, name, None) for name in ("choose_move", "should_stop"))
+        if isinstance(bot, type) or not all(map(callable, methods)):
+            raise TypeError(f"a bot is an object with choose_move and should_stop, not {show(bot)}")
+        steps, player = self._record.steps, self.state.player
+        events: list[Event] = []
+        failures: list[Exception] = []
+        while True:
+            played = len(steps)
+            try:
+                caused = self._commit(self._record.chosen_by(bot))
+            except Exception as error:
+                if failures:
+                    error.add_note(f"before this, listeners raised {show(failures)}")
+                raise
+            events += caused
+            failures += self._listeners.deliver(caused)
+            # Listeners may have acted too, even to the end of the turn.
+            reached = (caused[0].state, self.state, *(step[2] for step in steps[played:]))
+            if any(s.player != player or s.phase in (Phase.ROLL, Phase.OVER) for s in reached):
+                return settle(tuple(events), failures)
+
+    def undo(self) -> tuple[Event, ...]:
+        """Take the last action back, and return an :class:`~cantstop.events.Undone` event.
+
+        With a seed, rolling again gives the same dice; otherwise it gives fresh ones.
+
+        :raises IllegalActionError: at the start, with the reason ``wrong_phase``.
+        """
+        record = self._record
+        if not record.steps:
+            raise IllegalActionError("there is no action to undo", "wrong_phase")
+        last = len(record.steps) - 1
+        events = undo_events(record.state, record.state_before(last))
+        del self._told[last:], record.steps[last]
+        return settle(events, self._listeners.deliver(events))
+
+    @overload
+    def on(self, event_type: type[E]) -> Callable[[Callable[[E], R]], Callable[[E], R]]: ...
+    @overload
+    def on(self, event_type: type[E], listener: Callable[[E], R]) -> Callable[[E], R]: ...
+    def on(self, event_type: type[E], listener: Callable[[E], R] = _NOT_GIVEN) -> Any:
+        """Call a listener with each event of a class or its subclasses, and return the listener.
+
+        Without a listener, this is a decorator. Listeners run in the order they were added.
+
+        >>> game = Game()
+        >>> @game.on(events.Rolled)
+        ... def announce(event):
+        ...     print("rolled", *event.dice)
+        >>> _ = game.roll((3, 4, 2, 6))
+        rolled 3 4 2 6
+        """
+        check_event_type(event_type)
+        if listener is _NOT_GIVEN:
+            return partial(self.on, event_type)
+        self._listeners.add(event_type, listener)
+        return listener
+
+    def off(self, event_type: type[E], listener: Callable[[E], object]) -> None:
+        """Undo one :meth:`on` with the same arguments, if there was one."""
+        check_event_type(event_type)
+        self._listeners.remove(event_type, listener)
+
+    def to_json(self) -> str:
+        """The whole game as :doc:`versioned JSON </formats/saved-game>`.
+
+        It holds the seed, so keep it from the players of a seeded game.
+        """
+        return _saving.write(self._record, self.notes)
+
+    @classmethod
+    def from_json(
+        cls,
+        text: str | bytes | bytearray | memoryview,
+        variant_types: Iterable[type[Variant]] = (),
+        dice: Callable[[], Ints] | None = None,
+    ) -> Self:
+        """Load what :meth:`to_json` gave, replaying and checking every action.
+
+        :param variant_types: the classes of any variants of your own that the game uses.
+        :param dice: where the next rolls of a game without a seed come from.
+        :raises FormatError: for anything but a whole, legal game within the limits.
+
+        >>> game = Game(seed=7)
+        >>> _ = game.roll()
+        >>> Game.from_json(game.to_json()).history == game.history
+        True
+        """
+        record, notes = _saving.read(text, variant_types)
+        game = cls.__new__(cls)
+        game._lay_out(record, dice, notes)
+        return game
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write :meth:`to_json` to a file. A failure or a kill leaves the old file whole."""
+        write_atomically(Path(path), self.to_json().encode())
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        variant_types: Iterable[type[Variant]] = (),
+        dice: Callable[[], Ints] | None = None,
+    ) -> Self:
+        """:meth:`from_json` of a file."""
+        with Path(path).open("rb") as file:
+            return cls.from_json(file.read(_saving.MAX_SIZE + 1), variant_types, dice)
+
+    def __repr__(self) -> str:
+        return f"<Game at {self.state.notation()!r}, actions: {self.action_count}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        record = self._record
+        private = ("_record", "_listeners", "_told")
+        return {
+            "version": _saving.VERSION,
+            "start": record.start,
+            "seed": record.seed,
+            "rolled_for_first": [list(dice) for _, dice in record.contest],
+            "actions": write_actions(record.steps),
+            "dice": record.source,
+            "attributes": {key: value for key, value in vars(self).items() if key not in private},
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved["version"] != _saving.VERSION:
+            raise FormatError("this pickled Game needs a newer cantstop")
+        actions = _saving.parse(saved["actions"])
+        record = _saving.rebuild(saved["start"], saved["seed"], saved["rolled_for_first"], actions)
+        vars(self).update(saved["attributes"])
+        self._lay_out(record, saved["dice"], dict(self.notes))
+
+    def _commit(self, step: Step) -> tuple[Event, ...]:
+        steps = self._record.steps
+        events = action_events(self.state, step)  # first, as it runs hooks that may raise
+        steps.append(step)
+        if len(self._told) == len(steps) - 1:
+            self._told.append(events)
+        return events
+
+    def _play(self, step: Step) -> tuple[Event, ...]:
+        events = self._commit(step)
+        return settle(events, self._listeners.deliver(events))
