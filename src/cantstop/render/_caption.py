@@ -1,0 +1,98 @@
+"""What both pictures say in words, and which pieces stand on a space."""
+
+import unicodedata
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+from .._errors import CantStopError, show
+from .._phase import Phase
+from .._state import State
+
+LONGEST_NAME = 24
+LONGEST_NOTE = 36
+_JOINERS = "\u200c\u200d"  # unprintable, but part of Persian and Indic spelling
+
+
+class Caption:
+    """The players' names, letters and scores, whose turn it is, and the variants' data."""
+
+    def __init__(self, state: State, names: Sequence[str] | None) -> None:
+        if not isinstance(state, State):
+            raise TypeError(f"state must be a State, not {show(state)}")
+        seats = range(state.rules.players)
+        given = [""] * len(seats) if names is None else _read_names(names, len(seats))
+        self.names = [name or f"player {seat}" for seat, name in enumerate(given)]
+        self.letters = _letters(given)
+        owners = list(state.claims.values())
+        self.scores = [f"{owners.count(seat)} of {state.rules.columns_to_win}" for seat in seats]
+        self.in_focus = state.winners if state.is_over else (state.player,)
+        self.status = _status(state, self.names)
+        self.notes = [
+            _plain(f"{key} = {show(value)}", LONGEST_NOTE) for key, value in state.data.items()
+        ]
+
+
+def tokens_on(state: State, column: int) -> dict[int, list[int]]:
+    """The players whose tokens stand at each occupied height of a column."""
+    spaces: dict[int, list[int]] = {}
+    for player, tokens in enumerate(state.banked):
+        if column in tokens:
+            spaces.setdefault(tokens[column], []).append(player)
+    return spaces
+
+
+def cells(text: str) -> int:
+    """How many columns of a terminal the text takes."""
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+        if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
+    )
+
+
+def _read_names(names: Sequence[str], players: int) -> list[str]:
+    if isinstance(names, str | bytes) or not isinstance(names, Sequence):
+        raise TypeError(f"names must be a sequence of strings, not {show(names)}")
+    if len(names) != players:
+        raise CantStopError(f"names must have one name a player: {players}, not {len(names)}")
+    given = [names[seat] for seat in range(players)]
+    for name in given:
+        if not isinstance(name, str):
+            raise TypeError(f"a name must be a string, not {show(name)}")
+    return [_plain(name, LONGEST_NAME) for name in given]
+
+
+def _plain(text: str, longest: int) -> str:
+    """One short line, with nothing that a terminal would obey or an XML parser refuse."""
+    text = " ".join(text[:1000].split())
+    if len(text) > longest:
+        text = text[: longest - 3] + "..."
+    return "".join(c if c.isprintable() or c in _JOINERS else "?" for c in text)
+
+
+def _letters(names: list[str]) -> list[str]:
+    """A different letter for each player: the initial if it is free, else another of the name."""
+    spellings = [
+        [c for c in unicodedata.normalize("NFKD", name).upper() if c in ascii_uppercase]
+        for name in names
+    ]
+    letters = [""] * len(names)
+    for initials_only in (True, False):
+        for seat, spelling in enumerate(spellings):
+            wanted = spelling[:1] if initials_only else [*spelling, *ascii_uppercase]
+            letters[seat] = letters[seat] or next((c for c in wanted if c not in letters), "")
+    return letters
+
+
+def _status(state: State, names: list[str]) -> str:
+    if state.is_over:
+        if not state.winners:
+            return "Game over: nobody wins"
+        *others, last = (names[player] for player in state.winners)
+        return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
+    name = names[state.player]
+    if state.dice is not None:
+        return f"{name} to move with {' '.join(map(str, state.dice))}"
+    if state.phase is Phase.ROLL:
+        return f"{name} to roll"
+    return f"{name} to roll or stop" if state.can_stop else f"{name} must roll again"

@@ -1,0 +1,241 @@
+"""The picture in SVG: a mountain with a rope for each column, above a panel of players."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import pairwise
+from typing import TypeAlias
+
+from .._state import State
+from ._caption import Caption, cells, tokens_on
+
+_Point: TypeAlias = tuple[float, float]
+
+_SKY, _SUN, _FAR, _NEAR = "#dcedf9", "#fff6d6", "#c0d7ea", "#a3bfd9"
+_ROCK, _SHADE, _ROPE, _SNOW = "#425673", "#364862", "#8fa3bf", "#ffffff"
+_INK, _PANEL, _FOCUS, _MUTED = "#141d2b", "#1f2b3e", "#34465f", "#b4c2d6"
+
+# Each player has a colour, a shape and a letter, and any one of them is enough.
+_COLORS = ("#ff8266", "#62bdf5", "#4fd1a1", "#f7d94c", "#e79bd6", "#b5f0f0")
+_SHAPES = (
+    "M-10.5 0a10.5 10.5 0 1 0 21 0a10.5 10.5 0 1 0-21 0z",
+    "M-9.5-9.5h19v19h-19z",
+    "M0-12.5 12 0 0 12.5-12 0z",
+    "M-11.5 0-6-10H6L11.5 0 6 10H-6z",
+    "M-10-10H10V3L0 12-10 3z",
+    "M-6.5-10H6.5L12 10H-12z",
+)
+_MARKER = "M-3.5-12h7L8 7h3v4h-22V7h3z"
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # on a 3 by 3 grid
+
+_COLUMN, _ROW = 62, 30  # from one space to the next
+_PEAK = 38  # from a column's top space to the ridge
+_MARGIN, _NARROWEST, _CORNER = 20, 560, 14
+
+
+def draw_svg(state: State, caption: Caption) -> str:
+    rules = state.rules
+    width = max(_NARROWEST, (len(rules.columns) + 2) * _COLUMN)
+    base = 74 + _PEAK + (max(rules.heights) - 1) * _ROW + _ROW  # where height 0 would be
+    ground = base + 24
+    left = (width - (len(rules.columns) - 1) * _COLUMN) / 2
+    feet = {column: (left + i * _COLUMN, base) for i, column in enumerate(rules.columns)}
+    peaks = [(x, y - rules.height(column) * _ROW - _PEAK) for column, (x, y) in feet.items()]
+    panel, panel_height = _panel(state, caption, width)
+    height = ground + panel_height
+    frame = {"x": 0.5, "y": 0.5, "width": width - 1, "height": height - 1, "rx": _CORNER}
+    parts = [
+        _tag("title", escape(caption.status)),
+        _tag("rect", fill=_SKY, **frame),
+        *_scenery(width, ground, peaks),
+        *(part for column in feet for part in _column(state, caption, column, feet[column])),
+        _tag("g", _lines(panel), transform=f"translate(0 {ground})"),
+        _tag("rect", fill="none", stroke=_ROPE, **frame),
+    ]
+    return _tag(
+        "svg",
+        _lines(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        style="max-width:100%;height:auto",
+        role="img",
+        direction="ltr",
+        font_family="system-ui,Segoe UI,Helvetica,Arial,sans-serif",
+        font_weight=600,
+        text_anchor="middle",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+
+
+def _scenery(width: int, ground: int, peaks: list[_Point]) -> Iterator[str]:
+    yield _tag("circle", cx=width - 84, cy=68, r=34, fill=_SUN)
+    rise = min(ground - 70, 400)
+    for color, outline in (
+        (_FAR, (55, 82, 64, 74, 50, 60, 48, 72, 62, 86, 60)),
+        (_NEAR, (36, 28, 52, 36, 30, 30, 30, 40, 54, 32, 42)),
+    ):
+        hills = [(1 + (width - 2) * i / 10, ground - rise * h / 100) for i, h in enumerate(outline)]
+        yield _polygon([(1, ground + 1), *hills, (width - 1, ground + 1)], color)
+
+    (first, _), (last, _) = peaks[0], peaks[-1]
+    corners = [(first - 1.4 * _COLUMN, ground + 1), *peaks, (last + 1.4 * _COLUMN, ground + 1)]
+    ridge = [corners[0]]
+    for start, end in pairwise(corners):
+        ridge += [*_crag(start, end), end]
+    yield _polygon(ridge, _ROCK)
+
+    # The middle one of the highest peaks carries the snow, and casts the shadow.
+    highest = [peak for peak in peaks if peak[1] == min(y for _, y in peaks)]
+    x, y = summit = highest[len(highest) // 2]
+    fall = [(x + (26, 38)[i % 2], y + (ground - y) * i / 6) for i in range(5, 0, -1)]
+    yield _polygon([*ridge[ridge.index(summit) :], (x + 30, ground + 1), *fall], _SHADE)
+    for x, y in highest:
+        at = ridge.index((x, y))
+        (x1, y1), (x2, y2) = (_toward((x, y), ridge[at + side], 20) for side in (-1, 1))
+        hem = [(x + 7, y + 14), (x, y + 20), (x - 7, y + 14)]
+        yield _polygon([(x1, y1), (x, y), (x2, y2), *hem], _SNOW)
+
+
+def _crag(start: _Point, end: _Point) -> list[_Point]:
+    """The ridge between two peaks: a shoulder that clears the higher one's pieces, and a notch."""
+    (high_x, high_y), (low_x, low_y) = sorted((start, end), key=lambda point: point[1])
+    if low_y - high_y < _ROW:
+        return [((high_x + low_x) / 2, low_y + 24)]
+    side = 1 if low_x > high_x else -1
+    return sorted([(high_x + side * 33, high_y + 32), (low_x - side * 14, low_y + 3)])
+
+
+def _toward(start: _Point, end: _Point, drop: float) -> _Point:
+    """The point on a falling line that is `drop` below its start."""
+    return start[0] + (end[0] - start[0]) * drop / (end[1] - start[1]), start[1] + drop
+
+
+def _column(state: State, caption: Caption, column: int, foot: _Point) -> Iterator[str]:
+    x, base = foot
+    top = state.rules.height(column)
+    owner, marker = state.claims.get(column), state.markers.get(column)
+
+    def rope(low: float, high: int, color: str, width: float, dashes: str = "none") -> str:
+        line = f"M{x:g} {base - low * _ROW:g}V{base - high * _ROW:g}"
+        return _tag("path", d=line, stroke=color, stroke_width=width, stroke_dasharray=dashes)
+
+    yield _label(str(column), x, base + 10, 16, _SNOW if marker else _MUTED)
+    if owner is not None:
+        peak = base - top * _ROW - _PEAK
+        yield rope(0.6, top, _COLORS[owner], 6)
+        flag = f"M{x:g} {peak + 4:g}v-34l26 9-26 9"
+        yield _tag("path", d=flag, fill=_COLORS[owner], stroke=_INK, stroke_width=2)
+        yield _place(_token(caption, owner), x, base - top * _ROW, 1.3)
+        return
+
+    yield rope(0.6, top, _ROPE, 1.5)
+    for height in range(1, top):
+        yield _tag("circle", cx=x, cy=base - height * _ROW, r=4, fill=_ROPE)
+    yield _tag("circle", cx=x, cy=base - top * _ROW, r=13, fill=_PANEL, stroke=_ROPE)
+    yield _label(str(column), x, base - top * _ROW + 4.5, 13, _SNOW)
+    spaces = {
+        height: [_token(caption, player) for player in players]
+        for height, players in tokens_on(state, column).items()
+    }
+    if marker:
+        yield rope(state.banked[state.player].get(column, 0.6), marker, _SNOW, 3.5, "1 6.5")
+        cone = _tag("path", class_="marker", d=_MARKER, fill=_SNOW, stroke=_INK, stroke_width=1.5)
+        spaces.setdefault(marker, []).append(cone)
+    for height, pieces in sorted(spaces.items()):
+        yield from _stack(pieces, x, base - height * _ROW)
+
+
+def _stack(pieces: list[str], x: float, y: float) -> Iterator[str]:
+    """The pieces on one space, side by side; more than three shrink into two rows."""
+    half = (len(pieces) + 1) // 2
+    rows = [(0, pieces)] if len(pieces) <= 3 else [(-7, pieces[:half]), (7, pieces[half:])]
+    scale = {1: 1, 2: 1, 3: 0.88}.get(len(pieces), 0.7)
+    for down, row in rows:
+        for i, piece in enumerate(row):
+            yield _place(piece, x + (i - (len(row) - 1) / 2) * 22 * scale, y + down, scale)
+
+
+def _token(caption: Caption, player: int) -> str:
+    shape = _tag("path", d=_SHAPES[player], fill=_COLORS[player], stroke=_INK, stroke_width=1.5)
+    return _tag("g", shape + _label(caption.letters[player], 0, 4.5, 13, _INK), class_="token")
+
+
+def _panel(state: State, caption: Caption, width: int) -> tuple[list[str], int]:
+    """The status, the dice, the players and the variants' data; and how tall they are."""
+    inner = width - 2 * _MARGIN
+    dice = state.dice or ()
+    parts = [_line(caption.status, _MARGIN + 4, 36, 19, _SNOW, inner - 4 - 44 * len(dice))]
+    for i, die in enumerate(dice):
+        parts.append(_place(_die(die, state.rules.sides), width - _MARGIN - 149 + 44 * i, 29))
+
+    players = state.rules.players
+    across = 2 if players == 4 or inner < 700 else 3
+    across = min(across, players)
+    card = (inner + 8) / across
+    for seat in range(players):
+        x, y = _MARGIN + seat % across * card, 58 + seat // across * 44
+        fill, edge = (_FOCUS, _SNOW) if seat in caption.in_focus else ("none", _FOCUS)
+        parts += [
+            _tag("rect", x=x, y=y, width=card - 8, height=36, rx=9, fill=fill, stroke=edge),
+            _place(_token(caption, seat), x + 21, y + 18),
+            _line(caption.names[seat], x + 41, y + 23, 15, _SNOW, card - 116),
+            _label(caption.scores[seat], x + card - 42, y + 23, 13, _MUTED),
+        ]
+    height = 58 + -(-players // across) * 44
+    for note in caption.notes:
+        height += 20
+        parts.append(_line(note, _MARGIN + 4, height - 6, 13, _MUTED, inner - 4))
+    height += _MARGIN - 8
+
+    corner = f"a{_CORNER} {_CORNER} 0 0 1"
+    outline = (
+        f"M.5 0H{width - 0.5}V{height - 0.5 - _CORNER}{corner}-{_CORNER} {_CORNER}"
+        f"H{_CORNER + 0.5}{corner}-{_CORNER}-{_CORNER}z"
+    )
+    return [_tag("path", d=outline, fill=_PANEL), *parts], height
+
+
+def _die(value: int, sides: int) -> str:
+    face = _tag("rect", class_="die", x=-17, y=-17, width=34, height=34, rx=7, fill=_SNOW)
+    if sides > len(_PIPS):
+        return face + _label(str(value), 0, 7, 19, _INK)
+    return face + "".join(
+        _tag("circle", cx=pip % 3 * 9 - 9, cy=pip // 3 * 9 - 9, r=3.2, fill=_INK)
+        for pip in map(int, _PIPS[value])
+    )
+
+
+def _line(text: str, x: float, y: float, size: int, color: str, room: float) -> str:
+    """Text from the left, made smaller if it might not fit: the reader's font is unknown."""
+    ems = sum(1.1 if c in "MWmw@%" else 0.8 if c.isupper() else 0.64 * cells(c) for c in text)
+    fitted = min(size, room / max(ems, 1))
+    return _tag("text", escape(text), x=x, y=y, font_size=fitted, fill=color, text_anchor="start")
+
+
+def _label(text: str, x: float, y: float, size: int, color: str) -> str:
+    return _tag("text", escape(text), x=x, y=y, font_size=size, fill=color)
+
+
+def _polygon(points: Iterable[_Point], color: str) -> str:
+    return _tag("polygon", points=" ".join(f"{x:.0f},{y:.0f}" for x, y in points), fill=color)
+
+
+def _place(drawing: str, x: float, y: float, scale: float = 1) -> str:
+    resize = f" scale({scale})" if scale != 1 else ""
+    return _tag("g", drawing, transform=f"translate({x:g} {y:g}){resize}")
+
+
+def _lines(parts: Iterable[str]) -> str:
+    return "\n" + "\n".join(parts) + "\n"
+
+
+def _tag(name: str, content: str = "", /, **attributes: str | float) -> str:
+    """An element. Users' text never goes into an attribute, and `content` is escaped already."""
+    opening = name + "".join(
+        f' {key.rstrip("_").replace("_", "-")}='
+        f'"{value if isinstance(value, str) else format(round(value, 1), "g")}"'
+        for key, value in attributes.items()
+    )
+    return f"<{opening}>{content}</{name}>" if content else f"<{opening}/>"
