@@ -1,0 +1,1 @@
+TOLERANCE: float

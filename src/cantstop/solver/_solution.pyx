@@ -1,0 +1,227 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""The perfect player. It keeps the table, and works out the turn at hand when asked."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint16_t
+from libc.string cimport memcmp
+
+from .._bot cimport CompiledBot, Mind, close_mind, open_mind
+from .._kernel cimport (
+    CANDIDATES,
+    MOVE,
+    ROLL,
+    ROW,
+    Board,
+    Roll,
+    Rulebook,
+    Turn,
+    advance,
+    offers,
+    stop,
+)
+from .._rules cimport Rules
+from .._state cimport State
+from ._table cimport Column, Layout, Table, find_spots, worth_of
+from ._turn cimport Climber, climb, climber_size, prepare, set_lane
+
+import sys
+
+from .._errors import CantStopError, show
+
+# Rolling has to gain more than rounding can, or play might never end once nothing is at stake.
+cdef double ROUNDING = 1e-13
+
+
+cdef struct Memory:  # the last turn that was worked out
+    Board board
+    Turn turn
+    Climber climber  # last, since its cells follow it
+
+
+@cython.final
+cdef class Solution(CompiledBot):
+    """Perfect play under one set of rules: a :class:`~cantstop.bots.Bot` that knows the value of
+    every position. :func:`solve` makes one.
+
+    It can be pickled, and shared between threads. A State of other rules is a
+    :class:`~cantstop.CantStopError`.
+    """
+
+    __module__ = "cantstop.solver"
+
+    cdef Table table
+    cdef Mind valuer
+
+    def __cinit__(self, table):
+        if not isinstance(table, Table):
+            raise TypeError("a Solution comes from cantstop.solver.solve(rules)")
+        self.table = table
+        open_mind(&self.valuer, self, self.table.layout.book)
+
+    def __dealloc__(self):
+        close_mind(&self.valuer)
+
+    @property
+    def rules(self):
+        """The rules that were solved."""
+        return self.table.rules
+
+    def value(self, State state not None):
+        """What ``state`` is worth under perfect play, in any phase.
+
+        In solitaire this is the expected number of turns to go, counting the one under way.
+        With two players it is the chance that ``state.player`` wins, with a draw as half a win.
+
+        >>> state = State(Rules(1, heights=(1, 3, 1)))
+        >>> round(solver.solve(state.rules).value(state), 5)
+        1.29795
+        """
+        cdef const Layout* layout = &self.table.layout
+        cdef const Board* board = &state.shared.board
+        cdef double worth
+        self.check_rules(state.shared.rules)
+        if state.turn.outcome or state.turn.phase == ROLL:
+            worth = worth_of(layout, board, state.turn.player)
+            return 0 - worth if layout.book.players == 1 else clip(1 - worth)
+        with cython.critical_section(self):
+            worth = worth_now(layout, <Memory*>self.valuer.scratch, board, &state.turn)
+        return 1 - worth if layout.book.players == 1 else clip(worth)
+
+    def choose_move(self, State state not None):
+        """The best move for the dice that wait in ``state``."""
+        self.check_rules(state.shared.rules)
+        return CompiledBot.choose_move(self, state)
+
+    def should_stop(self, State state not None):
+        """Whether stopping is allowed and as good as rolling."""
+        self.check_rules(state.shared.rules)
+        return CompiledBot.should_stop(self, state)
+
+    def __repr__(self):
+        return f"<Solution of {self.table.rules!r}>"
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def __reduce__(self):
+        from . import _restore
+
+        return _restore, (1, self.table.rules, sys.byteorder, self.table.to_bytes())
+
+    cdef int check_rules(self, Rules rules) except -1:
+        if rules is not self.table.rules and rules != self.table.rules:
+            raise CantStopError(
+                f"this solution is for {self.table.rules!r}, not for {show(rules)}"
+            )
+        return 0
+
+    cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
+        return sizeof(Memory) - sizeof(Climber) + climber_size(&self.table.layout, 1)
+
+    cdef unsigned choose(
+        self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
+        unsigned offered, Mind* mind
+    ) noexcept nogil:
+        cdef Memory* memory = <Memory*>mind.scratch
+        cdef unsigned candidate = 0
+        if offered & offered - 1:
+            return best_move(&self.table.layout, memory, board, turn, offered).candidate
+        while offered >> candidate != 1:
+            candidate += 1
+        return candidate
+
+    cdef bint stops(
+        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+    ) noexcept nogil:
+        cdef const Layout* layout = &self.table.layout
+        cdef Board banked = board[0]
+        cdef Turn following = turn[0]
+        stop(book, &banked, &following)
+        return (
+            worth_of(layout, &banked, following.player) + ROUNDING
+            >= worth_deciding(layout, <Memory*>mind.scratch, board, turn)
+        )
+
+
+cdef inline double clip(double score) noexcept nogil:
+    return max(0.0, min(score, 1.0))
+
+
+cdef double worth_now(
+    const Layout* layout, Memory* memory, const Board* board, const Turn* turn
+) noexcept nogil:
+    """The worth to the mover of a position in MOVE or DECIDE."""
+    cdef unsigned offered
+    if turn.phase != MOVE:
+        return worth_deciding(layout, memory, board, turn)
+    offered = offers(layout.book, board, turn, &layout.book.rolls[turn.roll])
+    return best_move(layout, memory, board, turn, offered).worth
+
+
+cdef struct Choice:
+    unsigned candidate
+    double worth
+
+
+cdef Choice best_move(
+    const Layout* layout, Memory* memory, const Board* board, const Turn* turn, unsigned offered
+) noexcept nogil:
+    cdef const Roll* roll = &layout.book.rolls[turn.roll]
+    cdef Choice best = Choice(candidate=CANDIDATES, worth=-INFINITY)
+    cdef unsigned candidate
+    cdef double worth
+    cdef Turn moved
+    worth_deciding(layout, memory, board, turn)  # one climb from here serves every move
+    for candidate in range(CANDIDATES):
+        if offered >> candidate & 1:
+            moved = turn[0]
+            advance(layout.book, board, &moved, roll.steps[candidate][0], roll.steps[candidate][1])
+            worth = worth_deciding(layout, memory, board, &moved)
+            if best.candidate == CANDIDATES or worth > best.worth:
+                best = Choice(candidate=candidate, worth=worth)
+    return best
+
+
+cdef double worth_deciding(
+    const Layout* layout, Memory* memory, const Board* board, const Turn* turn
+) noexcept nogil:
+    """The worth to the mover of these markers, with the choice to roll or stop still open."""
+    cdef Climber* climber = &memory.climber
+    cdef uint16_t spots[ROW]
+    cdef const double* known
+    find_spots(layout, board, turn.player, turn.reach, spots)
+    if not climber.layout:
+        prepare(climber, layout, 1)
+    elif turn.player == memory.turn.player and not memcmp(board, &memory.board, sizeof(Board)):
+        known = recall(memory, spots)
+        if known:
+            return known[0]
+    memory.board = board[0]
+    memory.turn = turn[0]
+    set_lane(climber, 0, spots, turn.held)
+    climber.bust[0] = worth_of(layout, board, (turn.player + 1) % layout.book.players)
+    climb(climber, 1, turn.held)
+    return climber.cells[0]
+
+
+cdef const double* recall(const Memory* memory, const uint16_t* spots) noexcept nogil:
+    """The cell of a position on the same board, or NULL if the last climb did not pass it."""
+    cdef const Layout* layout = memory.climber.layout
+    cdef const double* cell = memory.climber.cells
+    cdef const Column* column
+    cdef uint16_t began[ROW]
+    cdef unsigned number, spot
+    find_spots(layout, &memory.board, memory.turn.player, memory.turn.reach, began)
+    for number in range(2, layout.end):
+        column = &layout.columns[number]
+        spot = began[number]
+        while spot != spots[number]:
+            if not column.spots[spot].steps_left:
+                return NULL
+            spot = column.spots[spot].above
+            cell += column.cell_stride
+    return cell

@@ -1,0 +1,92 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""The table of positions at which a turn begins.
+
+A position is seen from the mover's side, and numbered with one digit, a spot, for each column.
+The table holds its *worth* to the player who has just passed the turn, which that player
+maximises: their score with two players, and minus the turns to go in solitaire.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
+from .._kernel cimport ROW, Board, Rulebook
+from .._rules cimport Rules
+
+
+cdef struct Spot:  # the two heights on one column; the mover's may be a token or a marker
+    uint64_t passed  # its part of the position's number once the turn has passed
+    uint16_t passed_spot  # the same, as a spot
+    uint16_t above  # the spot after one step
+    uint8_t mine
+    uint8_t theirs
+    uint8_t steps_left
+    uint8_t must_roll  # whether a marker here forbids stopping
+
+
+cdef struct Column:
+    Spot* spots
+    uint64_t stride  # in the table
+    size_t cell_stride  # in a turn's cells, which count the steps taken on each column
+    unsigned spot_count
+    unsigned top
+    unsigned rival_heights  # how many the rival can have while the column is open
+    unsigned steps_below  # the sum of the heights of the lower columns
+
+
+cdef struct Layout:
+    const Rulebook* book
+    Column columns[ROW]
+    unsigned end  # one past the last column
+    unsigned steps  # the sum of all heights
+    uint64_t size
+    size_t cells
+    double* worth  # `size` positions, then minus infinity for a stop that is not allowed
+
+
+@cython.final
+cdef class Table:
+    cdef readonly Rules rules
+    cdef Layout layout
+
+
+cdef inline unsigned spot_of(const Column* column, unsigned mine, unsigned theirs) noexcept nogil:
+    """Open spots come first, then the mover's claim, then the rival's."""
+    if mine == column.top or theirs == column.top:
+        return column.top * column.rival_heights + (theirs == column.top)
+    return mine * column.rival_heights + theirs
+
+
+cdef inline unsigned rival_height(
+    const Rulebook* book, const Board* board, unsigned player, unsigned column
+) noexcept nogil:
+    return board.banked[1 - player][column] if book.players == 2 else 0
+
+
+cdef inline void find_spots(
+    const Layout* layout, const Board* board, unsigned player, const uint8_t* reach, uint16_t* spots
+) noexcept nogil:
+    cdef unsigned column, theirs
+    for column in range(2, layout.end):
+        theirs = rival_height(layout.book, board, player, column)
+        spots[column] = spot_of(&layout.columns[column], reach[column], theirs)
+
+
+cdef inline void read_spots(
+    const Layout* layout, uint64_t position, uint16_t* spots
+) noexcept nogil:
+    cdef unsigned column
+    for column in range(2, layout.end):
+        spots[column] = position % layout.columns[column].spot_count
+        position //= layout.columns[column].spot_count
+
+
+cdef inline double worth_of(
+    const Layout* layout, const Board* board, unsigned mover
+) noexcept nogil:
+    cdef uint16_t spots[ROW]
+    cdef uint64_t position = 0
+    cdef unsigned column
+    find_spots(layout, board, mover, board.banked[mover], spots)
+    for column in range(2, layout.end):
+        position += spots[column] * layout.columns[column].stride
+    return layout.worth[position]

@@ -1,0 +1,139 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+cimport cython
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from libc.math cimport INFINITY
+from libc.string cimport memcpy
+
+from .._kernel cimport Turn, begin_game, landing, may_stop, place, stop
+
+import sys
+
+from .._errors import CantStopError, FormatError, show
+
+
+def check_solvable(Rules rules not None):
+    """Refuse the rules that no table can describe."""
+    if rules.book.players > 2:
+        raise CantStopError(
+            f"cannot solve a game of {rules.players} players: perfect play is defined for 1 or 2"
+        )
+    if rules.hooked:
+        raise CantStopError(
+            f"cannot solve rules with variant hooks, as in {show(rules.variants)}: the solver "
+            "follows only heights, markers, columns_to_win and occupied"
+        )
+
+
+def count_positions(Rules rules not None):
+    """How many positions the table of one or two players has."""
+    positions = 1
+    for height in rules.heights:
+        positions *= height**rules.players + rules.players
+    return positions
+
+
+def count_cells(Rules rules not None):
+    """How many cells one turn is laid out in."""
+    return cell_strides(rules).pop()
+
+
+cdef list cell_strides(Rules rules):
+    # Odd, so that the cells that are read together do not compete for one cache set.
+    strides = [1]
+    for height in rules.heights:
+        strides.append(strides[len(strides) - 1] * (height + 1) | 1)
+    return strides
+
+
+@cython.final
+cdef class Table:
+    """Room for the worth of every position, at first zero."""
+
+    def __cinit__(self, Rules rules not None):
+        cdef Layout* layout = &self.layout
+        cdef Column* column
+        cdef unsigned number
+        check_solvable(rules)
+        if count_positions(rules) > sys.maxsize >> 8:
+            raise MemoryError
+        self.rules = rules
+        layout.book = &rules.book
+        layout.end = 2 * rules.book.sides + 1
+        layout.size = 1
+        strides = cell_strides(rules)
+        layout.cells = strides.pop()
+        for number in range(2, layout.end):
+            column = &layout.columns[number]
+            column.top = rules.book.top[number]
+            column.rival_heights = column.top if rules.book.players == 2 else 1
+            column.spot_count = column.top * column.rival_heights + rules.book.players
+            column.stride = layout.size
+            column.cell_stride = strides[number - 2]
+            column.steps_below = layout.steps
+            column.spots = <Spot*>allocate(column.spot_count, sizeof(Spot))
+            survey_column(layout.book, column, number)
+            layout.size *= column.spot_count
+            layout.steps += column.top
+        layout.worth = <double*>allocate(layout.size + 1, sizeof(double))
+        layout.worth[layout.size] = -INFINITY
+
+    def __dealloc__(self):
+        cdef unsigned number
+        for number in range(ROW):
+            PyMem_RawFree(self.layout.columns[number].spots)
+        PyMem_RawFree(self.layout.worth)
+
+    def to_bytes(self):
+        """The worths, as doubles in this machine's byte order."""
+        return (<char*>self.layout.worth)[:self.layout.size * sizeof(double)]
+
+    @staticmethod
+    def from_bytes(Rules rules not None, bytes data not None):
+        cdef Table table
+        if len(data) != count_positions(rules) * sizeof(double):
+            raise FormatError("the saved solution has the wrong size for its rules")
+        table = Table(rules)
+        memcpy(table.layout.worth, <const char*>data, len(data))
+        return table
+
+
+cdef void* allocate(size_t count, size_t size) except NULL:
+    cdef void* memory = PyMem_RawCalloc(count, size)
+    if not memory:
+        raise MemoryError
+    return memory
+
+
+cdef void survey_column(const Rulebook* book, Column* column, unsigned number) noexcept:
+    """Ask the kernel what a step and a stop do from each spot."""
+    cdef Spot* claims = &column.spots[spot_of(column, column.top, 0)]
+    cdef unsigned mine, theirs, player, spot
+    for player in range(book.players):
+        claims[player].mine = 0 if player else column.top
+        claims[player].theirs = column.top if player else 0
+        claims[player].passed_spot = column.spot_count - 1 - player
+    for mine in reversed(range(column.top)):
+        for theirs in range(column.rival_heights):
+            survey_spot(book, column, number, mine, theirs)
+    for spot in range(column.spot_count):
+        column.spots[spot].passed = column.spots[spot].passed_spot * column.stride
+
+
+cdef void survey_spot(
+    const Rulebook* book, Column* column, unsigned number, unsigned mine, unsigned theirs
+) noexcept:
+    cdef Spot* spot = &column.spots[spot_of(column, mine, theirs)]
+    cdef Board board
+    cdef Turn turn
+    begin_game(book, &board, &turn)
+    board.banked[1][number] = theirs
+    place(book, &turn, number, mine)
+    spot.mine = mine
+    spot.theirs = theirs
+    spot.above = spot_of(column, landing(book, &board, &turn, number), theirs)
+    spot.steps_left = column.spots[spot.above].steps_left + 1
+    spot.must_roll = not may_stop(book, &board, &turn)
+    stop(book, &board, &turn)
+    spot.passed_spot = spot_of(
+        column, turn.reach[number], rival_height(book, &board, turn.player, number)
+    )

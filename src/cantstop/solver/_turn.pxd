@@ -1,0 +1,44 @@
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+
+from .._kernel cimport MAX_MARKERS, ROW, Turn
+from ._plans cimport Plans
+from ._table cimport Layout
+
+cdef enum:
+    LANES = 32
+
+
+# Works out best play through one turn, given the table and the worth of a bust. It does so for
+# up to LANES turns at once if they have the same steps left on every column.
+cdef struct Climber:
+    const Layout* layout
+    unsigned width  # the lanes that there is room for: 1 or LANES
+    unsigned lanes  # those in use
+
+    # Called now and then, unless NULL.
+    int (*pause)(void* owner) except -1 nogil
+    void* owner
+    long long work  # since the last pause
+
+    double bust[LANES]
+    # By cell and lane: the expected worth with the markers so many steps up, choosing between
+    # stopping and rolling.
+    double* cells
+
+    Turn turn  # its heights only tell whether a marker is on the top
+    unsigned steps_left[ROW]
+    size_t leaps[ROW * ROW]  # by move: how far it leads in `cells`
+    uint64_t* gains  # by column, steps and lane: what they add to the position after a stop
+    uint64_t stops[MAX_MARKERS + 1][LANES]  # that position, by the columns climbed so far
+    Plans plans
+
+
+# A Climber begins as this many zero bytes, which `prepare` sets up for a width.
+cdef size_t climber_size(const Layout* layout, unsigned width) noexcept nogil
+cdef void prepare(Climber* climber, const Layout* layout, unsigned width) noexcept nogil
+
+# Give each lane its spots and its `bust`, then climb. `held` has the markers already placed.
+cdef void set_lane(
+    Climber* climber, unsigned lane, const uint16_t* spots, uint32_t held
+) noexcept nogil
+cdef int climb(Climber* climber, unsigned lanes, uint32_t held) except -1 nogil
