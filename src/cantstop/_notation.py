@@ -9,7 +9,7 @@ from ._rules import Rules
 from ._state import State, _assemble, _pending
 from ._types import DataValue
 
-MAX_LENGTH = 2_000_000  # the most data that a State can hold, escaped, fits
+MAX_LENGTH = 2_500_000  # the most data that a State can hold, escaped, fits
 MAX_NESTING = 32
 
 _EXAMPLE = "'6:2,7:13/3:4 p1 5:6,12:1 decide'"
@@ -73,10 +73,11 @@ def read(text: object, rules: Rules) -> State:
     if not (seat := _PLAYER.fullmatch(player)):
         raise _unreadable("the player", player, "p0, p1 and so on")
     phase, dice = _read_pending(pending)
+    rows = tokens.split("/")[: rules.players + 1]  # one too many is enough to be refused
     return _assemble(
         rules,
         player=int(seat[1]),
-        banked=[_read_heights(row, "tokens") for row in tokens.split("/", rules.players)],
+        banked=[_read_heights(row, "tokens") for row in rows],
         markers=_read_heights(markers, "markers"),
         dice=dice,
         data=_read_data(data),
@@ -90,8 +91,7 @@ def _unreadable(part: str, text: str, expected: str) -> FormatError:
 
 def _read_heights(text: str, part: str) -> dict[int, int]:
     heights: dict[int, int] = {}
-    # A slash is left here when there are more players than seats, which _assemble reports.
-    if text == "-" or (part == "tokens" and "/" in text):
+    if text == "-":
         return heights
     for item in text.split(","):
         if not (spot := _SPOT.fullmatch(item)):

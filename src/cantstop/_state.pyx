@@ -43,6 +43,9 @@ include "_transitions.pxi"
 include "_refusals.pxi"
 include "_replace.pxi"
 
+cdef extern from "Python.h":
+    int PyArg_ParseTupleAndKeywords(PyObject*, PyObject*, const char*, char**, ...) except 0
+
 cdef tuple PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE)  # in the kernel's order
 
 
@@ -344,12 +347,12 @@ cdef inline uint64_t mix(uint64_t mixed, const uint8_t* data, size_t size) noexc
     return mixed
 
 
-def _construct(rules=None):
-    return opening(rules_or_standard(rules))
-
-
 cdef object construct(PyTypeObject* cls, PyObject* args, PyObject* kwargs):
-    return _construct(*<tuple>args, **(<dict>kwargs if kwargs else {}))
+    cdef PyObject* rules = <PyObject*>None
+    cdef const char* names[2]
+    names[0], names[1] = "rules", NULL
+    PyArg_ParseTupleAndKeywords(args, kwargs, "|O:State", <char**>names, &rules)
+    return opening(rules_or_standard(<object>rules))
 
 
 # Python's State(...) and State.__new__ go to `construct`, while this module allocates directly.
