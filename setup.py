@@ -8,10 +8,10 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # No -march: a wheel must run on any machine of its platform. No fused multiply-add: seeded
-# results must not depend on the processor. CFLAGS, where set, has the last word on debugging.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off", "-Wno-sign-compare"]
-if FLAGS and "-g" not in os.environ.get("CFLAGS", "").split():
-    FLAGS.append("-g0")
+# results must not depend on the processor. CFLAGS with -O0 or -O1 asks for a build to debug.
+FLAGS = [] if sys.platform == "win32" else ["-ffp-contract=off", "-Wno-sign-compare"]
+if FLAGS and {"-O0", "-O1"}.isdisjoint(os.environ.get("CFLAGS", "").split()):
+    FLAGS = ["-O3", *FLAGS, "-g0"]
 
 DIRECTIVES = {
     "language_level": 3,

@@ -221,7 +221,7 @@ def _read_state(
         "data": _read_values(fields["data"], "data", floats=False),
         "phase": _read_phase(pending["phase"]),
     }
-    derived = {
+    derived: dict[str, object] = {
         "phase": _read_phase(fields["phase"]),
         "dice": _read_dice(fields["dice"]),
         "claims": _keyed_by_column(fields["claims"], "claims"),

@@ -51,7 +51,7 @@ cdef State checked_position(State state, bint named_over):
         raise InvalidStateError("the phase cannot be OVER: nobody has won, and columns are open")
     if len(winners_in(state.turn.outcome)) > 1 and not state.shared.rules.hooked:
         raise InvalidStateError(
-            f"players {state.winners} each hold enough columns, but the first to do so ends the game"
+            f"players {state.winners} each hold enough columns, but the first would have won"
         )
     if awaits_move(state) and busts(state, state.turn.roll):
         raise InvalidStateError(f"the dice {state.dice} cannot wait for a move: they bust")

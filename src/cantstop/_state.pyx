@@ -40,6 +40,8 @@ from ._phase import Phase
 
 # These need State's fields and State needs them, so they are compiled as one module.
 include "_transitions.pxi"
+include "_moves.pxi"
+include "_outcome.pxi"
 include "_refusals.pxi"
 include "_replace.pxi"
 

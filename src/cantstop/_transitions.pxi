@@ -111,7 +111,3 @@ cdef bint stop_allowed(State state) except -1:
             raise blame(rules, MAY_STOP, index, answer, "it must return True or False")
         allowed = answer is True
     return allowed
-
-
-include "_moves.pxi"
-include "_outcome.pxi"
