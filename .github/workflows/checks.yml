@@ -18,5 +18,9 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2 # and conda-forge's actionlint
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run

@@ -234,7 +234,7 @@ def _lines(parts: Iterable[str]) -> str:
 def _tag(name: str, content: str = "", /, **attributes: str | float) -> str:
     """An element. Users' text never goes into an attribute, and `content` is escaped already."""
     opening = name + "".join(
-        f' {key.rstrip("_").replace("_", "-")}='
+        f" {key.rstrip('_').replace('_', '-')}="
         f'"{value if isinstance(value, str) else format(round(value, 1), "g")}"'
         for key, value in attributes.items()
     )
