@@ -178,8 +178,8 @@ def test_the_status_line():
     assert status(State()) == "Ann to roll"
     assert status(State().replace(player=1, markers={7: 1})) == "Bo to roll or stop"
     assert status(crowded) == "Ann must roll again"
-    assert status(tiny.replace(banked=[{}, {2: 1, 3: 1, 4: 1}])) == "Bo wins"
-    assert status(tiny.replace(banked=[{2: 1}, {3: 1, 4: 1}])) == "Game over: nobody wins"
+    assert status(tiny.replace(banked=[{}, {2: 1, 3: 1, 4: 1}])) == "Bo won"
+    assert status(tiny.replace(banked=[{2: 1}, {3: 1, 4: 1}])) == "Game over: nobody won"
 
 
 def test_the_data_of_variants_is_shown():

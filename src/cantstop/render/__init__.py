@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .._state import State
+from .. import State
 from ._caption import Caption
 from ._svg import draw_svg
 from ._text import draw_text

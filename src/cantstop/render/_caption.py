@@ -4,9 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from .._errors import CantStopError, show
-from .._phase import Phase
-from .._state import State
+from .. import CantStopError, Phase, State
 
 LONGEST_NAME = 24
 LONGEST_NOTE = 36
@@ -18,7 +16,7 @@ class Caption:
 
     def __init__(self, state: State, names: Sequence[str] | None) -> None:
         if not isinstance(state, State):
-            raise TypeError(f"state must be a State, not {show(state)}")
+            raise TypeError(f"state must be a State, not {type(state).__name__}")
         seats = range(state.rules.players)
         given = [""] * len(seats) if names is None else _read_names(names, len(seats))
         self.names = [name or f"player {seat}" for seat, name in enumerate(given)]
@@ -28,7 +26,7 @@ class Caption:
         self.in_focus = state.winners if state.is_over else (state.player,)
         self.status = _status(state, self.names)
         self.notes = [
-            _plain(f"{key} = {show(value)}", LONGEST_NOTE) for key, value in state.data.items()
+            _plain(f"{key} = {value!r}", LONGEST_NOTE) for key, value in state.data.items()
         ]
 
 
@@ -52,13 +50,13 @@ def cells(text: str) -> int:
 
 def _read_names(names: Sequence[str], players: int) -> list[str]:
     if isinstance(names, str | bytes) or not isinstance(names, Sequence):
-        raise TypeError(f"names must be a sequence of strings, not {show(names)}")
+        raise TypeError(f"names must be a sequence of strings, not {type(names).__name__}")
     if len(names) != players:
         raise CantStopError(f"names must have one name a player: {players}, not {len(names)}")
     given = [names[seat] for seat in range(players)]
     for name in given:
         if not isinstance(name, str):
-            raise TypeError(f"a name must be a string, not {show(name)}")
+            raise TypeError(f"a name must be a string, not {type(name).__name__}")
     return [_plain(name, LONGEST_NAME) for name in given]
 
 
@@ -87,9 +85,9 @@ def _letters(names: list[str]) -> list[str]:
 def _status(state: State, names: list[str]) -> str:
     if state.is_over:
         if not state.winners:
-            return "Game over: nobody wins"
+            return "Game over: nobody won"
         *others, last = (names[player] for player in state.winners)
-        return f"{', '.join(others)} and {last} win" if others else f"{last} wins"
+        return f"{', '.join(others)} and {last} won" if others else f"{last} won"
     name = names[state.player]
     if state.dice is not None:
         return f"{name} to move with {' '.join(map(str, state.dice))}"

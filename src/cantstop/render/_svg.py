@@ -5,12 +5,12 @@ from html import escape
 from itertools import pairwise
 from typing import TypeAlias
 
-from .._state import State
+from .. import State
 from ._caption import Caption, cells, tokens_on
 
 _Point: TypeAlias = tuple[float, float]
 
-_SKY, _SUN, _FAR, _NEAR = "#dcedf9", "#fff6d6", "#c0d7ea", "#a3bfd9"
+_SKY, _SUN, _FAR, _NEAR = "#b9dcf5", "#fff3c4", "#a3c6e4", "#8aadd0"
 _ROCK, _SHADE, _ROPE, _SNOW = "#425673", "#364862", "#8fa3bf", "#ffffff"
 _INK, _PANEL, _FOCUS, _MUTED = "#141d2b", "#1f2b3e", "#34465f", "#b4c2d6"
 
@@ -28,26 +28,35 @@ _MARKER = "M-3.5-12h7L8 7h3v4h-22V7h3z"
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # on a 3 by 3 grid
 
 _COLUMN, _ROW = 62, 30  # from one space to the next
-_PEAK = 38  # from a column's top space to the ridge
+_PEAK, _SUMMIT = 38, 63  # from a column's top space to the ridge; the same for the highest
 _MARGIN, _NARROWEST, _CORNER = 20, 560, 14
 
 
 def draw_svg(state: State, caption: Caption) -> str:
     rules = state.rules
     width = max(_NARROWEST, (len(rules.columns) + 2) * _COLUMN)
-    base = 74 + _PEAK + (max(rules.heights) - 1) * _ROW + _ROW  # where height 0 would be
+    base = 50 + _SUMMIT + max(rules.heights) * _ROW  # where height 0 would be
     ground = base + 24
     left = (width - (len(rules.columns) - 1) * _COLUMN) / 2
-    feet = {column: (left + i * _COLUMN, base) for i, column in enumerate(rules.columns)}
-    peaks = [(x, y - rules.height(column) * _ROW - _PEAK) for column, (x, y) in feet.items()]
+    peaks = {
+        column: (
+            left + i * _COLUMN,
+            base - top * _ROW - (_SUMMIT if top == max(rules.heights) else _PEAK),
+        )
+        for i, (column, top) in enumerate(zip(rules.columns, rules.heights, strict=True))
+    }
     panel, panel_height = _panel(state, caption, width)
     height = ground + panel_height
     frame = {"x": 0.5, "y": 0.5, "width": width - 1, "height": height - 1, "rx": _CORNER}
     parts = [
         _tag("title", escape(caption.status)),
         _tag("rect", fill=_SKY, **frame),
-        *_scenery(width, ground, peaks),
-        *(part for column in feet for part in _column(state, caption, column, feet[column])),
+        *_scenery(width, ground, list(peaks.values())),
+        *(
+            part
+            for column in peaks
+            for part in _column(state, caption, column, peaks[column], base)
+        ),
         _tag("g", _lines(panel), transform=f"translate(0 {ground})"),
         _tag("rect", fill="none", stroke=_ROPE, **frame),
     ]
@@ -86,34 +95,28 @@ def _scenery(width: int, ground: int, peaks: list[_Point]) -> Iterator[str]:
         ridge += [*_crag(start, end), end]
     yield _polygon(ridge, _ROCK)
 
-    # The middle one of the highest peaks carries the snow, and casts the shadow.
+    # The highest peaks carry snow, and the middle one of them casts the shadow.
     highest = [peak for peak in peaks if peak[1] == min(y for _, y in peaks)]
     x, y = summit = highest[len(highest) // 2]
-    fall = [(x + (26, 38)[i % 2], y + (ground - y) * i / 6) for i in range(5, 0, -1)]
-    yield _polygon([*ridge[ridge.index(summit) :], (x + 30, ground + 1), *fall], _SHADE)
+    fall = [(x + (22, 36)[i % 2], y + 50 + i * 80) for i in range(int(ground - y - 50) // 80)]
+    yield _polygon([*ridge[ridge.index(summit) :], (x + 30, ground + 1), *fall[::-1]], _SHADE)
     for x, y in highest:
         at = ridge.index((x, y))
-        (x1, y1), (x2, y2) = (_toward((x, y), ridge[at + side], 20) for side in (-1, 1))
-        hem = [(x + 7, y + 14), (x, y + 20), (x - 7, y + 14)]
-        yield _polygon([(x1, y1), (x, y), (x2, y2), *hem], _SNOW)
+        hem = [(x + 18, y + 33), (x + 10, y + 45), (x, y + 32), (x - 11, y + 43), (x - 18, y + 32)]
+        yield _polygon([*ridge[at - 1 : at + 2], *hem], _SNOW)
 
 
 def _crag(start: _Point, end: _Point) -> list[_Point]:
     """The ridge between two peaks: a shoulder that clears the higher one's pieces, and a notch."""
     (high_x, high_y), (low_x, low_y) = sorted((start, end), key=lambda point: point[1])
-    if low_y - high_y < _ROW:
-        return [((high_x + low_x) / 2, low_y + 24)]
+    if low_y == high_y:
+        return [((high_x + low_x) / 2, low_y + 32)]
     side = 1 if low_x > high_x else -1
-    return sorted([(high_x + side * 33, high_y + 32), (low_x - side * 14, low_y + 3)])
+    return sorted([(high_x + side * 33, high_y + 36), (low_x - side * 14, low_y + 3)])
 
 
-def _toward(start: _Point, end: _Point, drop: float) -> _Point:
-    """The point on a falling line that is `drop` below its start."""
-    return start[0] + (end[0] - start[0]) * drop / (end[1] - start[1]), start[1] + drop
-
-
-def _column(state: State, caption: Caption, column: int, foot: _Point) -> Iterator[str]:
-    x, base = foot
+def _column(state: State, caption: Caption, column: int, peak: _Point, base: int) -> Iterator[str]:
+    x, ridge = peak
     top = state.rules.height(column)
     owner, marker = state.claims.get(column), state.markers.get(column)
 
@@ -123,9 +126,8 @@ def _column(state: State, caption: Caption, column: int, foot: _Point) -> Iterat
 
     yield _label(str(column), x, base + 10, 16, _SNOW if marker else _MUTED)
     if owner is not None:
-        peak = base - top * _ROW - _PEAK
         yield rope(0.6, top, _COLORS[owner], 6)
-        flag = f"M{x:g} {peak + 4:g}v-34l26 9-26 9"
+        flag = f"M{x:g} {ridge + 4:g}v-34l26 9-26 9"
         yield _tag("path", d=flag, fill=_COLORS[owner], stroke=_INK, stroke_width=2)
         yield _place(_token(caption, owner), x, base - top * _ROW, 1.3)
         return
@@ -134,7 +136,8 @@ def _column(state: State, caption: Caption, column: int, foot: _Point) -> Iterat
     for height in range(1, top):
         yield _tag("circle", cx=x, cy=base - height * _ROW, r=4, fill=_ROPE)
     yield _tag("circle", cx=x, cy=base - top * _ROW, r=13, fill=_PANEL, stroke=_ROPE)
-    yield _label(str(column), x, base - top * _ROW + 4.5, 13, _SNOW)
+    if marker != top:
+        yield _label(str(column), x, base - top * _ROW + 4.5, 13, _SNOW)
     spaces = {
         height: [_token(caption, player) for player in players]
         for height, players in tokens_on(state, column).items()

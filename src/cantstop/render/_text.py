@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from .._state import State
+from .. import State
 from ._caption import Caption, cells, tokens_on
 
 _WIDTH = 80
