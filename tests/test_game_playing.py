@@ -1,0 +1,244 @@
+import copy
+import pickle
+import random
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tables import QUIET, Cautious, act_randomly, names, played
+
+from cantstop import (
+    CantStopError,
+    Game,
+    IllegalActionError,
+    Phase,
+    Rules,
+    State,
+    Variant,
+    events,
+    variants,
+)
+
+ROLL, STOP = {"type": "roll"}, {"type": "stop"}
+MOVING = State().roll(QUIET)
+WON = State().replace(banked=[{2: 3, 3: 5, 12: 3}, {}])
+BLOCKED = State(Rules(occupied="no_stop")).replace(banked=[{}, {7: 1}], markers={7: 1})
+
+
+def advance(move):
+    return {"type": "advance", "move": move}
+
+
+class Hostile:
+    def items(self):
+        raise RuntimeError
+
+    def __repr__(self):
+        raise RuntimeError
+
+
+def test_the_start():
+    assert Game().state == State()
+    assert Game(Rules(players=3), first_player=np.int8(2)).state.player == 2
+    assert Game(MOVING).state is MOVING
+
+
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [
+        ({"start": 2}, TypeError),
+        ({"seed": "7"}, TypeError),
+        ({"seed": 7.0}, TypeError),
+        ({"seed": True}, TypeError),
+        ({"seed": -1}, CantStopError),
+        ({"seed": 2**64}, CantStopError),
+        ({"dice": QUIET}, TypeError),
+        ({"first_player": 2}, CantStopError),
+        ({"first_player": -1}, CantStopError),
+        ({"first_player": True}, TypeError),
+        ({"first_player": "random"}, CantStopError),
+        ({"first_player": 1, "start": MOVING}, CantStopError),
+        ({"first_player": "roll", "start": WON}, CantStopError),
+    ],
+)
+def test_a_bad_start_is_refused(options, error):
+    with pytest.raises(error):
+        Game(**options)
+
+
+def test_act_plays_like_the_methods():
+    game, twin = Game(seed=7), Game(seed=7)
+    assert game.act(ROLL, player=0) == twin.roll()
+    assert game.act(advance([12, 7])) == twin.advance(np.array([7, 12]))
+    assert game.act(STOP, player=0) == twin.stop()
+    assert game.to_json() == twin.to_json()
+
+
+@pytest.mark.parametrize(
+    ("start", "action", "player", "reason"),
+    [
+        (None, STOP, 0, "wrong_phase"),
+        (None, advance([7]), 0, "wrong_phase"),
+        (MOVING, ROLL, 0, "wrong_phase"),
+        (BLOCKED, STOP, 0, "must_roll"),
+        (WON, ROLL, 0, "game_over"),
+        (WON, STOP, 1, "game_over"),
+        (None, ROLL, 1, "not_your_turn"),
+        (None, ROLL, 2**64, "not_your_turn"),
+        (None, ROLL, False, "malformed"),
+        (None, ROLL, "0", "malformed"),
+        *[
+            (MOVING, advance(move), 0, "illegal_move")
+            for move in ([7], [], [7, 7 + 2**32], [7, -7], [7] * 10**5, range(10**18))
+        ],
+        *[
+            (MOVING, advance(move), 0, "malformed")
+            for move in (None, 7, "77", [7.0, 7], [True], [[7, 7]], {"7": 7})
+        ],
+        *[
+            (None, action, None, "malformed")
+            for action in (
+                *(None, 1, "roll", '{"type": "roll"}', b"", [ROLL], {}, Hostile()),
+                *({"type": kind} for kind in ("undo", "Roll", "advance", ["roll"], None)),
+                {"type": np.array([1, 2])},
+                ROLL | {"dice": QUIET},
+                ROLL | {"player": 0},
+                advance([7, 7]) | {"extra": 1},
+            )
+        ],
+    ],
+    ids=lambda value: value if isinstance(value, str) else type(value).__name__,
+)
+def test_a_refusal_has_a_reason_and_changes_nothing(start, action, player, reason):
+    game = Game(start, dice=lambda: pytest.fail("dice were spent"))
+    game.on(events.Event, lambda event: pytest.fail("a listener ran"))
+    saved = game.to_json()
+    with pytest.raises(IllegalActionError) as refusal:
+        game.act(action, player=player)
+    assert refusal.value.reason == reason
+    assert len(str(refusal.value)) < 500
+    assert game.to_json() == saved
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["roll", "stop", ""]),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["type", "move", "x"]), inner),
+    max_leaves=6,
+)
+
+
+@given(JUNK | JUNK.map(advance).filter(lambda a: a["move"] not in ([6, 8], [8, 6], [7, 7])))
+def test_any_junk_is_an_illegal_action(action):
+    with pytest.raises(IllegalActionError):
+        Game(MOVING).act(action)
+
+
+def test_a_hooks_error_is_not_blamed_on_the_client():
+    @dataclass(frozen=True)
+    class Broken(Variant):
+        def moves(self, state, moves):
+            raise TypeError("a bug")
+
+    game = Game(Rules(variants=[Broken()]), seed=1)
+    with pytest.raises(TypeError, match="a bug"):
+        game.act(ROLL)
+    assert game.action_count == 0
+
+
+def test_undo_goes_back_to_the_start():
+    game, luck, past = Game(seed=4, first_player="roll"), random.Random(4), []
+    while not game.state.is_over:
+        past.append((game.state, game.history))
+        act_randomly(game, luck)
+    for state, history in reversed(past):
+        before = game.state
+        (undone,) = game.undo()
+        assert (undone.player, undone.before, undone.state) == (state.player, before, state)
+        assert (game.state, game.history) == (state, history)
+    with pytest.raises(IllegalActionError, match="no action to undo"):
+        game.undo()
+
+
+def test_the_history_of_a_loaded_game_takes_in_what_was_played_since():
+    game = played(30)
+    loaded = Game.from_json(game.to_json())
+    for each in game, loaded:
+        each.undo()
+        each.play_turn(Cautious())
+    assert loaded.history == game.history
+
+
+class Table(Game):
+    pass
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+def test_a_copy_plays_on_alone_without_the_listeners(clone):
+    game = Table.from_json(played(20, first_player="roll").to_json())
+    game.room, game.notes["names"] = 5, ["Ann", "Bo"]
+    heard = []
+    game.on(events.Event, lambda event: heard.append(event))
+    twin = clone(game)
+    assert (type(twin), twin.room, twin.to_json()) == (Table, 5, game.to_json())
+    twin.notes.clear()
+    caused = twin.play_turn(Cautious())
+    assert (game.action_count, heard, list(game.notes)) == (20, [], ["names"])
+    assert game.play_turn(Cautious()) == caused
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_play_turn_plays_one_turn(players):
+    game = Game(Rules(players=players, variants=[variants.SecondChance()]), seed=3)
+    while not game.state.is_over:
+        before = game.history
+        caused = game.play_turn(Cautious())
+        assert before + caused == game.history
+        ends = [name in ("TurnStarted", "GameOver") for name in names(caused)]
+        assert ends == [False] * (len(caused) - 1) + [True]
+    with pytest.raises(IllegalActionError) as refusal:
+        game.play_turn(Cautious())
+    assert refusal.value.reason == "game_over"
+
+
+def test_a_bot_is_not_asked_to_stop_where_it_may_not():
+    class Eager(Cautious):
+        def should_stop(self, state):
+            assert state.can_stop
+            return True
+
+    assert names(Game(BLOCKED, seed=1).play_turn(Eager()))[0] == "Rolled"
+
+
+def test_a_bot_does_not_play_on_for_the_next_player():
+    @dataclass(frozen=True)
+    class PassTheDice(Variant):
+        def after_advance(self, before, move, after):
+            return after.replace(player=1 - after.player, phase=Phase.DECIDE)
+
+    game = Game(Rules(variants=[PassTheDice()]), seed=1)
+    assert names(game.play_turn(Cautious())) == ["Rolled", "Advanced"]
+
+
+@pytest.mark.parametrize("move", [(2, 2), None, "7+7", (7.0, 7.0), 7])
+def test_an_illegal_move_names_the_bot(move):
+    class Cheat(Cautious):
+        def choose_move(self, state):
+            return move
+
+    game = Game(MOVING)
+    with pytest.raises(IllegalActionError, match=r"Cheat chose .* moves: 6\+8, 7\+7") as refusal:
+        game.play_turn(Cheat())
+    assert repr(move) in str(refusal.value)
+    assert (refusal.value.reason, game.state) == ("illegal_move", MOVING)
+
+
+@pytest.mark.parametrize("bot", [None, "expert", Cautious])
+def test_what_is_no_bot_is_refused_before_a_roll(bot):
+    game = Game()
+    with pytest.raises(TypeError, match="choose_move and should_stop"):
+        game.play_turn(bot)
+    assert game.action_count == 0

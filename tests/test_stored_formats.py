@@ -1,0 +1,102 @@
+"""Every release must open what an earlier one stored.
+
+The files under fixtures/ never change. A new format version gets a folder of its own.
+"""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+from cantstop import Game, Rules, State, events, variants
+
+V1 = Path(__file__).parent / "fixtures" / "v1"
+
+HOUSE = Rules(
+    players=4,
+    heights=(2, 4, 6, 8, 6, 4, 2),
+    markers=2,
+    columns_to_win=4,
+    occupied="jump",
+    variants=[
+        variants.HeadStart(players=[1], steps=2, columns=[4, 5]),
+        variants.ClaimOnArrival(),
+        variants.SecondChance(busts=2),
+        variants.BustPenalty(steps=2),
+        variants.ExtraTurn(),
+        variants.UseAllMarkers(),
+        variants.Teams([(0, 1), (2, 3)]),
+        variants.AdjacentColumns(),
+    ],
+)
+DATA = {"second_chance.0": 1, "own.text": 'é "\n', "own.tuple": (-(2**40), (None, True), ())}
+STATES = {
+    "opening": State(),
+    "moving": State().replace(player=1, banked=[{2: 3}, {7: 4}], markers={7: 6}, dice=(1, 3, 4, 6)),
+    "won": State().replace(player=1, banked=[{2: 3, 3: 5, 12: 3}, {7: 4}]),
+    "won in mid-turn": State().replace(banked=[{2: 3, 3: 5, 12: 3}, {}], markers={7: 1}),
+    "house rules": State(HOUSE).replace(markers={5: 3}, data=DATA),
+}
+
+# For each saved game: its rules, how many actions it holds, where it stands, and its notes.
+GAMES = {
+    "seeded": (
+        Rules(players=3),
+        24,
+        "2:2,3:1,7:1/3:3,6:2,9:1/7:2 p1 - roll",
+        {"names": ["Ann", "Bo", "Zoë"]},
+    ),
+    "finished": (
+        Rules(columns_to_win=1),
+        50,
+        "4:3,5:3,6:1,7:4,8:3,9:1,11:1,12:3/2:2,3:2,4:3,5:3,6:1,8:1,9:3,10:1,11:1 p1 - over",
+        {},
+    ),
+    "house-rules": (
+        HOUSE,
+        40,
+        "4:1,5:5,8:2/3:4,4:4,5:3,6:4,7:4/-/6:2 p1 4:5,6:5 decide extra_turn.held=1 "
+        'own.text="%c3%a9%20%22%0a" own.tuple=(-1099511627776,(none,true),()) second_chance.0=2',
+        {},
+    ),
+}
+
+
+def stored(name):
+    return json.loads((V1 / name).read_bytes())
+
+
+@pytest.mark.parametrize("name", STATES)
+def test_a_state_dict(name):
+    saved = stored("states.json")[name]
+    assert State.from_dict(saved) == STATES[name]
+    assert Rules.from_dict(saved["rules"]) == STATES[name].rules
+    assert STATES[name].to_dict() == saved  # or else the format needs a new version
+
+
+@pytest.mark.parametrize("name", STATES)
+def test_notation(name):
+    assert State.parse(stored("notation.json")[name], STATES[name].rules) == STATES[name]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_saved_game(name):
+    rules, actions, position, notes = GAMES[name]
+    game = Game.load(V1 / f"game-{name}.json")
+    assert game.state == State.parse(position, rules)
+    assert (game.action_count, game.notes) == (actions, notes)
+    assert json.loads(game.to_json()) == stored(f"game-{name}.json")
+
+
+def test_a_seeded_game_rolls_on_as_it_would_have():
+    assert Game.load(V1 / "game-seeded.json").roll()[0].dice == (4, 6, 1, 3)
+
+
+def test_pickles():
+    found = pickle.loads((V1 / "values.pickle").read_bytes())
+    assert (found["rules"], found["states"]) == (HOUSE, STATES)
+    assert json.loads(found["game"].to_json()) == stored("game-seeded.json")
+    assert found["events"] == Game.load(V1 / "game-finished.json").history[-3:]
+    assert isinstance(found["events"][-1], events.GameOver)
+    assert b"cantstop._" not in pickle.dumps(found)  # a private name may move
