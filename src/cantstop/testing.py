@@ -40,15 +40,15 @@ def check_rules(
     ==============  ===============================================================
     ``impure``      The same call on the same position gave two answers.
     ``stuck``       A position has no way on: whatever is rolled, nobody can move.
-    ``endless``     From some position, games do not end within ``max_actions``.
+    ``endless``     A game is not over after ``max_actions``.
     ``unsaveable``  A State does not come back from notation, JSON or pickle.
     ``error``       A hook raised, or returned something impossible.
     ==============  ===============================================================
 
     :param games: how many to play.
     :param seed: picks the games.
-    :param max_actions: how long a game may last. The default, 5,000 plus 100 for each space of
-        the board and each player, is some fifty times a standard game.
+    :param max_actions: how long a game may last. The default is 5,000, plus 100 for each space of
+        the board and each player.
 
     >>> testing.check_rules(Rules(variants=[variants.ExtraTurn()]), games=2)
     """
@@ -76,55 +76,57 @@ def check_rules(
 def _check_game(
     rules: Rules, rng: random.Random, limit: int, must_end: bool = True
 ) -> Fault | None:
-    audit = Audit(rules)
+    audit, spell_of_boldness = Audit(rules), rng.randrange(3)
     try:
         audit.begin()
         while not audit.state.is_over and len(audit.actions) < limit:
-            audit.take(_choose(audit.state, rng), closely=len(audit.actions) < _AUDITED)
+            closely = len(audit.actions) < _AUDITED
+            # Spells of bold play reach the busts and long turns that a careful player misses.
+            bold = closely and len(audit.actions) // 20 % 3 == spell_of_boldness
+            audit.take(_choose(audit.state, rng, bold), closely)
         audit.look_back()
     except Fault as fault:
         return fault
     return _endless(audit, rng, limit) if must_end and not audit.state.is_over else None
 
 
-def _choose(state: State, rng: random.Random) -> Action:
+def _choose(state: State, rng: random.Random, bold: bool = False) -> Action:
     """A random action, by a player who is keen enough on claims to finish a game."""
     if state.phase is Phase.MOVE:
         return "advance", rng.choice(state.legal_moves())
     rules = state.rules
     if state.can_stop:
         on_top = any(height == rules.height(column) for column, height in state.markers.items())
-        if rng.random() < (0.7 if on_top else 0.3):
+        if rng.random() < (0.05 if bold else 0.7 if on_top else 0.3):
             return ("stop",)
     return "roll", tuple(sorted(rng.choices(range(1, rules.sides + 1), k=4)))
 
 
-def _endless(audit: Audit, rng: random.Random, limit: int) -> Fault | None:
-    """Find where an unfinished game lost its way to an end, unless it was merely long."""
+def _endless(audit: Audit, rng: random.Random, limit: int) -> Fault:
+    """Find where an unfinished game lost its way to an end."""
 
-    def ends(state: State) -> bool:
-        for _ in range(limit):
+    def ends(state: State, within: int) -> bool:
+        for _ in range(within):
             if state.is_over:
                 break
             state = apply(state, _choose(state, rng))
         return state.is_over
 
     def trapped(index: int) -> bool:
-        return not any(ends(audit.states[index]) for _ in range(3))
+        within = max(limit // 10, min(limit, 500))
+        return not any(ends(audit.states[index], within) for _ in range(16))
 
     # Gallop from the opening, then bisect: games that end are the cheap ones to play.
     free, caught, last = -1, 0, len(audit.actions)
-    while not trapped(caught):
-        if caught == last:
-            return None
+    while caught < last and not trapped(caught):
         free, caught = caught, min(2 * caught + 1, last)
     while caught - free > 1:
         middle = (free + caught) // 2
         free, caught = (free, middle) if trapped(middle) else (middle, caught)
     return Fault(
         "endless",
-        f"a game that never ends: none from {audit.states[caught].notation()!r} was over within "
-        f"{limit} actions (if your games are just long, raise max_actions)",
+        f"a game that never ends: it was not over after {limit} actions, and no end was found "
+        f"from {audit.states[caught].notation()!r} (if games are just long, raise max_actions)",
         audit.actions[:caught],
     )
 

@@ -1,0 +1,192 @@
+"""check_rules finds each kind of fault, and shows a short way there."""
+
+import itertools
+import pickle
+import random
+from dataclasses import dataclass
+
+import pytest
+from hooked import remember, variant
+
+from cantstop import CantStopError, Phase, Rules, State, Variant, VariantError
+from cantstop.testing import CheckError, check_rules
+
+SMALL = Rules(heights=(2, 3, 4, 3, 2), columns_to_win=2)
+
+
+def caught(chosen, fault, rules=SMALL, **options):
+    rules = rules.replace(variants=[chosen])
+    with pytest.raises(CheckError) as info:
+        check_rules(rules, **options)
+    assert info.value.fault == fault
+    return info.value
+
+
+def follow(chosen, actions, rules=SMALL):
+    state = State(rules.replace(variants=[chosen]))
+    for name, *arguments in actions:
+        state = getattr(state, name)(*arguments)
+    return state
+
+
+def test_sound_rules_pass():
+    check_rules(Rules(), games=1)
+    check_rules(SMALL.replace(variants=[variant(may_stop=lambda state, allowed: allowed)]), games=1)
+
+
+IMPURE = {
+    "setup": lambda coin, state: state.replace(player=coin),
+    "moves": lambda coin, state, moves: moves[coin:],
+    "landing": lambda coin, state, column, height: min(height + coin, state.rules.height(column)),
+    "may_stop": lambda coin, state, allowed: bool(coin),
+    "after_advance": lambda coin, before, move, after: remember(after, n=coin),
+    "after_stop": lambda coin, before, after: after.replace(player=coin),
+    "after_bust": lambda coin, before, dice, after: before if coin else after,
+    "outcome": lambda coin, state, winners: winners and (coin,),
+}
+
+
+@pytest.mark.parametrize("hook", IMPURE)
+def test_a_hook_that_tosses_a_coin(hook):
+    rng = random.Random(1)
+    lucky = variant("Lucky", **{hook: lambda *given: IMPURE[hook](rng.randrange(2), *given)})
+    assert f"Lucky.{hook}" in str(caught(lucky, "impure", games=3))
+
+
+def test_a_hook_that_counts_its_calls():
+    calls = itertools.count()
+    error = caught(variant(after_stop=lambda before, s: remember(s, n=next(calls))), "impure")
+    assert [action[0] for action in error.actions] == ["roll", "advance", "stop"]
+
+
+def test_a_hook_that_remembers_outside_the_state():
+    last = [()]
+
+    def note(before, move, after):
+        last[0] = move
+        return after
+
+    chatty = variant(after_advance=note, after_stop=lambda before, s: remember(s, move=last[0]))
+    caught(chatty, "impure", games=2)
+
+
+def test_a_position_with_no_way_on():
+    frozen = variant(moves=lambda state, moves: () if any(state.banked) else moves)
+    error = caught(frozen, "stuck", games=2)
+    assert "no way on" in str(error)
+    assert [action[0] for action in error.actions] == ["roll", "advance", "stop"]
+    assert follow(frozen, error.actions).bust_probability() == 1
+
+
+def test_a_turn_that_can_neither_bust_nor_stop():
+    trap = variant(
+        may_stop=lambda state, allowed: False, after_bust=lambda before, dice, after: before
+    )
+    state = follow(trap, caught(trap, "stuck", games=1).actions)
+    assert (state.phase, state.can_stop, state.bust_probability()) == (Phase.DECIDE, False, 1)
+
+
+def test_a_player_who_cannot_move_is_not_a_dead_end():
+    benched = variant(moves=lambda state, moves: moves if state.player else ())
+    check_rules(SMALL.replace(variants=[benched]), games=1)
+
+
+def test_a_game_that_never_ends():
+    error = caught(variant(may_stop=lambda state, allowed: False), "endless")
+    assert error.actions == []
+    assert "never ends" in str(error)
+
+
+def test_an_endless_game_is_traced_to_where_it_went_wrong():
+    sulk = variant(may_stop=lambda state, allowed: not state.claims)
+    actions = caught(sulk, "endless", max_actions=400).actions
+    assert follow(sulk, actions).claims
+    assert not follow(sulk, actions[:-4]).claims
+
+
+def test_a_game_is_not_endless_for_being_long():
+    check_rules(Rules(heights=(60, 99, 60)), games=1)
+
+
+@dataclass(frozen=True)
+class Holds(Variant):
+    value: object
+
+
+@dataclass(frozen=True)
+class Doubles(Variant):
+    value: int = 1
+
+    def __post_init__(self):
+        object.__setattr__(self, "value", 2 * self.value)
+
+
+@dataclass(frozen=True)
+class Forgetful(Variant):
+    value: int = 0
+
+    def __reduce__(self):
+        return Forgetful, ()
+
+
+@pytest.mark.parametrize(
+    ("chosen", "route"),
+    [(Holds(frozenset()), "JSON"), (Doubles(), "JSON"), (Forgetful(1), "pickle")],
+)
+def test_a_state_that_does_not_survive_saving(chosen, route):
+    error = caught(chosen, "unsaveable")
+    assert f"does not survive {route}" in str(error)
+    assert error.actions == []
+
+
+def test_an_impossible_answer_is_reported_with_its_cause_and_the_way_there():
+    overshoot = variant(landing=lambda state, column, height: height + (column == 12) * 5)
+    error = caught(overshoot, "error", Rules(), games=2)
+    assert isinstance(error.__cause__, VariantError)
+    assert len(error.actions) <= 2
+    with pytest.raises(VariantError):
+        eval(
+            str(error).partition("To get there: ")[2],
+            {"State": State, "rules": Rules(variants=[overshoot])},
+        )
+
+
+def test_a_late_fault_is_shrunk():
+    def explode(before, after):
+        if after.claims:
+            raise KeyError("claimed")
+        return after
+
+    late = variant(after_stop=explode)
+    error = caught(late, "error", Rules(), games=2)
+    assert len(error.actions) <= 9  # the first claim of a random game takes about a hundred
+    with pytest.raises(KeyError):
+        follow(late, error.actions, Rules())
+
+
+def test_the_seed_fixes_the_report():
+    broken = variant(after_bust=lambda before, dice, after: None)
+    first, again, other = (str(caught(broken, "error", games=1, seed=seed)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_the_error_fails_a_test_and_crosses_processes():
+    error = caught(Doubles(), "unsaveable", games=1)
+    twin = pickle.loads(pickle.dumps(error))
+    assert isinstance(error, AssertionError)
+    assert (str(twin), twin.fault, twin.actions) == (str(error), error.fault, error.actions)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ({"rules": Doubles()}, TypeError),
+        ({"games": 0}, CantStopError),
+        ({"games": True}, TypeError),
+        ({"seed": "1"}, TypeError),
+        ({"max_actions": 0}, CantStopError),
+    ],
+)
+def test_bad_arguments(arguments, error):
+    with pytest.raises(error, match=next(iter(arguments))):
+        check_rules(**{"rules": SMALL} | arguments)

@@ -1,0 +1,109 @@
+"""The shipped variants together, in either order."""
+
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from positions import position
+from strategies import random_game, rule_sets, seeds
+
+from cantstop import Phase, Rules, State, variants
+from cantstop.testing import check_rules
+from cantstop.variants import (
+    AdjacentColumns,
+    BustPenalty,
+    ClaimOnArrival,
+    ExtraTurn,
+    SecondChance,
+    Teams,
+)
+
+ONES = (1, 1, 1, 1)
+SHIPPED = [getattr(variants, name)() for name in variants.__all__]
+SMALL = Rules(3, heights=(2, 2, 3, 2, 2), markers=2, columns_to_win=2)
+
+
+def names(chosen):
+    return "-".join(type(variant).__name__ for variant in chosen)
+
+
+def in_any_order(*chosen):
+    return pytest.mark.parametrize("chosen", list(permutations(chosen)), ids=names)
+
+
+@in_any_order(ClaimOnArrival(), ExtraTurn())
+def test_a_claim_on_arrival_earns_a_turn_however_the_turn_ends(chosen):
+    state = position(*chosen, banked=[{2: 2}, {}]).roll(ONES).advance((2,))
+    later = state.roll((3, 4, 3, 4)).advance((7, 7))
+    for again in (state.stop(), state.roll(ONES), later.stop(), later.roll(ONES)):
+        assert (again.player, again.phase, again.data) == (0, Phase.ROLL, {})
+        assert again.roll(ONES).player == 1
+
+
+@in_any_order(SecondChance(), BustPenalty())
+def test_a_forgiven_bust_has_no_penalty(chosen):
+    markers = {6: 4, 7: 4, 8: 4}
+    forgiven = position(*chosen, banked=[{6: 3}, {}], markers=markers).roll(ONES)
+    assert (forgiven.player, forgiven.banked[0], forgiven.markers) == (0, {6: 3}, markers)
+    punished = forgiven.roll(ONES)
+    assert (punished.player, punished.banked[0], punished.markers) == (1, {6: 2}, {})
+
+
+@in_any_order(ClaimOnArrival(), ExtraTurn(), SecondChance())
+def test_an_earned_turn_outlasts_a_forgiven_bust(chosen):
+    state = position(*chosen, banked=[{2: 2}, {}], markers={7: 1}).roll(ONES).advance((2,))
+    state = state.roll(ONES)
+    assert state.markers == {7: 1}
+    assert state.stop().player == 0
+
+
+@in_any_order(AdjacentColumns(), Teams())
+@pytest.mark.parametrize(
+    ("banked", "winners"),
+    [
+        ([{2: 3, 4: 7}, {}, {3: 5}, {}], (0, 2)),
+        ([{2: 3, 4: 7}, {}, {12: 3}, {}], ()),
+        ([{2: 3, 4: 7, 12: 3}, {3: 5}, {}, {}], ()),
+        ([{2: 3, 4: 7, 6: 11}, {10: 7}, {}, {11: 5, 12: 3}], (1, 3)),
+        ([{}, {}, {}, {10: 7, 11: 5, 12: 3}], (1, 3)),
+    ],
+)
+def test_partners_build_a_row_together(chosen, banked, winners):
+    state = position(*chosen, banked=banked)
+    assert (state.winners, state.is_over) == (winners, bool(winners))
+
+
+@pytest.mark.parametrize("pair", list(combinations(SHIPPED, 2)), ids=names)
+def test_the_order_of_a_pair_does_not_matter(pair):
+    def story(chosen, seed):
+        game = random_game(State(SMALL.replace(variants=chosen)), seed)
+        return [(s.player, s.phase, s.banked, s.markers, s.winners) for _, _, s in game]
+
+    for seed in range(3):
+        assert story(pair, seed) == story(pair[::-1], seed)
+
+
+EVERY_SET = [*permutations(SHIPPED, 1), *permutations(SHIPPED, 2), SHIPPED, SHIPPED[::-1]]
+
+
+@pytest.mark.parametrize("chosen", EVERY_SET, ids=names)
+def test_sound_on_a_small_board(chosen):
+    check_rules(SMALL.replace(variants=chosen), games=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chosen", EVERY_SET, ids=names)
+def test_sound_on_the_standard_board(chosen):
+    check_rules(Rules(4 if Teams() in chosen else 2, variants=chosen), games=1)
+
+
+@pytest.mark.slow
+@settings(max_examples=200)
+@given(
+    rule_sets(max_sides=4, max_height=3),
+    st.lists(st.sampled_from(SHIPPED), min_size=1, unique=True),
+    seeds,
+)
+def test_sound_under_any_rules(rules, chosen, seed):
+    check_rules(rules.replace(variants=chosen), games=1, seed=seed)
