@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from cantstop import Variant
 
+HOOKS = [name for name in vars(Variant) if not name.startswith("_")]
+
 
 def variant(name="Custom", **hooks):
     """An instance of a new variant class. Its hooks are these functions, which take no self."""

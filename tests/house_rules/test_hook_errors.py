@@ -5,13 +5,12 @@ import traceback
 from dataclasses import dataclass, field
 
 import pytest
-from hooked import variant
+from hooked import HOOKS, variant
 from positions import position
 
 from cantstop import Rules, State, Variant, VariantError, perft
 
 ONES = (1, 1, 1, 1)
-HOOKS = [name for name in vars(Variant) if not name.startswith("_")]
 
 
 def run_every_hook(*chosen):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from hooked import remember, variant
+from hooked import HOOKS, remember, variant
 from positions import position
 from strategies import random_game
 
@@ -42,10 +42,33 @@ def test_a_variant_that_overrides_nothing_changes_nothing():
     assert perft(position(variant()), 3) == perft(State(), 3)
 
 
+@pytest.mark.parametrize(
+    ("call", "hooks"),
+    [
+        (lambda s, rolled: State(s.rules), "outcome setup"),
+        (lambda s, rolled: s.roll(MIXED), "moves outcome"),
+        (lambda s, rolled: s.roll(ONES), "moves outcome after_bust"),
+        (lambda s, rolled: rolled.advance((7, 8)), "moves landing landing outcome after_advance"),
+        (lambda s, rolled: s.stop(), "may_stop outcome after_stop"),
+        (lambda s, rolled: s.can_stop, "may_stop"),
+        (lambda s, rolled: rolled.pairings(), "moves"),
+        (lambda s, rolled: s.replace(), "outcome"),
+        (lambda s, rolled: State.parse(rolled.notation(), s.rules), "outcome moves"),
+    ],
+)
+def test_hooks_run_when_the_manual_says(call, hooks):
+    ran = []
+    spy = variant(**{h: lambda *given, h=h: ran.append(h) or given[-1] for h in HOOKS})
+    state = position(spy, markers=OUT)
+    rolled = state.roll(MIXED)
+    ran.clear()
+    call(state, rolled)
+    assert ran == hooks.split()
+
+
 def test_the_base_class_answers_as_if_it_were_not_there():
-    hooks = ("setup", "moves", "landing", "may_stop", "after_advance", "after_stop", "after_bust")
     idle = variant(
-        **{h: lambda *given, h=h: getattr(Variant(), h)(*given) for h in (*hooks, "outcome")}
+        **{h: lambda *given, h=h: getattr(Variant(), h)(*given) for h in HOOKS}
     )
     stories = [[s.notation() for *_, s in random_game(at, 1)] for at in (position(idle), State())]
     assert stories[0] == stories[1]

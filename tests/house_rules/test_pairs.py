@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hooked import variant
 from positions import position
 from strategies import random_game, rule_sets, seeds
 
@@ -17,6 +18,7 @@ from cantstop.variants import (
     ExtraTurn,
     SecondChance,
     Teams,
+    UseAllMarkers,
 )
 
 ONES = (1, 1, 1, 1)
@@ -25,7 +27,7 @@ SMALL = Rules(3, heights=(2, 2, 3, 2, 2), markers=2, columns_to_win=2)
 
 
 def names(chosen):
-    return "-".join(type(variant).__name__ for variant in chosen)
+    return "-".join(type(each).__name__ for each in chosen)
 
 
 def in_any_order(*chosen):
@@ -58,6 +60,20 @@ def test_an_earned_turn_outlasts_a_forgiven_bust(chosen):
     assert state.stop().player == 0
 
 
+@pytest.mark.parametrize(
+    ("shipped", "answer", "winners"),
+    [(Teams(), (1,), (1, 3)), (Teams(), (), ()), (AdjacentColumns(), (), ())],
+)
+def test_an_earlier_variants_ending_stands(shipped, answer, winners):
+    state = position(variant(outcome=lambda state, so_far: answer), shipped, players=4)
+    assert (state.is_over, state.winners) == (True, winners)
+
+
+def test_use_all_markers_knows_of_dropped_moves():
+    only_sevens = variant(moves=lambda state, moves: [m for m in moves if set(m) == {7}])
+    assert position(UseAllMarkers(), only_sevens, markers={7: 2}).can_stop
+
+
 @in_any_order(AdjacentColumns(), Teams())
 @pytest.mark.parametrize(
     ("banked", "winners"),
@@ -74,14 +90,23 @@ def test_partners_build_a_row_together(chosen, banked, winners):
     assert (state.winners, state.is_over) == (winners, bool(winners))
 
 
+def story(rules, chosen, seed):
+    game = random_game(State(rules.replace(variants=chosen)), seed, 400)
+    return [(s.player, s.phase, s.banked, s.markers, s.winners) for _, _, s in game]
+
+
 @pytest.mark.parametrize("pair", list(combinations(SHIPPED, 2)), ids=names)
 def test_the_order_of_a_pair_does_not_matter(pair):
-    def story(chosen, seed):
-        game = random_game(State(SMALL.replace(variants=chosen)), seed)
-        return [(s.player, s.phase, s.banked, s.markers, s.winners) for _, _, s in game]
-
     for seed in range(3):
-        assert story(pair, seed) == story(pair[::-1], seed)
+        assert story(SMALL, pair, seed) == story(SMALL, pair[::-1], seed)
+
+
+@pytest.mark.slow
+@settings(max_examples=300)
+@given(rule_sets(max_sides=6, max_height=3), st.permutations(SHIPPED), st.integers(3, 8), seeds)
+def test_the_order_of_many_does_not_matter(rules, shuffled, count, seed):
+    chosen = shuffled[:count]
+    assert story(rules, chosen, seed) == story(rules, sorted(chosen, key=SHIPPED.index), seed)
 
 
 EVERY_SET = [*permutations(SHIPPED, 1), *permutations(SHIPPED, 2), SHIPPED, SHIPPED[::-1]]
