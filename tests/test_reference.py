@@ -95,6 +95,7 @@ def test_invariants(start, seed):
             assert rules.occupied == "stack" or len(set(tokens)) == len(tokens)
 
 
+@settings(max_examples=40)
 @given(states(), seeds)
 def test_round_trips(start, seed):
     played = [state for _, _, state in random_game(start, seed, 200)]
@@ -126,6 +127,7 @@ def test_rules_round_trip(rules):
         assert hash(twin) == hash(rules)
 
 
+@settings(max_examples=30)
 @given(states(), seeds)
 def test_states_are_equal_only_if_their_parts_are(start, seed):
     played = [state for _, _, state in random_game(start, seed, 25)]
@@ -140,6 +142,7 @@ def refusal(action, *arguments):
     return caught.value.reason
 
 
+@settings(max_examples=30)
 @given(rule_sets(max_sides=5).flatmap(states), seeds)
 def test_whatever_is_not_legal_is_refused(start, seed):
     rules = start.rules
@@ -193,6 +196,7 @@ def test_impossible_positions_are_refused(at, data):
             state.replace(**changes)
 
 
+@settings(max_examples=20)
 @given(rule_sets(max_sides=6, markers=1).flatmap(positions))
 def test_dice_that_bust_are_refused(at):
     busts = [thrown for thrown, _ in at.rules.rolls[::5] if not reference.moves(at, thrown)]

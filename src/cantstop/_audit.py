@@ -91,11 +91,23 @@ class Audit:
             self._check_saving(sight)
         try:
             stuck = _is_stuck(sight.state)
-        except Exception as error:
-            self._fail("error", f"on looking at the next roll, {_describe(error)}", sight, error)
+        except Exception:
+            stuck = False
+            self._take_any_roll_that_raises()
         if stuck:
             problem = f"no way on from {sight.state.notation()!r}: nobody can ever move again"
             self._fail("stuck", problem, sight)
+
+    def _take_any_roll_that_raises(self) -> None:
+        """Walk into an error that showed on looking ahead, so that the actions lead to it."""
+        for dice, _ in self.rules.rolls if self.state.can_roll else ():
+            try:
+                self.state.roll(dice)
+            except Exception:
+                break
+        else:
+            return  # it lies further on, where play will meet it
+        self.take(("roll", dice), closely=len(self._sights) == len(self.states))
 
     def _look(self, index: int) -> _Sight | Exception:
         """Work out afresh the position after that many actions."""

@@ -33,7 +33,7 @@ class ClaimOnArrival(Variant):
     The marker is then free again. A claim that wins ends the game in the middle of the turn.
 
     >>> state = State(Rules(variants=[variants.ClaimOnArrival()])).replace(markers={2: 2})
-    >>> dict(state.roll((1, 1, 1, 1)).advance((2,)).claims)
+    >>> state.roll((1, 1, 1, 1)).advance((2,)).claims
     {2: 0}
     """
 
@@ -58,7 +58,7 @@ class BustPenalty(Variant):
 
     >>> state = State(Rules(variants=[variants.BustPenalty(steps=2)]))
     >>> state = state.replace(banked=[{6: 5, 9: 4}, {}], markers={6: 7, 7: 1, 8: 1})
-    >>> dict(state.roll((1, 1, 1, 1)).banked[0])
+    >>> state.roll((1, 1, 1, 1)).banked[0]
     {6: 3, 9: 4}
     """
 
@@ -92,7 +92,7 @@ class SecondChance(Variant):
 
     >>> state = State(Rules(variants=[variants.SecondChance()])).replace(markers={2: 3})
     >>> state = state.roll((1, 1, 1, 1))
-    >>> state.player, dict(state.markers), state.can_stop
+    >>> state.player, state.markers, state.can_stop
     (0, {2: 3}, True)
     """
 
@@ -113,7 +113,7 @@ class SecondChance(Variant):
 class HeadStart(Variant):
     """Chosen players begin with tokens on the board, as a handicap.
 
-    A token begins at most one space below the top, so nothing is claimed. List the variant
+    A start that would reach the top ends one space short, so nothing is claimed. List the variant
     several times for uneven starts; a token takes the highest start that it is given.
 
     :param players: who gets the start; by default, the player in the last seat.
@@ -121,8 +121,8 @@ class HeadStart(Variant):
     :param columns: where; by default, on every column.
 
     >>> start = variants.HeadStart(players=[1], steps=4, columns=[2, 7])
-    >>> [dict(tokens) for tokens in State(Rules(variants=[start])).banked]
-    [{}, {2: 2, 7: 4}]
+    >>> State(Rules(variants=[start])).banked
+    ({}, {2: 2, 7: 4})
     """
 
     players: Sequence[int] | None = None

@@ -92,7 +92,7 @@ def test_a_player_who_cannot_move_is_not_a_dead_end():
 
 
 def test_a_game_that_never_ends():
-    error = caught(variant(may_stop=lambda state, allowed: False), "endless")
+    error = caught(variant(may_stop=lambda state, allowed: False), "endless", max_actions=500)
     assert error.actions == []
     assert "never ends" in str(error)
 
@@ -149,6 +149,18 @@ def test_an_impossible_answer_is_reported_with_its_cause_and_the_way_there():
             str(error).partition("To get there: ")[2],
             {"State": State, "rules": Rules(variants=[overshoot])},
         )
+
+
+def test_an_error_on_a_rare_roll():
+    def moves(state, moves):
+        return moves if state.dice != (1, 1, 1, 1) else None
+
+    assert caught(variant(moves=moves), "error", Rules()).actions == [("roll", (1, 1, 1, 1))]
+
+
+@pytest.mark.slow
+def test_an_endless_game_is_caught_with_the_default_limit():
+    caught(variant(after_stop=lambda before, s: s.replace(banked=[{}, {}])), "endless", Rules())
 
 
 def test_a_late_fault_is_shrunk():

@@ -67,9 +67,7 @@ def test_hooks_run_when_the_manual_says(call, hooks):
 
 
 def test_the_base_class_answers_as_if_it_were_not_there():
-    idle = variant(
-        **{h: lambda *given, h=h: getattr(Variant(), h)(*given) for h in HOOKS}
-    )
+    idle = variant(**{h: lambda *given, h=h: getattr(Variant(), h)(*given) for h in HOOKS})
     stories = [[s.notation() for *_, s in random_game(at, 1)] for at in (position(idle), State())]
     assert stories[0] == stories[1]
 

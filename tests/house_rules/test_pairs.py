@@ -3,9 +3,9 @@
 from itertools import combinations, permutations
 
 import pytest
+from hooked import variant
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hooked import variant
 from positions import position
 from strategies import random_game, rule_sets, seeds
 

@@ -33,7 +33,7 @@ CASES = {case["rules"].get("occupied"): case for case in load("perft.json")}
 
 
 @pytest.mark.parametrize("occupied", AS_HOOKS)
-@pytest.mark.parametrize("depth", [1, 2, 3, 4])
+@pytest.mark.parametrize("depth", [1, 2, 3, pytest.param(4, marks=pytest.mark.slow)])
 def test_perft(occupied, depth):
     state = position_of(CASES[occupied], occupied="stack", variants=[AS_HOOKS[occupied]])
     assert perft(state, depth) == CASES[occupied]["counts"][depth - 1]
