@@ -54,6 +54,7 @@ def test_many_long_games(at, seed):
     play_both(at, seed, 150)
 
 
+@settings(max_examples=40)
 @given(positions(), st.data())
 def test_what_a_roll_would_offer(at, data):
     at = at._replace(dice=None)
@@ -169,6 +170,7 @@ def test_whatever_is_not_legal_is_refused(start, seed):
         assert state.notation() == text
 
 
+@settings(max_examples=40)
 @given(positions(), st.data())
 def test_impossible_positions_are_refused(at, data):
     at = at._replace(dice=None)

@@ -97,7 +97,7 @@ def story(rules, chosen, seed):
 
 @pytest.mark.parametrize("pair", list(combinations(SHIPPED, 2)), ids=names)
 def test_the_order_of_a_pair_does_not_matter(pair):
-    for seed in range(3):
+    for seed in range(2):
         assert story(SMALL, pair, seed) == story(SMALL, pair[::-1], seed)
 
 

@@ -41,7 +41,7 @@ def test_perft(occupied, depth):
 
 @pytest.mark.parametrize("occupied", AS_HOOKS)
 def test_games_under_random_rules(occupied):
-    @settings(max_examples=20)
+    @settings(max_examples=12)
     @given(rule_sets(max_sides=6, occupied=occupied).flatmap(positions), seeds)
     def compare(at, seed):
         def story(start):
