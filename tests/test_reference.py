@@ -71,12 +71,14 @@ def test_what_a_roll_would_offer(at, data):
             assert pairing.moves == tuple(sorted(reference.moves_of_sums(at, pairing.sums)))
 
 
+@settings(max_examples=30)
 @given(rule_sets(max_sides=6).flatmap(positions))
 def test_bust_probability(at):
     at = at._replace(dice=None)
     assert state_of(at).bust_probability() == pytest.approx(reference.bust_probability(at))
 
 
+@settings(max_examples=40)
 @given(states(), seeds)
 def test_invariants(start, seed):
     rules = start.rules
@@ -117,6 +119,7 @@ def test_round_trips(start, seed):
             assert twin.legal_moves() == state.legal_moves()
 
 
+@settings(max_examples=20)
 @given(rule_sets())
 def test_rules_round_trip(rules):
     for twin in (

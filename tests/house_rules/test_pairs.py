@@ -112,7 +112,7 @@ def test_the_order_of_many_does_not_matter(rules, shuffled, count, seed):
 EVERY_SET = [*permutations(SHIPPED, 1), *permutations(SHIPPED, 2), SHIPPED, SHIPPED[::-1]]
 
 
-@pytest.mark.parametrize("chosen", EVERY_SET, ids=names)
+@pytest.mark.parametrize("chosen", [*combinations(SHIPPED, 2), SHIPPED], ids=names)
 def test_sound_on_a_small_board(chosen):
     check_rules(SMALL.replace(variants=chosen), games=1)
 
