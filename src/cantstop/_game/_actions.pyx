@@ -39,6 +39,16 @@ cpdef tuple seeded_dice(uint64_t seed, uint64_t n, unsigned sides):
     return dice_of(throw_of(key_of(seed), n, sides * sides * sides * sides), sides)
 
 
+def read_object(list pairs not None, /):
+    """A JSON object as a dict. A repeated key is refused: readers differ on which one counts."""
+    cdef dict fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise FormatError(f"the saved game gives the field {show(key)} twice")
+        fields[key] = value
+    return fields
+
+
 cpdef tuple read_numbers(value, str name):
     """The dice or the move in a piece of parsed JSON."""
     if type(value) is list and len(<list>value) <= 4:

@@ -10,7 +10,7 @@ from .._rules import Rules
 from .._state import State
 from .._types import Dice
 from .._variant import Variant
-from ._actions import check_shape, read_numbers, replay, write_actions
+from ._actions import check_shape, read_numbers, read_object, replay, write_actions
 from ._record import MAX_SEED, Record, roll_for_first
 
 FORMAT = "cantstop-game"
@@ -20,24 +20,13 @@ MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
 _FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):  # readers differ on which one counts
-        seen = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise FormatError(f"the saved game gives the field {show(key)} twice")
-            seen.add(key)
-    return fields
-
-
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a JSON number")
 
 
 _encode = json.JSONEncoder(allow_nan=False).encode
 _decode = json.JSONDecoder(
-    object_pairs_hook=_without_repeats, parse_constant=_refuse_constant
+    object_pairs_hook=read_object, parse_constant=_refuse_constant
 ).decode
 
 
