@@ -12,7 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tables import QUIET, Earthquake, played
 
-from cantstop import CantStopError, FormatError, Game, IllegalActionError, Rules, State, Variant
+from cantstop import (
+    CantStopError,
+    FormatError,
+    Game,
+    IllegalActionError,
+    Rules,
+    State,
+    Variant,
+    variants,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
 
@@ -160,6 +169,13 @@ def test_a_variant_of_ones_own_must_be_named():
     with pytest.raises(FormatError, match="Earthquake.*variant_types"):
         Game.from_json(game.to_json())
     assert Game.from_json(game.to_json(), variant_types=[Earthquake]).state == game.state
+
+
+def test_data_that_a_variant_cannot_use_is_the_files_fault():
+    text = Game(Rules(variants=[variants.SecondChance()])).to_json()
+    start, bust = '-/- p0 2:3 decide second_chance.0="x"', {"type": "roll", "dice": [1, 1, 1, 1]}
+    with pytest.raises(FormatError, match="action 1 .*must be a count"):
+        Game.from_json(edited(text, start=start, actions=[bust]))
 
 
 def test_a_hook_that_fails_in_a_replay_keeps_its_error_and_names_the_action():

@@ -7,7 +7,7 @@ from .._random cimport key_of, throw_of
 
 from enum import Enum
 
-from .._errors import FormatError, IllegalActionError, show
+from .._errors import CantStopError, FormatError, VariantError, show
 
 cdef enum:
     ACTIONS = 1_000_000
@@ -112,16 +112,13 @@ def replay(state, list items not None, seed, Py_ssize_t drawn):
                         raise FormatError("the seed gives other dice, and these are not typed")
                     drawn += 1
             steps.append((kind, values, state, drawn))
-    except (FormatError, IllegalActionError) as error:
-        raise FormatError(f"{name_action(len(steps), item)}: {error}") from None
-    except Exception as error:  # a variant's fault, not the file's
-        error.add_note(f"while replaying {name_action(len(steps), item)}")
+    except Exception as error:
+        where = f"action {len(steps) + 1} of the saved game, {show(item)}"
+        if isinstance(error, CantStopError) and not isinstance(error, VariantError):
+            raise FormatError(f"{where}: {error}") from error
+        error.add_note(f"while replaying {where}")  # a variant's fault, not the file's
         raise
     return steps
-
-
-cdef str name_action(Py_ssize_t index, item):
-    return f"action {index + 1} of the saved game, {show(item)}"
 
 
 def write_actions(list steps not None):

@@ -25,9 +25,7 @@ def _refuse_constant(name: str) -> None:
 
 
 _encode = json.JSONEncoder(allow_nan=False).encode
-_decode = json.JSONDecoder(
-    object_pairs_hook=read_object, parse_constant=_refuse_constant
-).decode
+_decode = json.JSONDecoder(object_pairs_hook=read_object, parse_constant=_refuse_constant).decode
 
 
 def write(record: Record, notes: dict[str, Any]) -> str:
