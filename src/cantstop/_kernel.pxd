@@ -5,7 +5,7 @@ Nothing here checks its arguments or needs the GIL. A set of columns is a mask w
 column c. Column 0 stands for "no column": it is in no mask, and a step on it does nothing.
 """
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cdef enum:
@@ -16,6 +16,8 @@ cdef enum:
     MAX_HEIGHT = 99
     ROW = 25  # an array indexed by column
     CANDIDATES = 9  # the moves that one roll could ever offer
+    BANDS = 4  # columns 2 to 7, 8 to 13, 14 to 19, and the rest
+    BAND = 6
 
 cdef enum:  # Rulebook.occupied
     STACK, JUMP, NO_STOP
@@ -35,6 +37,10 @@ cdef struct Roll:
     uint8_t steps[CANDIDATES][2]
     uint8_t dice[4]  # ascending
     uint8_t ways  # how many throws show these dice
+    uint8_t twice  # see double_of
+    # By band, then by which of its columns are playable: the candidates that these leave
+    # possible, and above them a bit for each pairing of two columns that may be played whole.
+    uint16_t possible[BANDS][1 << BAND]
 
 
 cdef struct Rulebook:
@@ -69,12 +75,33 @@ cdef struct Turn:  # without padding too
     uint8_t spare
 
 
+cdef extern from *:
+    """
+    static const unsigned char cantstop_lowest_by_top_bits[64] = {
+        0, 1, 48, 2, 57, 49, 28, 3, 61, 58, 50, 42, 38, 29, 17, 4,
+        62, 55, 59, 36, 53, 51, 43, 22, 45, 39, 33, 30, 24, 18, 12, 5,
+        63, 47, 56, 27, 60, 41, 37, 16, 54, 35, 52, 21, 44, 32, 23, 11,
+        46, 26, 40, 15, 34, 20, 31, 10, 25, 14, 19, 9, 13, 8, 7, 6
+    };
+    static const unsigned short cantstop_candidates_of_pairings[8] = {
+        0, 0x103, 0x08C, 0x18F, 0x070, 0x173, 0x0FC, 0x1FF
+    };
+    """
+    const uint8_t LOWEST_BY_TOP_BITS "cantstop_lowest_by_top_bits"[64]
+    const uint16_t CANDIDATES_OF_PAIRINGS "cantstop_candidates_of_pairings"[8]  # by a mask of pairings
+
+
 cdef inline uint32_t bit(unsigned column) noexcept nogil:
     return (<uint32_t>1 << column) & ~<uint32_t>1
 
 
 cdef inline bint has(uint32_t columns, unsigned column) noexcept nogil:
     return columns >> column & 1
+
+
+cdef inline unsigned lowest(uint64_t bits) noexcept nogil:
+    """The number of the lowest bit that is set, by way of a de Bruijn sequence."""
+    return LOWEST_BY_TOP_BITS[(bits & -bits) * 0x03F79D71B4CB0A89ULL >> 58]
 
 
 cdef inline void begin_turn(
@@ -137,41 +164,36 @@ cdef inline bint busts(const Turn* turn, const Roll* roll) noexcept nogil:
 
 cdef inline unsigned double_of(const Roll* roll) noexcept nogil:
     """The column that a pairing of this roll gives twice, or 0."""
-    return roll.steps[5][0] if roll.steps[5][0] == roll.steps[5][1] else 0
+    return roll.twice
 
 
-cdef inline unsigned pairing_offers(
-    const Turn* turn, const Roll* roll, unsigned pairing, bint one_step_left
-) noexcept nogil:
-    """The candidates that one pairing offers; `one_step_left` is about the roll's double."""
-    cdef unsigned low = roll.steps[2 * pairing + 1][0], high = roll.steps[2 * pairing + 1][1]
-    cdef unsigned twice = pairing == 2 and low == high
-    cdef uint32_t takes_last_marker = ~turn.held & -<uint32_t>(turn.free == 1)
-    cdef unsigned apart = has(takes_last_marker, low) & has(takes_last_marker, high)
-    cdef unsigned plays_low = has(turn.playable, low), plays_high = has(turn.playable, high)
-    cdef unsigned both = plays_low & plays_high & ~(apart & ~twice | one_step_left & twice)
-    return (
-        (plays_low & ~both) << 2 * pairing
-        | both << 2 * pairing + 1
-        | (plays_high & ~both & ~twice) << 8 - pairing
-    )
+cdef inline unsigned possible(const Roll* roll, size_t columns) noexcept nogil:
+    """What `Roll.possible` leaves, over all the bands."""
+    cdef unsigned left = roll.possible[0][columns >> 2 & 63] & roll.possible[1][columns >> 8 & 63]
+    if roll.sums >> 14:
+        left &= roll.possible[2][columns >> 14 & 63] & roll.possible[3][columns >> 20]
+    return left
 
 
 cdef inline unsigned offers_given(
     const Turn* turn, const Roll* roll, bint one_step_left
 ) noexcept nogil:
-    return (
-        pairing_offers(turn, roll, 0, one_step_left)
-        | pairing_offers(turn, roll, 1, one_step_left)
-        | pairing_offers(turn, roll, 2, one_step_left)
-    )
+    """The same as `offers`, told whether the roll's double is one step from the top."""
+    # With no marker free, every playable column is held.
+    cdef uint32_t takes_last_marker = turn.playable & ~turn.held & -<uint32_t>(turn.free < 2)
+    cdef unsigned offered = possible(roll, turn.playable) & (1 << CANDIDATES) - 1
+    # Two sums that both need the last marker are played apart: each alone, and not the pair.
+    offered ^= CANDIDATES_OF_PAIRINGS[possible(roll, takes_last_marker) >> CANDIDATES]
+    if one_step_left and roll.twice and has(offered, 5):
+        offered ^= 0b110000  # c in place of c+c
+    return offered
 
 
 cdef inline unsigned offers(
     const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll
 ) noexcept nogil:
     """The legal moves for a roll: bit k is set if `roll.steps[k]` is one. None is a bust."""
-    cdef unsigned column = roll.steps[5][0]
+    cdef unsigned column = roll.twice
     return offers_given(turn, roll, landing(book, board, turn, column) == book.top[column])
 
 
@@ -186,12 +208,29 @@ cdef inline void await_decision(Turn* turn) noexcept nogil:
     turn.phase = DECIDE
 
 
+cdef inline void climb(
+    const Rulebook* book, const Board* board, Turn* turn, unsigned column
+) noexcept nogil:
+    cdef uint8_t height = landing(book, board, turn, column)
+    turn.reach[column] = height
+    if height == book.top[column]:
+        turn.playable &= ~bit(column)
+
+
 cdef inline void advance(
     const Rulebook* book, const Board* board, Turn* turn, unsigned first, unsigned second
 ) noexcept nogil:
     """Play a legal move; `second` is 0 for a move of one step."""
-    place(book, turn, first, landing(book, board, turn, first))
-    place(book, turn, second, landing(book, board, turn, second) & -<unsigned>(second != 0))
+    # This is `place` for each step, with the work on the markers done once.
+    cdef uint32_t entered = (<uint32_t>1 << first | <uint32_t>1 << second) & ~(turn.held | 1)
+    cdef uint32_t held = turn.held | entered
+    cdef unsigned free = turn.free + (entered == 0) + (entered & entered - 1 == 0) - 2
+    turn.playable &= held | -<uint32_t>(free != 0)
+    turn.held = held
+    turn.free = free
+    climb(book, board, turn, first)
+    climb(book, board, turn, second)
+    turn.reach[0] = 0
     await_decision(turn)
 
 
@@ -199,18 +238,19 @@ cdef inline bint may_stop(
     const Rulebook* book, const Board* board, const Turn* turn
 ) noexcept nogil:
     """Whether a player in DECIDE may stop."""
-    cdef unsigned column
+    cdef uint32_t rest = turn.held
     if book.occupied == NO_STOP:
-        for column in range(2, ROW):
-            if has(turn.held, column) and rival_at(book, board, turn, column, turn.reach[column]):
+        while rest:
+            if rival_at(book, board, turn, lowest(rest), turn.reach[lowest(rest)]):
                 return False
+            rest &= rest - 1
     return True
 
 
 cdef inline void pass_turn(const Rulebook* book, const Board* board, Turn* turn) noexcept nogil:
     """Hand the dice on. After a bust, this is all that happens."""
     cdef unsigned following = turn.player + 1
-    begin_turn(book, board, turn, following if following < book.players else 0)
+    begin_turn(book, board, turn, following & -<unsigned>(following < book.players))
 
 
 cdef inline uint32_t topped(const Turn* turn) noexcept nogil:
@@ -221,8 +261,8 @@ cdef inline uint32_t topped(const Turn* turn) noexcept nogil:
 cdef inline void claim(
     const Rulebook* book, Board* board, unsigned player, unsigned column
 ) noexcept nogil:
-    cdef unsigned each
-    for each in range(book.players):
+    cdef int each
+    for each in range(MAX_PLAYERS):
         board.banked[each][column] = 0
     board.banked[player][column] = book.top[column]
     board.claimed |= bit(column)
@@ -239,12 +279,11 @@ cdef inline unsigned outcome(const Rulebook* book, const Board* board) noexcept 
 cdef inline void stop(const Rulebook* book, Board* board, Turn* turn) noexcept nogil:
     """Bank the markers, claim the columns that they have climbed, and pass the turn."""
     cdef uint32_t claims = topped(turn)
-    cdef unsigned column = 0
+    cdef uint32_t rest = claims
     memcpy(board.banked[turn.player], turn.reach, ROW)
-    while claims >> column:
-        if has(claims, column):
-            claim(book, board, turn.player, column)
-        column += 1
+    while rest:
+        claim(book, board, turn.player, lowest(rest))
+        rest &= rest - 1
     pass_turn(book, board, turn)
     if claims:
         turn.outcome = outcome(book, board)
@@ -258,6 +297,36 @@ cdef inline int bust_throws(const Rulebook* book, const Turn* turn) noexcept nog
     return throws
 
 
+cdef inline unsigned pairing_leaves(
+    unsigned pairing, unsigned low, unsigned high, uint32_t playable, uint32_t unplayable
+) noexcept nogil:
+    """One pairing's part of `Roll.possible`. A column in neither mask might be either.
+
+    As much of a pairing as can be played must be: a sum stands alone only if the other cannot.
+    """
+    cdef unsigned both = not unplayable & (bit(low) | bit(high))
+    if low == high:
+        return both << 2 * pairing + 1
+    return (
+        (not has(unplayable, low) and not has(playable, high)) << 2 * pairing
+        | (not has(unplayable, high) and not has(playable, low)) << 8 - pairing
+        | both << 2 * pairing + 1
+        | both << CANDIDATES + pairing
+    )
+
+
+cdef inline void tabulate_pairing(
+    Roll* roll, unsigned pairing, unsigned low, unsigned high
+) noexcept nogil:
+    cdef int band, playable, first
+    for band in range(BANDS if roll.sums >> 14 else 2):
+        first = 2 + BAND * band
+        for playable in range(1 << BAND):
+            roll.possible[band][playable] |= pairing_leaves(
+                pairing, low, high, playable << first, (playable ^ 63) << first
+            )
+
+
 cdef inline void pair_up(Roll* roll) noexcept nogil:
     """Work out a roll's sums and candidates from its dice."""
     cdef unsigned total = roll.dice[0] + roll.dice[1] + roll.dice[2] + roll.dice[3]
@@ -265,6 +334,7 @@ cdef inline void pair_up(Roll* roll) noexcept nogil:
     cdef int pairing
     roll.sums = 0
     memset(roll.steps, 0, sizeof(roll.steps))
+    memset(roll.possible, 0, sizeof(roll.possible))
     for pairing in range(2, -1, -1):
         low = roll.dice[0] + roll.dice[pairing + 1]
         low = min(low, total - low)
@@ -274,3 +344,8 @@ cdef inline void pair_up(Roll* roll) noexcept nogil:
             roll.steps[2 * pairing][0] = roll.steps[2 * pairing + 1][0] = low
             roll.steps[2 * pairing + 1][1] = high
             roll.steps[8 - pairing][0] = high if high != low else 0
+    roll.twice = roll.steps[5][0] if roll.steps[5][0] == roll.steps[5][1] else 0
+    for pairing in range(3):
+        low, high = roll.steps[2 * pairing + 1][0], roll.steps[2 * pairing + 1][1]
+        if low:
+            tabulate_pairing(roll, pairing, low, high)
