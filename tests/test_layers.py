@@ -14,7 +14,7 @@ LAYERS = [
     "_arguments _dicts _errors _hooks _moves _notation _outcome _perft _phase _position _public"
     " _refusals _replace _rolls _rules _state _transitions _types _variant",
     "_game events",
-    "bots odds variants _simulation",
+    "_bot bots kernel odds variants _simulation",
     "analysis render solver testing",
     "__init__ __main__ _cli openspiel rl",
 ]

@@ -42,5 +42,7 @@ cdef class CompiledBot:
 
 # Whether `choose` and `stops` speak for a bot: it is compiled, and Python overrides no method.
 cdef bint plays_in_kernel(bot) except -1
+cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves)
+cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1
 cdef int open_mind(Mind* mind, CompiledBot bot, const Rulebook* book) except -1
 cdef void close_mind(Mind* mind) noexcept

@@ -27,7 +27,7 @@ cdef class CompiledBot:
         if state.turn.phase != MOVE:
             raise IllegalActionError("cannot choose a move: roll first", "wrong_phase")
         if rules.hooked:
-            return self.choose_under_hooks(state, moves_for(state, state.turn.roll))
+            return ask_move_under_hooks(self, state, moves_for(state, state.turn.roll))
         offered = offers(&rules.book, board, &state.turn, roll)
         chosen = choose_for(self, state, offered)
         return move_of(roll.steps[chosen][0], roll.steps[chosen][1])
@@ -37,7 +37,7 @@ cdef class CompiledBot:
         if not state.can_stop:
             return False
         if state.shared.rules.hooked:
-            return self.stops_under_hooks(state)
+            return ask_stop_under_hooks(self, state)
         return stops_for(self, state)
 
     cdef int check_rules(self, Rules rules) except -1:
@@ -63,7 +63,8 @@ cdef class CompiledBot:
     cdef tuple choose_under_hooks(self, State state, tuple moves):
         cdef const Rulebook* book = &state.shared.rules.book
         cdef const Roll* roll = &book.rolls[state.turn.roll]
-        cdef unsigned candidate, offered = offers(book, &state.shared.board, &state.turn, roll)
+        cdef int candidate
+        cdef unsigned offered = offers(book, &state.shared.board, &state.turn, roll)
         for candidate in range(CANDIDATES):
             if offered >> candidate & 1:
                 if move_of(roll.steps[candidate][0], roll.steps[candidate][1]) not in moves:
@@ -75,6 +76,18 @@ cdef class CompiledBot:
 
     cdef bint stops_under_hooks(self, State state) except -1:
         return stops_for(self, state)
+
+
+cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves):
+    with cython.critical_section(bot):
+        keep_in_mind(bot, state.shared.rules)
+        return bot.choose_under_hooks(state, moves)
+
+
+cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1:
+    with cython.critical_section(bot):
+        keep_in_mind(bot, state.shared.rules)
+        return bot.stops_under_hooks(state)
 
 
 cdef int choose_for(CompiledBot bot, State state, unsigned offered) except -1:

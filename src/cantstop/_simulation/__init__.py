@@ -1,0 +1,95 @@
+"""Playing many games between bots."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from typing import SupportsIndex
+
+from .._arguments import bounded, sequence
+from .._errors import CantStopError, show
+from .._rules import Rules
+from .._state import State
+from ..bots import Bot
+from ._batches import MAX_IN_FLIGHT, cores, play_here, play_on
+from ._match import Match
+from ._results import Results
+from ._tally import Tally
+
+__all__ = ["Results", "simulate"]
+
+MAX_BOTS = 6
+MAX_GAMES = 10**15
+
+
+def simulate(
+    bots: Sequence[Bot],
+    games: SupportsIndex = 1_000_000,
+    *,
+    rules: Rules | None = None,
+    start: State | None = None,
+    seed: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    max_turns: SupportsIndex = 10_000,
+) -> Results:
+    """Play games between bots, and count what happened.
+
+    >>> simulate([bots.RuleOf28(), bots.Random()], games=1000, seed=1).wins
+    (929, 71)
+
+    :param bots: one for each seat. They move round by one seat with each game.
+    :param games: how many to play.
+    :param rules: by default, the standard game for ``len(bots)`` players.
+    :param start: a position to play from, in place of ``rules``. The bots then keep their seats.
+    :param seed: fixes the results, whatever the threads or executor. By default one is drawn.
+    :param threads: by default every core, or one thread if a bot or a hook is written in Python.
+        With an ``executor``, the most batches of games that it is given at once.
+    :param executor: any :class:`concurrent.futures.Executor`. It is left running.
+    :param progress: called as ``progress(done, games)`` on this thread, after each batch.
+    :param max_turns: a game that has not ended after this many turns is unfinished.
+    """
+    players = sequence(bots, "bots", MAX_BOTS)
+    if not 1 <= len(players) <= MAX_BOTS:
+        raise CantStopError(f"a game takes 1 to {MAX_BOTS} bots, not {show(bots)}")
+    games = bounded(games, "games", 1, MAX_GAMES)
+    if threads is not None:
+        threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of (done, games), not {show(progress)}")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {show(executor)}; "
+            "a Dask client gives one with get_executor()"
+        )
+    if seed is None:
+        seed = int.from_bytes(os.urandom(8))
+    match = Match(players, _position(len(players), rules, start), seed, max_turns, start is None)
+
+    if executor is None:
+        batches = play_here(match, games, threads or (cores() if match.in_kernel else 1))
+    else:
+        batches = play_on(executor, match, games, threads)
+    total = Tally(wins=(0,) * len(players), seat_wins=(0,) * len(players))
+    with closing(batches):
+        for tally in batches:
+            total += tally
+            if progress is not None:
+                progress(total.games, games)
+    return Results(match, total)
+
+
+simulate.__module__ = "cantstop"
+
+
+def _position(players: int, rules: Rules | None, start: State | None) -> State:
+    if rules is not None and not isinstance(rules, Rules):
+        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    if start is None:
+        return State(Rules(players) if rules is None else rules)
+    if not isinstance(start, State):
+        raise TypeError(f"start must be a State, not {show(start)}")
+    if rules is not None and rules != start.rules:
+        raise CantStopError("start has other rules than those given; give only one of the two")
+    return start

@@ -1,0 +1,84 @@
+"""A match: all that decides the games of a simulation, whichever worker plays them."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+
+from .._arguments cimport bounded
+from .._bot cimport CompiledBot, plays_in_kernel
+from .._random cimport key_of
+
+from concurrent.futures import CancelledError
+
+from .._errors import CantStopError, show
+from ._tally import Tally
+
+MAX_TURNS = 10**9
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Match:
+    def __cinit__(self, tuple bots not None, State start not None, seed, max_turns, bint rotates):
+        self.players = start.shared.rules.book.players
+        if len(bots) != self.players:
+            raise CantStopError(
+                f"the rules seat {self.players}, so give one bot for each seat, not {len(bots)}"
+            )
+        for bot in bots:
+            check_bot(bot)
+            if plays_in_kernel(bot):
+                (<CompiledBot>bot).check_rules(start.shared.rules)
+        self.bots = bots
+        self.start = start
+        self.seed = bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF)
+        self.max_turns = bounded(max_turns, "max_turns", 1, MAX_TURNS)
+        self.rotates = rotates
+        self.key = key_of(self.seed)
+
+    def __reduce__(self):
+        return Match, (self.bots, self.start, self.seed, self.max_turns, self.rotates)
+
+    @property
+    def in_kernel(self):
+        """Whether the games need no Python."""
+        return not self.start.shared.rules.hooked and all(
+            [plays_in_kernel(bot) for bot in self.bots]
+        )
+
+    def seating(self, uint64_t game):
+        """The number of the bot in each seat."""
+        cdef unsigned seat
+        return tuple([bot_in_seat(self, game, seat) for seat in range(self.players)])
+
+    def dice_seed(self, uint64_t game):
+        return game_seed(self, game)
+
+    def abandon(self):
+        """Make every thread that is playing this match give up."""
+        self.abandoned = True
+
+    cdef int check_wanted(self) except -1:
+        if self.abandoned:
+            raise CancelledError
+        return PyErr_CheckSignals()
+
+    cdef object tally(self, const Counts* counts):
+        cdef unsigned each
+        return Tally(
+            games=counts.games,
+            draws=counts.draws,
+            unfinished=counts.unfinished,
+            turns=counts.turns,
+            rolls=counts.rolls,
+            wins=tuple([counts.wins[each] for each in range(self.players)]),
+            seat_wins=tuple([counts.seat_wins[each] for each in range(self.players)]),
+        )
+
+
+cdef int check_bot(bot) except -1:
+    if isinstance(bot, type):
+        raise TypeError(f"{bot.__name__} is a class: pass an instance, {bot.__name__}()")
+    for name in ("choose_move", "should_stop"):
+        if not callable(getattr(bot, name, None)):
+            raise TypeError(f"a bot needs a {name} method, and {show(bot)} has none")
+    return 0

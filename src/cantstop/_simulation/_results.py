@@ -1,0 +1,138 @@
+"""What a simulation found."""
+
+from math import sqrt
+from typing import TYPE_CHECKING, SupportsIndex, final
+
+from .._arguments import bounded
+from .._errors import show
+from ._match import Match
+from ._stepwise import actions_of
+from ._tally import Tally
+
+if TYPE_CHECKING:
+    from .._game import Game
+
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+
+
+@final
+class Results:
+    """What :func:`simulate` returns. It prints as a table.
+
+    Two are equal if they hold the same counts. Without shared wins, ``sum(wins)``, ``draws``
+    and ``unfinished`` add up to ``games``.
+    """
+
+    __module__ = "cantstop"
+    __slots__ = ("_match", "_tally")
+
+    def __init__(self, match: Match, tally: Tally) -> None:
+        self._match = match
+        self._tally = tally
+
+    @property
+    def games(self) -> int:
+        """How many games were played."""
+        return self._tally.games
+
+    @property
+    def wins(self) -> tuple[int, ...]:
+        """The games won by each bot. A shared win counts for each winner."""
+        return self._tally.wins
+
+    @property
+    def seat_wins(self) -> tuple[int, ...]:
+        """The games won from each seat."""
+        return self._tally.seat_wins
+
+    @property
+    def draws(self) -> int:
+        """The games that ended without a winner."""
+        return self._tally.draws
+
+    @property
+    def unfinished(self) -> int:
+        """The games that were cut off at ``max_turns``."""
+        return self._tally.unfinished
+
+    @property
+    def mean_turns(self) -> float:
+        """The turns in a game, by all players together. Unfinished games count too."""
+        return self._tally.turns / self.games
+
+    @property
+    def mean_rolls(self) -> float:
+        """The rolls in a game, by all players together. Unfinished games count too."""
+        return self._tally.rolls / self.games
+
+    @property
+    def seed(self) -> int:
+        """The seed that gives these results again, whether it was given or drawn."""
+        return self._match.seed
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each bot's name in the table: its ``repr``, or else its class's name."""
+        return tuple(
+            show(type(bot).__name__)[1:-1] if type(bot).__repr__ is object.__repr__ else show(bot)
+            for bot in self._match.bots
+        )
+
+    def interval(self, bot: SupportsIndex) -> tuple[float, float]:
+        """The 95% Wilson interval of a bot's win rate, ``wins[bot] / games``."""
+        games, wins = self.games, self.wins[bounded(bot, "bot", 0, len(self.wins) - 1)]
+        middle = wins + _Z**2 / 2
+        margin = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
+        low, high = (middle - margin) / (games + _Z**2), (middle + margin) / (games + _Z**2)
+        return low if wins else 0.0, high if wins < games else 1.0
+
+    def seating(self, game: SupportsIndex) -> tuple[int, ...]:
+        """The number of the bot in each seat of a game, counting games from 0."""
+        return self._match.seating(bounded(game, "game", 0, self.games - 1))
+
+    def replay(self, game: SupportsIndex) -> "Game":
+        """Play one of the games again, counting from 0, and return it with its history.
+
+        It is exact if each bot is a pure function of the position or offers ``for_game``.
+        """
+        from .._game import Game
+
+        number = bounded(game, "game", 0, self.games - 1)
+        table = Game(self._match.start, seed=self._match.dice_seed(number))
+        for action in actions_of(self._match, number):
+            if action == "roll":
+                table.roll()
+            elif action == "stop":
+                table.stop()
+            else:
+                table.advance(action)
+        return table
+
+    def __eq__(self, other: object) -> bool:
+        return self._tally == other._tally if isinstance(other, Results) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._tally)
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.games} games: wins={self.wins}, seed={self.seed}>"
+
+    def __str__(self) -> str:
+        rows = [("Bot", "Wins", "Rate", "95% interval")]
+        for bot, (name, wins) in enumerate(zip(self.names, self.wins, strict=True)):
+            low, high = self.interval(bot)
+            rows.append((name, f"{wins:,}", f"{wins / self.games:.1%}", f"{low:.1%} to {high:.1%}"))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+            for name, *figures in rows
+        ]
+        by_seat = ", ".join(f"{wins / self.games:.1%}" for wins in self.seat_wins)
+        return "\n".join(
+            [
+                *lines,
+                f"Games: {self.games:,} ({self.draws:,} drawn, {self.unfinished:,} unfinished)",
+                f"Wins by seat: {by_seat}",
+                f"Mean length: {self.mean_turns:.2f} turns, {self.mean_rolls:.1f} rolls",
+            ]
+        )

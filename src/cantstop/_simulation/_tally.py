@@ -1,0 +1,28 @@
+"""What is kept of a number of games."""
+
+from dataclasses import dataclass
+from operator import add
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Whole numbers only, so that a sum does not depend on the order of its parts."""
+
+    wins: tuple[int, ...]
+    seat_wins: tuple[int, ...]
+    games: int = 0
+    draws: int = 0
+    unfinished: int = 0
+    turns: int = 0
+    rolls: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            wins=tuple(map(add, self.wins, other.wins)),
+            seat_wins=tuple(map(add, self.seat_wins, other.seat_wins)),
+            games=self.games + other.games,
+            draws=self.draws + other.draws,
+            unfinished=self.unfinished + other.unfinished,
+            turns=self.turns + other.turns,
+            rolls=self.rolls + other.rolls,
+        )

@@ -1,0 +1,12 @@
+from typing import Self, SupportsIndex
+
+from typing_extensions import disjoint_base
+
+from .._bot import CompiledBot
+
+@disjoint_base
+class Random(CompiledBot):
+    def __init__(self, stop: float = 0.25, seed: SupportsIndex | None = None) -> None: ...
+    @property
+    def stop(self) -> float: ...
+    def for_game(self, seed: SupportsIndex) -> Self: ...

@@ -1,0 +1,104 @@
+"""The bot that does not think."""
+
+from .._arguments cimport bounded
+from .._bot cimport Mind
+from .._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn
+from .._public cimport publish
+from .._random cimport key_of
+from .._state cimport State
+
+import os
+from copy import copy
+from numbers import Real
+
+from .._errors import CantStopError, show
+
+
+cdef class Random(CompiledBot):
+    """Random(stop=0.25, seed=None)\n--\n
+    Picks a legal move at random, and stops with probability ``stop``.
+
+    ``seed``, from 0 to 2**64 - 1, fixes the bot's choices. :func:`~cantstop.simulate` gives the
+    bot a new seed for each game, derived from its own.
+
+    >>> bots.Random(stop=1).should_stop(State().roll((3, 4, 2, 6)).advance((7, 8)))
+    True
+    """
+
+    def __cinit__(self):
+        set_chance(self, 0.25)
+
+    def __init__(self, stop=0.25, seed=None):
+        if isinstance(stop, bool) or not isinstance(stop, Real):
+            raise TypeError(f"stop must be a number, not {show(stop)}")
+        if not 0 <= stop <= 1:
+            raise CantStopError(f"stop must be a probability from 0 to 1, not {show(stop)}")
+        cdef double chance = stop
+        self.mind.luck = luck_of(int.from_bytes(os.urandom(8)) if seed is None else seed)
+        set_chance(self, chance)
+
+    @property
+    def stop(self):
+        """The chance of stopping after each move."""
+        return self.chance
+
+    def for_game(self, seed):
+        """A copy of this bot that starts from ``seed``."""
+        cdef Random twin = Random.__new__(Random) if type(self) is Random else copy(self)
+        if twin is None:
+            raise TypeError(f"copying {show(self)} gave None")
+        set_chance(twin, self.chance)
+        twin.mind.luck = luck_of(seed)
+        return twin
+
+    def __repr__(self):
+        return f"{type(self).__name__}(stop={self.chance})"
+
+    def __reduce__(self):
+        return type(self)._resume, (self.chance, self.mind.luck), self.__getstate__()
+
+    @classmethod
+    def _resume(cls, stop, luck):
+        cdef Random bot = Random.__new__(cls)
+        Random.__init__(bot, stop, 0)
+        bot.mind.luck = luck
+        return bot
+
+    cdef unsigned choose(
+        self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
+        unsigned offered, Mind* mind
+    ) noexcept nogil:
+        return random_choice(offered, &mind.luck)
+
+    cdef bint stops(
+        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+    ) noexcept nogil:
+        return random_stop(self.stop_below, &mind.luck)
+
+    cdef tuple choose_under_hooks(self, State state, tuple moves):
+        return moves[draw_below(&self.mind.luck, len(moves))]
+
+
+cdef void set_chance(Random bot, double chance) noexcept:
+    bot.chance = chance
+    bot.stop_below = <uint64_t>(chance * 4294967296.0)
+
+
+cdef uint64_t luck_of(seed) except? 0:
+    return key_of(bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF))
+
+
+cdef void write_menus() noexcept:
+    cdef int offered, candidate
+    cdef Menu* menu
+    for offered in range(1 << CANDIDATES):
+        menu = &MENUS[offered]
+        menu.count = 0
+        for candidate in range(CANDIDATES):
+            if offered >> candidate & 1 and menu.count < sizeof(menu.candidates):
+                menu.candidates[menu.count] = candidate
+                menu.count += 1
+
+
+write_menus()
+publish(Random, "cantstop.bots.Random")
