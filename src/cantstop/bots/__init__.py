@@ -2,12 +2,13 @@
 
 from typing import Protocol, runtime_checkable
 
+from .._expert.bot import Expert
 from .._state import State
 from .._types import Move
 from ._published import GlennAloi, RuleOf28
 from ._random_bot import Random
 
-__all__ = ["Bot", "GlennAloi", "Random", "RuleOf28"]
+__all__ = ["Bot", "Expert", "GlennAloi", "Random", "RuleOf28"]
 
 
 @runtime_checkable

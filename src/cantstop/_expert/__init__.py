@@ -1,0 +1,1 @@
+"""The learned player behind ``bots.Expert`` and ``analysis``."""

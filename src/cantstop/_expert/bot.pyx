@@ -1,0 +1,273 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""The Expert as a bot: its levels, and what it does under rules that it was not trained for."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+
+from cantstop._arguments cimport bounded
+from cantstop._bot cimport CompiledBot, Mind
+from cantstop._expert.formula cimport Formula, begin_guessing, fit_formula, guess
+from cantstop._expert.judge cimport (
+    Brain,
+    Judge,
+    Prospect,
+    appraise,
+    begin_judging,
+    best_of,
+    can_win,
+    merit,
+    prefers_stop,
+)
+from cantstop._expert.model cimport Shelf
+from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
+from cantstop._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn, busts
+from cantstop._public cimport publish
+from cantstop._random cimport word
+from cantstop._rules cimport SETUP
+from cantstop._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
+
+from cantstop._errors import CantStopError, show
+from cantstop._expert.weights import read_weights, shipped_weights
+
+# By level: the largest share by which it misjudges what an option gains over a bust.
+cdef dict BLURS = {"beginner": 0.9, "casual": 0.55, "skilled": 0.33, "strong": 0.17, "expert": 0}
+
+
+cdef struct View:  # of one turn: by the networks if `judge.brain` is set, else by the formula
+    Judge judge
+    Formula formula
+
+
+cdef class Expert(CompiledBot):
+    """Expert(level='expert', *, weights=None)\n--\n
+    The strongest bot: a learned evaluation with exact odds and search. See :doc:`/expert`.
+
+    ``level`` is one of ``Expert.LEVELS``, or its number from 1 (``"beginner"``) to 5
+    (``"expert"``). ``weights`` is the content of a :doc:`weights file </formats/weights>`, to
+    play by in place of the shipped one. At every level, a position always gets the same answer.
+
+    >>> bots.Expert().should_stop(State().replace(markers={2: 2, 3: 2, 12: 1}))
+    True
+    >>> bots.Expert(2)
+    Expert('casual')
+    """
+
+    LEVELS = tuple(BLURS)
+
+    cdef str name
+    cdef float blur
+    cdef bytes weights
+    cdef Shelf shelf
+    cdef list shelves  # every one it has had: a second __init__ must not free one that is in use
+
+    def __cinit__(self):
+        self.name, self.shelf, self.shelves = "expert", <Shelf?>shipped_weights(), []
+        self.shelves.append(self.shelf)
+
+    def __init__(self, level="expert", *, weights=None):
+        cdef str name = name_of(level)
+        if weights is not None and not isinstance(weights, bytes):
+            raise TypeError(f"weights must be the bytes of a weights file, not {show(weights)}")
+        cdef bytes data = None if weights is None else bytes(memoryview(weights))
+        cdef Shelf shelf = <Shelf?>(shipped_weights() if data is None else read_weights(data))
+        with cython.critical_section(self):
+            self.shelves.append(shelf)
+            self.name, self.blur, self.weights, self.shelf = name, BLURS[name], data, shelf
+
+    @property
+    def level(self):
+        """The name of the bot's level."""
+        with cython.critical_section(self):
+            return self.name
+
+    def __repr__(self):
+        name, weights = settings_of(self)
+        own = "" if weights is None else f", weights=<{len(weights)} bytes>"
+        return f"{type(self).__name__}({name!r}{own})"
+
+    def __reduce__(self):
+        return type(self)._resume, settings_of(self), self.__getstate__()
+
+    @classmethod
+    def _resume(cls, level, weights):
+        bot = Expert.__new__(cls)
+        Expert.__init__(bot, level, weights=weights)
+        return bot
+
+    cdef unsigned choose(
+        self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
+        unsigned offered, Mind* mind
+    ) noexcept nogil:
+        cdef View view
+        cdef Turn turns[CANDIDATES]
+        cdef Prospect prospects[CANDIDATES]
+        cdef unsigned candidates[CANDIDATES]
+        cdef float appeal, highest = -INFINITY
+        cdef int each, best = 0, count = list_turns(book, board, turn, offered, turns, candidates)
+        if count == 1:
+            return candidates[0]
+        look_at(self, book, board, turn.player, &view)
+        if searches(self, &view):
+            weigh_moves(&view.judge, turns, count, prospects)
+        else:
+            for each in range(count):
+                glance(&view, &turns[each], &prospects[each])
+        for each in range(count):
+            if prospects[each].final and prospects[each].may_stop:
+                return candidates[each]
+            appeal = appeal_of(self, &view, &turns[each], &prospects[each])
+            if appeal > highest:
+                best, highest = each, appeal
+        return candidates[best]
+
+    cdef bint stops(
+        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+    ) noexcept nogil:
+        cdef View view
+        cdef Prospect prospect
+        look_at(self, book, board, turn.player, &view)
+        if searches(self, &view):
+            weigh_stop(&view.judge, turn, &prospect)
+        else:
+            glance(&view, turn, &prospect)
+        return feels_like_stopping(self, &view, turn, &prospect)
+
+    cdef tuple choose_under_hooks(self, State state, tuple moves):
+        if state.shared.rules.hooked == 1 << <int>SETUP:
+            return CompiledBot.choose_under_hooks(self, state, moves)
+        cdef float appeal, highest = -INFINITY
+        best = moves[0]
+        for move in moves if len(moves) > 1 else ():
+            appeal = appeal_under_hooks(self, advanced(state, move), state.turn.player)
+            if appeal > highest:
+                best, highest = move, appeal
+        return best
+
+    cdef bint stops_under_hooks(self, State state) except -1:
+        if state.shared.rules.hooked == 1 << <int>SETUP:
+            return CompiledBot.stops_under_hooks(self, state)
+        cdef const Rulebook* book = &state.shared.rules.book
+        cdef const Turn* turn = &state.turn
+        cdef View view, after_bust
+        cdef Prospect prospect
+        cdef State after = stopped(state)
+        if after.winners:
+            return turn.player in after.winners
+        look_at(self, book, &state.shared.board, turn.player, &view)
+        after = after_a_bust(state)
+        if after is None:
+            glance(&view, turn, &prospect)
+            return prospect.final  # and otherwise nothing is at risk
+        if not after.turn.outcome:
+            if after.turn.player == turn.player and after.turn.phase == DECIDE:
+                return state.bust_probability() == 1  # a bust would be forgiven
+            look_at(self, book, &after.shared.board, turn.player, &after_bust)
+            if same_scale(&view, &after_bust):
+                view.judge.bust = after_bust.judge.bust
+        glance(&view, turn, &prospect)
+        prospect.may_stop = True
+        return feels_like_stopping(self, &view, turn, &prospect)
+
+
+cdef str name_of(level):
+    names = Expert.LEVELS
+    if not isinstance(level, str):
+        return names[bounded(level, "level", 1, len(names)) - 1]
+    if level not in names:
+        raise CantStopError(f"there is no level {show(level)}; the levels are {', '.join(names)}")
+    return names[names.index(level)]
+
+
+cdef tuple settings_of(Expert bot):
+    with cython.critical_section(bot):
+        return bot.name, bot.weights
+
+
+cdef void look_at(
+    Expert bot, const Rulebook* book, const Board* board, int player, View* view
+) noexcept nogil:
+    cdef const Brain* brain = bot.shelf.find(book)
+    cdef bint contested = False, decided = False
+    cdef int each
+    for each in range(book.players):
+        contested |= can_win(book, board, each)
+        decided |= board.claim_count[each] >= book.columns_to_win  # a variant may play on
+    if brain and contested and not decided:
+        begin_judging(&view.judge, brain, book, board, player)
+    else:
+        fit_formula(book, &view.formula)
+        begin_guessing(&view.judge, &view.formula, book, board, player)
+
+
+cdef inline bint searches(Expert bot, const View* view) noexcept nogil:
+    return view.judge.brain != NULL and bot.blur == 0
+
+
+cdef inline bint same_scale(const View* one, const View* other) noexcept nogil:
+    return one.judge.brain == other.judge.brain and one.judge.goal == other.judge.goal
+
+
+cdef void glance(const View* view, const Turn* turn, Prospect* prospect) noexcept nogil:
+    if view.judge.brain:
+        appraise(&view.judge, turn, prospect)
+    else:
+        guess(&view.judge, &view.formula, turn, prospect)
+
+
+cdef float error_in(
+    Expert bot, const View* view, const Turn* turn, float value, uint64_t key
+) noexcept nogil:
+    """How far a level misjudges a merit. It is drawn from the position, so it needs no memory."""
+    cdef int column
+    if bot.blur == 0:
+        return 0
+    for column in range(2, 2 * view.judge.book.sides + 1):
+        key = word(key, turn.reach[column] << 8 | view.judge.board.banked[turn.player][column])
+    cdef float share = <float>((key & 0xFFFF) + (key >> 48)) / 0xFFFF - 1
+    return bot.blur * share * (value - merit(&view.judge, &view.judge.bust))
+
+
+cdef float appeal_of(
+    Expert bot, const View* view, const Turn* turn, const Prospect* prospect
+) noexcept nogil:
+    cdef float value = merit(&view.judge, best_of(&view.judge, prospect))
+    return value + error_in(bot, view, turn, value, 1)
+
+
+cdef bint feels_like_stopping(
+    Expert bot, const View* view, const Turn* turn, const Prospect* prospect
+) noexcept nogil:
+    cdef float value = merit(&view.judge, &prospect.stop)
+    if prospect.final or prospect.risk == 1 or prospect.risk == 0:
+        return prefers_stop(&view.judge, prospect)
+    return value + error_in(bot, view, turn, value, 2) >= merit(&view.judge, &prospect.roll)
+
+
+cdef float appeal_under_hooks(Expert bot, State after, int player) except? -1:
+    """Judge the position that a move really leads to."""
+    cdef View view
+    cdef Prospect prospect
+    if after.turn.outcome:
+        return INFINITY if player in after.winners else -INFINITY
+    look_at(bot, &after.shared.rules.book, &after.shared.board, player, &view)
+    if after.turn.player != player or after.turn.phase != DECIDE:
+        return merit(&view.judge, &view.judge.bust)
+    glance(&view, &after.turn, &prospect)
+    prospect.may_stop = stop_allowed(after)
+    if prospect.may_stop and player in stopped(after).winners:
+        return INFINITY
+    return appeal_of(bot, &view, &after.turn, &prospect)
+
+
+cdef State after_a_bust(State state):
+    """Where a bust would lead, or None if no roll busts."""
+    cdef const Rulebook* book = &state.shared.rules.book
+    cdef int roll
+    for roll in range(book.roll_count):
+        if busts(&state.turn, &book.rolls[roll]) and not moves_for(state, roll):
+            return rolled(state, roll)
+    return None
+
+
+publish(Expert, "cantstop.bots.Expert")

@@ -1,0 +1,29 @@
+cimport cython
+
+from cantstop._expert.judge cimport Brain
+from cantstop._kernel cimport Rulebook
+from cantstop._rules cimport Rules
+
+
+@cython.final
+cdef class Model:
+    cdef readonly Rules rules
+    cdef Brain brain
+    cdef float* weights  # the board network's, then the turn network's
+    cdef Py_ssize_t weight_count
+    cdef void* memory
+
+
+cdef enum:
+    MOST_MODELS = 64
+
+
+@cython.final
+cdef class Shelf:
+    cdef readonly tuple models
+    cdef int count
+    cdef const Rulebook* books[MOST_MODELS]
+    cdef const Brain* brains[MOST_MODELS]
+
+    # The brain for these players, heights, markers and columns to win, or NULL.
+    cdef const Brain* find(self, const Rulebook* book) noexcept nogil
