@@ -1,8 +1,12 @@
 # Which moves a roll offers and where their steps land, under the `moves` and `landing` hooks.
 
+cdef inline bint moves_are_hooked(State state) noexcept:
+    return state.shared.rules.hooked & (1 << <int>MOVES | 1 << <int>LANDING)
+
+
 cdef tuple moves_for(State state, unsigned roll):
     cdef const Rulebook* book = &state.shared.rules.book
-    if state.shared.rules.hooked & (1 << <int>MOVES | 1 << <int>LANDING):
+    if moves_are_hooked(state):
         return variant_moves(waiting(state, roll))
     cdef unsigned offered = kernel.offers(book, &state.shared.board, &state.turn, &book.rolls[roll])
     return moves_of(state.shared.rules.table, roll, offered)

@@ -212,8 +212,10 @@ cdef class State:
         """
         if not awaits_move(self):
             raise out_of_turn(self, "advance")
-        if not self.shared.rules.hooked and is_plain_legal_move(self, move):
-            return stepped(self, <tuple>move)
+        if not moves_are_hooked(self) and is_plain_legal_move(self, move):
+            if not self.shared.rules.hooked:
+                return stepped(self, <tuple>move)
+            return advanced(self, <tuple>move)
         cdef tuple steps = tuple(sorted(integers(move, "a move", MAX_STEPS)))
         cdef tuple legal = moves_for(self, self.turn.roll)
         if steps not in legal:
@@ -323,7 +325,7 @@ cdef inline int allowed_roll(State state, dice) except -1:
 
 
 cdef inline bint is_plain_legal_move(State state, move) noexcept:
-    """Whether this is a tuple of ints just as legal_moves gives it, under no hook."""
+    """Whether this is a tuple of ints just as the kernel offers it."""
     if not PyTuple_CheckExact(move) or not 1 <= PyTuple_GET_SIZE(move) <= 2:
         return False
     cdef size_t first = small_int(PyTuple_GET_ITEM(move, 0)), second = 0
