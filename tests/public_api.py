@@ -39,7 +39,9 @@ def is_ours(value):
 
 def members(cls):
     names = {name for base in cls.__mro__ if is_ours(base) for name in vars(base)}
-    names |= {name for base in cls.__mro__ if is_ours(base) for name in inspect.get_annotations(base)}
+    names |= {
+        name for base in cls.__mro__ if is_ours(base) for name in inspect.get_annotations(base)
+    }
     if dataclasses.is_dataclass(cls):
         names |= {field.name for field in dataclasses.fields(cls)}
     return sorted(name for name in names if not name.startswith("_"))
@@ -94,7 +96,9 @@ def arguments(text):
     found = ast.parse(f"def f{text}: pass").body[0].args
     ordered = found.posonlyargs + found.args
     padding = [None] * (len(ordered) - len(found.defaults))
-    pairs = zip(ordered + found.kwonlyargs, padding + found.defaults + found.kw_defaults, strict=True)
+    pairs = zip(
+        ordered + found.kwonlyargs, padding + found.defaults + found.kw_defaults, strict=True
+    )
     defaults = {name.arg: default and ast.unparse(default) for name, default in pairs}
     defaults |= {f"*{star.arg}": "" for star in (found.vararg, found.kwarg) if star}
     return [name.arg for name in ordered], defaults

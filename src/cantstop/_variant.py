@@ -38,7 +38,8 @@ class Variant:
     """A house rule: a frozen dataclass that derives from this and overrides some hooks.
 
     Hooks are pure functions, and edit positions with :meth:`State.replace`. The variants of a
-    :class:`Rules` run in order, each seeing the answer of the one before.
+    :class:`Rules` run in order, each seeing the answer of the one before. A field with
+    ``compare=False`` must make no difference to play.
 
     >>> from dataclasses import dataclass
     >>> @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Variant:
         if "variant_id" not in vars(cls):
             cls.variant_id = cls.__name__
         _check_spelling(cls)
+        _check_parameters(cls)
 
     def setup(self, state: "State") -> "State":
         """Return the opening position."""
@@ -127,6 +129,19 @@ def _hook_meant_by(name: str) -> str | None:
     claims_to_be_hook = name.startswith(("after_", "before_", "on_"))
     close = get_close_matches(name.lower(), HOOKS, n=1, cutoff=0 if claims_to_be_hook else 0.8)
     return _MISNOMERS.get(name, close[0] if close else None)
+
+
+def _check_parameters(cls: type[Variant]) -> None:
+    """Refuse a hook that would fail only when the game first came to it."""
+    from inspect import isfunction, signature
+
+    for hook in HOOKS:
+        if isfunction(method := vars(cls).get(hook)):
+            names = list(signature(getattr(Variant, hook)).parameters)
+            try:
+                signature(method, follow_wrapped=False).bind(*names)
+            except TypeError:
+                raise TypeError(f"{cls.__name__}.{hook} must take ({', '.join(names)})") from None
 
 
 def check_variant(variant: object) -> None:

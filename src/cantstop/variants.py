@@ -160,10 +160,11 @@ class ExtraTurn(Variant):
     """
 
     def after_advance(self, before: State, move: Move, after: State) -> State:
-        # Another variant may claim in mid-turn, so note what was held before the first arrival.
-        arrived = any(
-            c in after.claims or after.markers.get(c) == after.rules.height(c) for c in move
-        )
+        # An earlier variant may have claimed in mid-turn, and a later one may be about to:
+        # note what was held before the first such arrival.
+        arrived = any(c in after.claims for c in move)
+        if after.rules.variants[-1] is not self:
+            arrived |= any(after.markers.get(c) == after.rules.height(c) for c in move)
         if not arrived or _HELD in after.data or not _turn_goes_on(after):
             return after
         return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})

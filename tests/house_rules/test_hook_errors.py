@@ -184,3 +184,10 @@ def test_a_misspelt_hook_is_refused_when_the_class_is_defined(name, meant):
 def test_helpers_may_have_other_names():
     helpful = variant(penalty=lambda: 1, describe=lambda: "", _after_roll=lambda: None)
     assert Rules(variants=[helpful]).variants == (helpful,)
+
+
+def test_a_hook_with_the_wrong_parameters_is_refused_when_the_class_is_defined():
+    with pytest.raises(
+        TypeError, match=r"Short.after_bust must take \(self, before, dice, after\)"
+    ):
+        type("Short", (Variant,), {"after_bust": lambda self, before, after: after})

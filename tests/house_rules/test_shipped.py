@@ -240,3 +240,8 @@ def test_fields_are_saved_under_fixed_names():
 def test_bad_fields(build, error, message):
     with pytest.raises(error, match=message):
         build()
+
+
+def test_extra_turn_alone_remembers_nothing():
+    state = State.parse("2:2/- p0 - 1,1,1,1", Rules(variants=[ExtraTurn()])).advance((2,))
+    assert (state.data, state.stop().player) == ({}, 0)

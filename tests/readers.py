@@ -1,0 +1,145 @@
+"""Each of the package's readers as a function of bytes, for the fuzzer and for test_readers.py.
+
+A reader may refuse its input with the documented error, or give a value that survives saving.
+Anything else raises.
+"""
+
+import functools
+import io
+import json
+import pickle
+from contextlib import suppress
+from pathlib import Path
+
+from cantstop import (
+    CantStopError,
+    Game,
+    IllegalActionError,
+    InvalidStateError,
+    Rules,
+    State,
+    bots,
+    variants,
+)
+
+FIXTURES = Path(__file__).parent / "fixtures" / "v1"
+HOUSE = Rules(3, heights=(1, 3, 1), variants=[variants.SecondChance(), variants.Teams()])
+PICKLED = {("cantstop", name) for name in ("Rules", "State", "Game")} | {
+    ("cantstop.variants", name) for name in variants.__all__
+}
+
+
+def check(value):
+    if isinstance(value, Rules):
+        assert Rules.from_dict(json.loads(json.dumps(value.to_dict()))) == value
+    elif isinstance(value, State):
+        assert State.parse(value.notation(), value.rules) == value
+        assert State.from_dict(json.loads(json.dumps(value.to_dict()))) == value
+        assert bool(value.legal_moves()) == bool(value.dice)
+        with suppress(InvalidStateError):  # a variant may object to the data
+            for move in value.legal_moves():
+                value.advance(move)
+            if value.can_stop:
+                value.stop()
+    elif isinstance(value, Game):
+        assert value.history[-1].state == value.state == Game.from_json(value.to_json()).state
+
+
+def read_with(reader, *arguments):
+    try:
+        value = reader(*arguments)
+    except CantStopError as error:
+        assert str(error).isprintable()  # noqa: PT017
+        return False
+    check(value)
+    return True
+
+
+def parsed(data):
+    with suppress(ValueError, RecursionError):
+        return json.loads(data)
+
+
+def notation(data):
+    text = data.decode("utf-8", "surrogateescape")
+    return any([read_with(State.parse, text, rules) for rules in (None, HOUSE)])  # noqa: C419
+
+
+def dicts(data):
+    value = parsed(data)
+    return isinstance(value, dict) and (
+        read_with(State.from_dict, value) or read_with(Rules.from_dict, value)
+    )
+
+
+def saved_games(data):
+    return read_with(Game.from_json, data)
+
+
+def act(data):
+    game, requests = Game(seed=1), parsed(data)
+    for request in requests if isinstance(requests, list) else [requests]:
+        before = game.to_json()
+        action, player = request if type(request) is list and len(request) == 2 else (request, None)
+        try:
+            game.act(action, player=player)
+        except IllegalActionError:
+            assert game.to_json() == before
+    check(game)
+    return game.action_count > 0
+
+
+class OurValuesOnly(pickle._Unpickler):
+    """Pickle can run anything, so this lets the fuzzer reach the package's values alone."""
+
+    def find_class(self, module, name):
+        if (module, name) == ("builtins", "getattr"):
+            return lambda cls, name: {(State, "parse"): State.parse}[cls, name]
+        if (module, name) in PICKLED:
+            return super().find_class(module, name)
+        raise pickle.UnpicklingError(name)
+
+    def load_build(self):
+        if callable(self.stack[-2]):  # this would edit a class for the rest of the run
+            raise pickle.UnpicklingError("not an instance")
+        super().load_build()
+
+    dispatch = pickle._Unpickler.dispatch | {pickle.BUILD[0]: load_build}
+    del dispatch[pickle.BYTEARRAY8[0]]  # it allocates whatever length it is told
+
+
+def pickles(data):
+    try:
+        value = OurValuesOnly(io.BytesIO(data)).load()
+    except Exception:  # pickle has no one error for a damaged stream
+        return False
+    # Pickle sets a dataclass's fields, and may leave a Game unfilled, without asking the class.
+    if isinstance(value, Game) and vars(value):
+        value = value.state
+    if isinstance(value, State | Rules) and not getattr(value, "rules", value).variants:
+        check(value)
+    return True
+
+
+@functools.cache
+def samples():
+    """For each reader, inputs that it accepts."""
+    game = Game(Rules(heights=(1, 2, 1), columns_to_win=2), seed=3, first_player="roll")
+    game.play_turn(bots.RuleOf28())
+    states = [
+        State().replace(banked=[{2: 3}, {7: 4}], markers={7: 6}, dice=(1, 3, 4, 6)),
+        State(HOUSE).replace(markers={3: 1}, data={"second_chance.0": 1, "a": ("B", None, True)}),
+    ]
+    every_variant = Rules(variants=[getattr(variants, name)() for name in variants.__all__])
+    move = list(Game(seed=1).roll()[0].moves[0])
+    actions = [{"type": "roll"}, [{"type": "advance", "move": move}, 0], {"type": "stop"}]
+    return {
+        notation: [state.notation().encode() for state in states],
+        dicts: [
+            json.dumps(value.to_dict()).encode()
+            for value in (*states, every_variant, State(every_variant))
+        ],
+        saved_games: [game.to_json().encode(), *map(Path.read_bytes, FIXTURES.glob("game-*"))],
+        act: [json.dumps(actions).encode()],
+        pickles: [pickle.dumps(value, 4) for value in (*states, HOUSE, game)],
+    }
