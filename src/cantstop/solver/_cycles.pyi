@@ -1,1 +1,1 @@
-TOLERANCE: float
+"""Only compiled code uses this module: see _cycles.pxd."""

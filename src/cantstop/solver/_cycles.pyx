@@ -10,50 +10,95 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport qsort
 
 from .._kernel cimport ROW
-from ._table cimport Column, Layout, Spot, read_spots
+from ._table cimport TOLERANCE, Column, Layout, Spot, backdrop_at, read_spots
 from ._turn cimport climb, set_lane
 
-cdef enum:
-    ROUNDS = 12
-
-TOLERANCE = 1e-10
-
-cdef double tolerance = TOLERANCE
-cdef double STEEPEST = 1 - 1e-6
-cdef double NOISE = 1e-13
-cdef uint64_t INDEX = (1 << TASK_BITS) - 1
+cdef double STEEPEST = 1 - 1e-6  # with slopes of 1, two secants would never cross
+cdef double NOISE = 1e-13  # guesses closer than this tell nothing about the slope
 
 
-cdef int settle(Climber* climber, Task* tasks, size_t count, uint64_t* order) except -1 nogil:
-    cdef size_t pairing = climber.layout.book.players - 1  # a task's partner is its index ^ this
-    cdef size_t index, each, waiting = count
-    cdef int rounds
-    for index in range(count):
-        guess(climber.layout, &tasks[index])
-        order[index] = tasks[index].shape << TASK_BITS | index if pairing else index
-    if pairing:
-        qsort(order, count, sizeof(uint64_t), compare_numbers)
-    for rounds in range(ROUNDS):
-        evaluate_all(climber, tasks, order, waiting)
-        count, waiting = waiting, 0
-        for each in range(count):
-            index = order[each] & INDEX
-            if not agree(&tasks[index], &tasks[index ^ pairing]):
-                order[waiting] = order[each]
-                waiting += 1
-        for each in range(waiting):
-            index = order[each] & INDEX
-            if not index & pairing:
-                improve(climber.layout, &tasks[index], &tasks[index ^ pairing])
-    for each in range(waiting):
-        index = order[each] & INDEX
-        if not index & pairing:
-            bisect(climber, &tasks[index], &tasks[index ^ pairing])
+cdef int settle(Climber* climber, Queue* queue, unsigned rounds) except -1 nogil:
+    cdef size_t players = climber.layout.book.players, index, waiting
+    cdef size_t tickets = queue.count, batches
+    cdef const Batch* batch
+    cdef Task* task
+    cdef unsigned _round
+    qsort(queue.tickets, tickets, sizeof(Ticket), compare_tickets)
+    batches = form_batches(climber, queue, tickets)
+    for index in range(queue.count):
+        guess(climber.layout, &queue.tasks[index])
+    for _round in range(rounds):
+        for index in range(batches):
+            batch = &queue.batches[index]
+            evaluate(climber, queue.tasks, queue.tickets + batch.first, batch.lanes)
+        waiting = 0
+        for index in range(queue.count // players):
+            task = &queue.tasks[index * players]
+            task.settled = task[players - 1].settled = agree(task, task + players - 1)
+            if not task.settled:
+                improve(climber.layout, task, task + players - 1)
+                waiting += players
+        if not waiting:
+            return 0
+        # Repeating a few settled tasks changes nothing, and costs less than breaking up batches.
+        if waiting < 0.9 * tickets:
+            tickets = drop_settled(queue, tickets)
+            batches = form_batches(climber, queue, tickets)
+    for index in range(queue.count // players):
+        task = &queue.tasks[index * players]
+        if not task.settled:
+            bisect(climber, task, task + players - 1)
     return 0
 
 
-cdef int compare_numbers(const void* left, const void* right) noexcept nogil:
-    cdef uint64_t a = (<const uint64_t*>left)[0], b = (<const uint64_t*>right)[0]
+cdef size_t drop_settled(Queue* queue, size_t tickets) noexcept nogil:
+    cdef size_t index, kept = 0
+    for index in range(tickets):
+        queue.tickets[kept] = queue.tickets[index]
+        kept += not queue.tasks[queue.tickets[index].task].settled
+    return kept
+
+
+cdef size_t form_batches(const Climber* climber, Queue* queue, size_t tickets) noexcept nogil:
+    cdef const Ticket* line = queue.tickets
+    cdef size_t count = 0, first = 0, last
+    while first < tickets:
+        last = min(first + climber.width, tickets) - 1
+        while line[last].shape != line[first].shape:
+            last -= 1
+        queue.batches[count] = Batch(
+            backdrops=(
+                backdrop_of(climber.layout, line[first].position) << 32
+                ^ backdrop_of(climber.layout, line[last].position)
+            ),
+            first=first,
+            lanes=last + 1 - first,
+        )
+        count += 1
+        first = last + 1
+    qsort(queue.batches, count, sizeof(Batch), compare_batches)
+    return count
+
+
+cdef uint64_t backdrop_of(const Layout* layout, uint64_t position) noexcept nogil:
+    cdef uint16_t spots[ROW]
+    read_spots(layout, position, spots)
+    return backdrop_at(layout, spots)
+
+
+cdef int compare_tickets(const void* left, const void* right) noexcept nogil:
+    cdef const Ticket* a = <const Ticket*>left
+    cdef const Ticket* b = <const Ticket*>right
+    return compare(a.shape, b.shape) or compare(a.position, b.position)
+
+
+cdef int compare_batches(const void* left, const void* right) noexcept nogil:
+    cdef const Batch* a = <const Batch*>left
+    cdef const Batch* b = <const Batch*>right
+    return compare(a.backdrops, b.backdrops) or compare(a.first, b.first)
+
+
+cdef inline int compare(uint64_t a, uint64_t b) noexcept nogil:
     return (a > b) - (a < b)
 
 
@@ -80,49 +125,32 @@ cdef void guess(const Layout* layout, Task* task) noexcept nogil:
     if next_most:
         task.bust += worth[passed + second] - worth[passed + first + second]
     task.bust = task.former_bust = possible(layout, task.bust)
-    task.slope = -0.15 if layout.book.players == 2 else 0.3
+    task.slope = -0.15 if layout.book.players == 2 else 0.3  # typical; the first round only
+    task.settled = False
 
 
 cdef inline double possible(const Layout* layout, double worth) noexcept nogil:
     return max(0.0, min(worth, 1.0)) if layout.book.players == 2 else min(worth, -1.0)
 
 
-cdef int evaluate_all(
-    Climber* climber, Task* tasks, const uint64_t* order, size_t count
-) except -1 nogil:
-    cdef size_t done = 0
-    cdef unsigned lanes
-    while done < count:
-        lanes = 1
-        while (
-            lanes < climber.width
-            and done + lanes < count
-            and order[done + lanes] >> TASK_BITS == order[done] >> TASK_BITS
-        ):
-            lanes += 1
-        evaluate(climber, tasks, order + done, lanes)
-        done += lanes
-    return 0
-
-
 cdef int evaluate(
-    Climber* climber, Task* tasks, const uint64_t* order, unsigned lanes
+    Climber* climber, Task* tasks, const Ticket* tickets, unsigned lanes
 ) except -1 nogil:
     """Play out the turns of some tasks of one shape."""
     cdef uint16_t spots[ROW]
     cdef Task* task
     cdef unsigned lane
     cdef double worth
+    for lane in range(lanes):  # a loop of its own, so that the cache misses overlap
+        climber.bust[lane] = tasks[tickets[lane].task].bust
     for lane in range(lanes):
-        task = &tasks[order[lane] & INDEX]
-        read_spots(climber.layout, task.position, spots)
+        read_spots(climber.layout, tickets[lane].position, spots)
         set_lane(climber, lane, spots, 0)
-        climber.bust[lane] = task.bust
     climb(climber, lanes, 0)
     for lane in range(lanes):
-        task = &tasks[order[lane] & INDEX]
-        worth = climber.cells[lane] - 1
-        worth = -worth if climber.layout.book.players == 2 else worth
+        task = &tasks[tickets[lane].task]
+        worth = climber.cells[lane]
+        worth = 1 - worth if climber.layout.book.players == 2 else worth - 1
         if fabs(task.bust - task.former_bust) > NOISE:
             task.slope = (worth - task.worth) / (task.bust - task.former_bust)
             task.slope = max(-STEEPEST, min(task.slope, STEEPEST))
@@ -131,8 +159,13 @@ cdef int evaluate(
     return 0
 
 
+cdef int evaluate_alone(Climber* climber, Task* task) except -1 nogil:
+    cdef Ticket ticket = Ticket(shape=0, position=task.position, task=0)
+    return evaluate(climber, task, &ticket, 1)
+
+
 cdef inline bint agree(const Task* task, const Task* partner) noexcept nogil:
-    return max(fabs(task.worth - partner.bust), fabs(partner.worth - task.bust)) <= tolerance
+    return max(fabs(task.worth - partner.bust), fabs(partner.worth - task.bust)) <= TOLERANCE
 
 
 cdef void improve(const Layout* layout, Task* task, Task* partner) noexcept nogil:
@@ -144,14 +177,13 @@ cdef void improve(const Layout* layout, Task* task, Task* partner) noexcept nogi
     partner.bust = possible(layout, worth)
 
 
-cdef double excess(Climber* climber, Task* task, Task* partner, double bust) except? -9 nogil:
+cdef double excess(Climber* climber, Task* task, Task* partner, double bust) except? -1 nogil:
     """By how much the worth of a bust exceeds a guess at it, after once round the cycle."""
-    cdef uint64_t only = 0
     task.bust = bust
-    evaluate(climber, task, &only, 1)
+    evaluate_alone(climber, task)
     if partner != task:
         partner.bust = task.worth
-        evaluate(climber, partner, &only, 1)
+        evaluate_alone(climber, partner)
     return partner.worth - bust
 
 
@@ -164,7 +196,7 @@ cdef int bisect(Climber* climber, Task* task, Task* partner) except -1 nogil:
     while True:
         middle = (low + high) / 2
         miss = excess(climber, task, partner, middle)
-        if fabs(miss) <= tolerance or not low < middle < high:
+        if fabs(miss) <= TOLERANCE or not low < middle < high:
             return 0
         if miss > 0:
             low = middle

@@ -1,109 +1,100 @@
-"""Eight doubles that are worked on together. Each lane gets the result of plain arithmetic."""
+"""The solver's inner loop, in C so that one text can serve plain doubles and AVX vectors.
 
-from libc.stdint cimport uint64_t
+Every form does the same arithmetic in the same order, so all give the same bits.
+"""
+
+from libc.stdint cimport uint16_t, uint32_t
+
 
 cdef extern from *:
     """
-    #if defined(__SSE2__) || defined(_M_X64)
-    /* Compilers do not reliably find these instructions by themselves. */
-    #include <emmintrin.h>
-    typedef __m128d pair;
-    #define pair_of(low, high) _mm_set_pd(high, low)
-    #define pair_load _mm_loadu_pd
-    #define pair_store _mm_storeu_pd
-    #define pair_max _mm_max_pd
-    #define pair_add_scaled(sum, x, k) _mm_add_pd(sum, _mm_mul_pd(x, _mm_set1_pd(k)))
-    #else
-    typedef struct { double low, high; } pair;
-    static inline pair pair_of(double low, double high) { pair p = {low, high}; return p; }
-    static inline pair pair_load(const double *at) { return pair_of(at[0], at[1]); }
-    static inline void pair_store(double *at, pair p) { at[0] = p.low; at[1] = p.high; }
-    static inline pair pair_max(pair a, pair b) {
-        return pair_of(a.low > b.low ? a.low : b.low, a.high > b.high ? a.high : b.high);
-    }
-    static inline pair pair_add_scaled(pair sum, pair x, double k) {
-        return pair_of(sum.low + x.low * k, sum.high + x.high * k);
-    }
+    #define MOST_MOVES 6
+    typedef struct { double chance; uint16_t count, moves[MOST_MOVES]; } Offer;
+    typedef struct { double bust; uint32_t starts[5]; } Plan;
+
+    #define LOAD(V, start) V##_load((start) + part * (sizeof(V) / sizeof(double)))
+
+    /* Add the offers of one span, each with the best of its first `count` moves. */
+    #define ADD_OFFERS(V, parts, span, count)                                                   \\
+        for (offer = offers + plan->starts[span]; offer < offers + plan->starts[span + 1];      \\
+             offer++)                                                                           \\
+            for (part = 0; part < parts; part++) {                                              \\
+                V best = LOAD(V, cell + leaps[offer->moves[0]]);                                \\
+                for (move = 1; move < count; move++)                                            \\
+                    best = V##_max(best, LOAD(V, cell + leaps[offer->moves[move]]));            \\
+                total[part] += best * offer->chance;                                            \\
+            }
+
+    #define DEFINE_FILL(name, V, parts)                                                         \\
+        void name(const Plan *plan, const Offer *offers, const size_t *leaps,                   \\
+                  const double *bust, const double *stop, double *cell) {                       \\
+            V total[parts];                                                                     \\
+            const Offer *offer;                                                                 \\
+            int part, move;                                                                     \\
+            for (part = 0; part < parts; part++) total[part] = LOAD(V, bust) * plan->bust;      \\
+            ADD_OFFERS(V, parts, 0, 1)                                                          \\
+            ADD_OFFERS(V, parts, 1, 2)                                                          \\
+            ADD_OFFERS(V, parts, 2, 3)                                                          \\
+            ADD_OFFERS(V, parts, 3, MOST_MOVES)                                                 \\
+            for (part = 0; part < parts; part++)                                                \\
+                ((V *)cell)[part] = V##_max(total[part], LOAD(V, stop));                        \\
+        }
+
+    static inline double double_load(const double *at) { return *at; }
+    static inline double double_max(double a, double b) { return a > b ? a : b; }
+    static inline DEFINE_FILL(fill_1, double, 1)
+    static inline DEFINE_FILL(fill_8, double, 8)
+
+    #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+    #include <immintrin.h>
+    #define CAN_USE_AVX
+    #define __m256d_load _mm256_loadu_pd
+    #define __m256d_max _mm256_max_pd
+    __attribute__((target("avx"))) static inline DEFINE_FILL(fill_8_avx, __m256d, 2)
+    __attribute__((target("avx"))) static inline DEFINE_FILL(fill_16_avx, __m256d, 4)
+    __attribute__((target("avx"))) static inline DEFINE_FILL(fill_24_avx, __m256d, 6)
+    __attribute__((target("avx"))) static inline DEFINE_FILL(fill_32_avx, __m256d, 8)
     #endif
 
-    typedef struct { pair part[4]; } Block;
-    #define EACH_PAIR(step) step(0); step(1); step(2); step(3)
-
-    static inline Block block_zero(void) {
-        Block b;
-        #define STEP(n) b.part[n] = pair_of(0, 0)
-        EACH_PAIR(STEP);
-        #undef STEP
-        return b;
-    }
-    static inline Block block_load(const double *at) {
-        Block b;
-        #define STEP(n) b.part[n] = pair_load(at + 2 * n)
-        EACH_PAIR(STEP);
-        #undef STEP
-        return b;
-    }
-    static inline Block block_gather(const double *table, const uint64_t *at) {
-        Block b;
-        #define STEP(n) b.part[n] = pair_of(table[at[2 * n]], table[at[2 * n + 1]])
-        EACH_PAIR(STEP);
-        #undef STEP
-        return b;
-    }
-    static inline void block_store(double *at, Block b) {
-        #define STEP(n) pair_store(at + 2 * n, b.part[n])
-        EACH_PAIR(STEP);
-        #undef STEP
-    }
-    static inline Block block_max(Block a, Block b) {
-        #define STEP(n) a.part[n] = pair_max(a.part[n], b.part[n])
-        EACH_PAIR(STEP);
-        #undef STEP
-        return a;
-    }
-    static inline Block block_add_scaled(Block sum, Block x, double k) {
-        #define STEP(n) sum.part[n] = pair_add_scaled(sum.part[n], x.part[n], k)
-        EACH_PAIR(STEP);
-        #undef STEP
-        return sum;
+    static inline void fill_lanes(const Plan *plan, const Offer *offers, const size_t *leaps,
+                                  const double *bust, const double *stop, double *cell,
+                                  unsigned lanes) {
+        unsigned lane;
+        if (lanes == 1)
+            fill_1(plan, offers, leaps, bust, stop, cell);
+    #ifdef CAN_USE_AVX
+        else if (__builtin_cpu_supports("avx"))
+            (lanes == 32 ? fill_32_avx : lanes == 24 ? fill_24_avx :
+             lanes == 16 ? fill_16_avx : fill_8_avx)(plan, offers, leaps, bust, stop, cell);
+    #endif
+        else
+            for (lane = 0; lane < lanes; lane += 8)
+                fill_8(plan, offers, leaps, bust + lane, stop + lane, cell + lane);
     }
     """
-    ctypedef struct Block:
-        pass
+    enum:
+        MOST_MOVES  # three pairings, each split by the last marker
 
-    Block block_zero() noexcept nogil
-    Block block_load(const double* at) noexcept nogil
-    Block block_gather(const double* table, const uint64_t* at) noexcept nogil
-    void block_store(double* at, Block block) noexcept nogil
-    Block block_max(Block a, Block b) noexcept nogil
-    Block block_add_scaled(Block total, Block x, double k) noexcept nogil
+    ctypedef struct Offer:  # the rolls that offer the same moves
+        double chance
+        uint16_t count
+        uint16_t moves[MOST_MOVES]  # the first also fills any unused places
+
+    ctypedef struct Plan:  # what the next roll can bring
+        double bust
+        # Its offers begin at starts[0] with one move, at starts[1] with two, at starts[2] with
+        # three and at starts[3] with more. They end at starts[4].
+        uint32_t starts[5]
+
+    # Sets each lane of a cell to the worth of stopping or of rolling, whichever is more. A move
+    # leads to the cell that is `leaps[move]` further on. `lanes` is 1, or a multiple of BLOCK up
+    # to LANES with the cell aligned to 32 bytes.
+    void fill_lanes(
+        const Plan* plan, const Offer* offers, const size_t* leaps, const double* bust,
+        const double* stop, double* cell, unsigned lanes
+    ) noexcept nogil
 
 
 cdef enum:
     BLOCK = 8
-
-
-ctypedef fused Lanes:
-    double
-    Block
-
-
-cdef inline void raise_to(Lanes* best, const double* at) noexcept nogil:
-    if Lanes is Block:
-        best[0] = block_max(best[0], block_load(at))
-    else:
-        best[0] = best[0] if best[0] > at[0] else at[0]
-
-
-cdef inline void load(Lanes* lanes, const double* at) noexcept nogil:
-    if Lanes is Block:
-        lanes[0] = block_load(at)
-    else:
-        lanes[0] = at[0]
-
-
-cdef inline void add_scaled(Lanes* total, Lanes* x, double k) noexcept nogil:
-    if Lanes is Block:
-        total[0] = block_add_scaled(total[0], x[0], k)
-    else:
-        total[0] += x[0] * k
+    LANES = 32

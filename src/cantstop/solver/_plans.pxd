@@ -1,37 +1,28 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Plans: what the next roll can offer, with the rolls that offer the same moves put together."""
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memset
 
 from .._kernel cimport CANDIDATES, ROW, Roll, Rulebook, Turn, offers_given
+from ._lanes cimport MOST_MOVES, Offer, Plan
 
 cdef enum:
-    MOST_MOVES = 6  # three pairings, each split by the last marker
     SLOT_BITS = 13
     SLOTS = 1 << 13
     OFFERS = 1 << 17
 
 
-cdef struct Offer:
-    double chance
-    uint16_t count
-    uint16_t moves[MOST_MOVES]  # numbered by `move_number`; the first fills any unused places
-
-
-cdef struct Plan:
-    uint64_t key  # 0 in an empty slot
-    double bust
-    # Its offers begin at starts[0] with one move, at starts[1] with two, at starts[2] with three
-    # and at starts[3] with more. They end at starts[4].
-    uint32_t starts[5]
+cdef struct Slot:
+    uint64_t key  # 0 if empty
+    Plan plan
 
 
 cdef struct Plans:  # a cache, which is empty when zeroed
     uint32_t plan_count
     uint32_t offer_count
-    Plan slots[SLOTS]
+    Slot slots[SLOTS]
     Offer offers[OFFERS]
 
 
@@ -48,15 +39,15 @@ cdef inline const Plan* plan_for(
     cdef unsigned home = key * 0x9E3779B97F4A7C15ULL >> (64 - SLOT_BITS), slot = home
     while plans.slots[slot].key:
         if plans.slots[slot].key == key:
-            return &plans.slots[slot]
+            return &plans.slots[slot].plan
         slot = (slot + 1) % SLOTS
     if plans.plan_count == SLOTS // 2 or plans.offer_count + book.roll_count > OFFERS:
         memset(plans.slots, 0, sizeof(plans.slots))
         plans.plan_count = plans.offer_count = 0
         slot = home
     plans.slots[slot].key = key
-    draw_up(plans, &plans.slots[slot], book, turn)
-    return &plans.slots[slot]
+    draw_up(plans, &plans.slots[slot].plan, book, turn)
+    return &plans.slots[slot].plan
 
 
 cdef inline void draw_up(

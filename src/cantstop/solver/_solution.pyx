@@ -20,17 +20,15 @@ from .._kernel cimport (
     offers,
     stop,
 )
+from .._public cimport publish
 from .._rules cimport Rules
 from .._state cimport State
-from ._table cimport Column, Layout, Table, find_spots, worth_of
+from ._table cimport TOLERANCE, Column, Layout, Table, find_spots, worth_of
 from ._turn cimport Climber, climb, climber_size, prepare, set_lane
 
 import sys
 
 from .._errors import CantStopError, show
-
-# Rolling has to gain more than rounding can, or play might never end once nothing is at stake.
-cdef double ROUNDING = 1e-13
 
 
 cdef struct Memory:  # the last turn that was worked out
@@ -47,8 +45,6 @@ cdef class Solution(CompiledBot):
     It can be pickled, and shared between threads. A State of other rules is a
     :class:`~cantstop.CantStopError`.
     """
-
-    __module__ = "cantstop.solver"
 
     cdef Table table
     cdef Mind valuer
@@ -141,10 +137,14 @@ cdef class Solution(CompiledBot):
         cdef Board banked = board[0]
         cdef Turn following = turn[0]
         stop(book, &banked, &following)
+        # A tie stops, or play might never end once nothing is at stake.
         return (
-            worth_of(layout, &banked, following.player) + ROUNDING
+            worth_of(layout, &banked, following.player) + TOLERANCE
             >= worth_deciding(layout, <Memory*>mind.scratch, board, turn)
         )
+
+
+publish(Solution, "cantstop.solver.Solution")
 
 
 cdef inline double clip(double score) noexcept nogil:

@@ -3,5 +3,12 @@ from collections.abc import Callable
 from .._rules import Rules
 from ._table import Table
 
-def memory_needed(rules: Rules) -> int: ...
-def solve_table(rules: Rules, report: Callable[[int], object]) -> Table: ...
+def memory_needed(rules: Rules, threads: int) -> int: ...
+def solve_share(
+    table: Table,
+    share: int,
+    shares: int,
+    report: Callable[[int], object],
+    meet: Callable[[], object],
+    rounds: int = 12,
+) -> None: ...

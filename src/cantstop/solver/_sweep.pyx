@@ -7,33 +7,35 @@ down, and those of one level in any order.
 """
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from cpython.mem cimport PyMem_RawFree
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from .._kernel cimport OVER, ROW, Board, claim, outcome
 from .._rules cimport Rules
-from ._cycles cimport TASK_BITS, Task, settle
-from ._table cimport Column, Layout, Spot, Table, read_spots, spot_of
-from ._turn cimport LANES, Climber, climber_size, prepare
+from ._cycles cimport Batch, Queue, Task, Ticket, settle
+from ._lanes cimport LANES
+from ._table cimport Column, Layout, Spot, Table, allocate, read_spots, spot_of
+from ._turn cimport Climber, climber_size, prepare
 
 from ._table import count_cells, count_positions
 
 cdef enum:
+    MOST_TASKS = 1 << 18
     SOLITAIRE_TASKS = 64  # these share no work, so a short queue will do
     POSITIONS_PER_PAUSE = 1 << 18
 
 
-def memory_needed(Rules rules not None):
+def memory_needed(Rules rules not None, threads):
     """The bytes that it takes to solve rules for one or two players."""
-    positions = count_positions(rules)
-    cells = count_cells(rules) + sum(rules.heights)
-    return (
-        (positions + cells * width_for(rules)) * sizeof(double)
-        + queue_for(rules) * (sizeof(Task) + 2 * sizeof(uint64_t))
-        + sizeof(Climber)
-    )
+    cells = count_cells(rules)
+    words = width_for(rules) * (cells + sum(rules.heights))
+    if rules.players == 2:
+        words += cells * (LANES + 1)  # the shelf
+    # Sorting takes a copy of the tickets and the batches.
+    queue = queue_for(rules) * (sizeof(Task) + 2 * sizeof(Ticket) + 2 * sizeof(Batch))
+    each = sizeof(Climber) + words * sizeof(double) + queue
+    return count_positions(rules) * sizeof(double) + threads * each
 
 
 cdef unsigned width_for(Rules rules) noexcept:
@@ -43,15 +45,28 @@ cdef unsigned width_for(Rules rules) noexcept:
 cdef size_t queue_for(Rules rules) except 0:
     if rules.book.players == 1:
         return SOLITAIRE_TASKS
-    return min(2 * count_positions(rules), 1 << TASK_BITS)
+    return min(2 * count_positions(rules), MOST_TASKS)
 
 
-def solve_table(Rules rules not None, report):
-    """The full table. Every few milliseconds, ``report`` is told how many positions are done."""
-    cdef Sweep sweep = Sweep(Table(rules), report)
-    with nogil:
-        sweep.run()
-    return sweep.table
+def solve_share(
+    Table table not None, unsigned share, unsigned shares, report, meet, unsigned rounds=12
+):
+    """Do one thread's share of filling a table.
+
+    Now and then ``report`` is told how many positions this thread has done. After each level,
+    ``meet`` must wait for the other threads. Either may raise, to stop the work.
+    """
+    cdef Sweep sweep = Sweep(table, report)
+    cdef int level
+    if share >= shares:
+        raise ValueError(f"there is no share {share} of {shares}")
+    sweep.share, sweep.shares, sweep.rounds = share, shares, rounds
+    for level in range(<int>sweep.top_level[sweep.layout.end], -1, -1):
+        with nogil:
+            sweep.list_level(sweep.layout.end - 1, level)
+            sweep.flush()
+        report(sweep.done)
+        meet()
 
 
 @cython.final
@@ -61,13 +76,13 @@ cdef class Sweep:
     cdef object report
     cdef Layout* layout
     cdef Climber* climber
-    cdef Task* tasks
-    cdef uint64_t* order
-    cdef size_t task_count, task_limit
+    cdef Queue queue
+    cdef size_t task_limit
     cdef bint mirrored  # whether a position is worth the same as its mirror image
     cdef unsigned top_level[ROW + 1]  # of the columns below each one
     cdef uint16_t spots[ROW]
     cdef uint64_t seen, done
+    cdef unsigned share, shares, rounds
 
     def __cinit__(self, Table table not None, report):
         cdef unsigned column, width = width_for(table.rules)
@@ -80,26 +95,19 @@ cdef class Sweep:
                 self.top_level[column] + claim_level(&self.layout.columns[column])
             )
         self.task_limit = queue_for(table.rules)
-        self.tasks = <Task*>PyMem_RawCalloc(self.task_limit, sizeof(Task))
-        self.order = <uint64_t*>PyMem_RawCalloc(self.task_limit, sizeof(uint64_t))
-        self.climber = <Climber*>PyMem_RawCalloc(climber_size(self.layout, width), 1)
-        if not (self.tasks and self.order and self.climber):
-            raise MemoryError
+        self.queue.tasks = <Task*>allocate(self.task_limit, sizeof(Task))
+        self.queue.tickets = <Ticket*>allocate(self.task_limit, sizeof(Ticket))
+        self.queue.batches = <Batch*>allocate(self.task_limit, sizeof(Batch))
+        self.climber = <Climber*>allocate(climber_size(self.layout, width), 1)
         prepare(self.climber, self.layout, width)
         self.climber.pause = pause
         self.climber.owner = <void*>self
 
     def __dealloc__(self):
-        PyMem_RawFree(self.tasks)
-        PyMem_RawFree(self.order)
+        PyMem_RawFree(self.queue.tasks)
+        PyMem_RawFree(self.queue.tickets)
+        PyMem_RawFree(self.queue.batches)
         PyMem_RawFree(self.climber)
-
-    cdef int run(self) except -1 nogil:
-        cdef int level
-        for level in range(<int>self.top_level[self.layout.end], -1, -1):
-            self.list_level(self.layout.end - 1, level)
-            self.flush()
-        return 0
 
     cdef int list_level(self, unsigned number, int level) except -1 nogil:
         """Take every choice of spots on the columns up to this one that has the given level."""
@@ -124,72 +132,85 @@ cdef class Sweep:
         cdef const Layout* layout = self.layout
         cdef Sides task, partner
         cdef uint16_t passed[ROW]
+        cdef uint64_t deal
         cdef unsigned column, ending = ending_at(layout, self.spots)
         self.seen += 1
         if not self.seen % POSITIONS_PER_PAUSE:
             pause(<void*>self)
         task = self.sides_of(self.spots)
         if ending:
-            layout.worth[task.position] = final_worth(layout, ending)
-            self.done += 1
+            if self.seen % self.shares == self.share:
+                layout.worth[task.position] = final_worth(layout, ending)
+                self.done += 1
             return 0
         for column in range(2, layout.end):
             passed[column] = layout.columns[column].spots[self.spots[column]].passed_spot
         partner = self.sides_of(passed)
         # Of a position, its partner and their mirror images, the lowest stands for all.
-        if task.position <= min(task.mirror, partner.position, partner.mirror):
+        if task.position > min(task.mirror, partner.position, partner.mirror):
+            return 0
+        # Dealing by steps keeps together the tasks that can be climbed together.
+        deal = min(task.steps, partner.steps) if layout.book.players == 2 else self.seen
+        if deal % self.shares == self.share:
             self.enqueue(&task)
             if layout.book.players == 2:
                 self.enqueue(&partner)
-            if self.task_count == self.task_limit:
+            if self.queue.count == self.task_limit:
                 self.flush()
         return 0
 
     cdef Sides sides_of(self, const uint16_t* spots) noexcept nogil:
-        cdef Sides sides = Sides(position=0, mirror=0, shape=0, mirror_shape=0)
+        cdef Sides sides = Sides(position=0, mirror=0, shape=0, mirror_shape=0, steps=0)
         cdef const Column* column
         cdef const Column* image
-        cdef unsigned number
+        cdef unsigned number, steps, opposite = self.layout.end + 1
         for number in range(2, self.layout.end):
             column = &self.layout.columns[number]
-            image = &self.layout.columns[self.layout.end + 1 - number] if self.mirrored else column
+            image = &self.layout.columns[opposite - number if self.mirrored else number]
             sides.position += spots[number] * column.stride
             sides.mirror += spots[number] * image.stride
-            sides.shape += column.spots[spots[number]].steps_left * column.cell_stride
-            sides.mirror_shape += column.spots[spots[number]].steps_left * image.cell_stride
+            steps = column.spots[spots[number]].steps_left
+            sides.steps += steps
+            sides.shape += steps * column.cell_stride
+            sides.mirror_shape += steps * image.cell_stride
         return sides
 
     cdef void enqueue(self, const Sides* sides) noexcept nogil:
-        cdef Task* task = &self.tasks[self.task_count]
+        cdef Ticket* ticket = &self.queue.tickets[self.queue.count]
         # Turning all tasks the same way lets more of them share a shape.
-        task.position = sides.position if sides.shape <= sides.mirror_shape else sides.mirror
-        task.shape = min(sides.shape, sides.mirror_shape)
-        self.task_count += 1
+        ticket.position = sides.position if sides.shape <= sides.mirror_shape else sides.mirror
+        ticket.shape = min(sides.shape, sides.mirror_shape)
+        ticket.task = self.queue.count
+        self.queue.tasks[self.queue.count].position = ticket.position
+        self.queue.count += 1
 
     cdef int flush(self) except -1 nogil:
         cdef uint16_t spots[ROW]
-        cdef uint64_t mirror
+        cdef uint64_t mirror, former = 0
         cdef Task* task
         cdef size_t index
-        settle(self.climber, self.tasks, self.task_count, self.order)
-        for index in range(self.task_count):
-            task = &self.tasks[index]
+        settle(self.climber, &self.queue, self.rounds)
+        for index in range(self.queue.count):
+            task = &self.queue.tasks[index]
             read_spots(self.layout, task.position, spots)
             mirror = self.sides_of(spots).mirror
             self.layout.worth[task.position] = self.layout.worth[mirror] = task.worth
-            self.done += 1 + (mirror != task.position)
-        self.task_count = 0
+            # A position that is its own partner is in the queue twice.
+            if index % self.layout.book.players == 0 or former not in (task.position, mirror):
+                self.done += 1 + (mirror != task.position)
+            former = task.position
+        self.queue.count = 0
         return 0
 
 
 cdef struct Sides:  # a position and its mirror image, which is itself on a lopsided board
     uint64_t position, mirror
     uint64_t shape, mirror_shape
+    unsigned steps  # left on all columns
 
 
 cdef int pause(void* sweep) except -1 nogil:
     with gil:
-        PyErr_CheckSignals()
         (<Sweep>sweep).report((<Sweep>sweep).done)
     return 0
 

@@ -12,11 +12,16 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from .._kernel cimport ROW, Board, Rulebook
 from .._rules cimport Rules
 
+cdef extern from *:
+    # The most by which a position's worth may differ from that of playing one turn from it.
+    const double TOLERANCE "1e-10"
+
 
 cdef struct Spot:  # the two heights on one column; the mover's may be a token or a marker
     uint64_t passed  # its part of the position's number once the turn has passed
-    uint16_t passed_spot  # the same, as a spot
+    uint16_t passed_spot  # the same, before scaling by the stride
     uint16_t above  # the spot after one step
+    uint16_t backdrop  # the spot without the mover's token, unless that shares a space
     uint8_t mine
     uint8_t theirs
     uint8_t steps_left
@@ -30,12 +35,14 @@ cdef struct Column:
     unsigned spot_count
     unsigned top
     unsigned rival_heights  # how many the rival can have while the column is open
-    unsigned steps_below  # the sum of the heights of the lower columns
+    unsigned steps_below  # the sum of the heights of the columns before it
 
 
 cdef struct Layout:
     const Rulebook* book
     Column columns[ROW]
+    # The columns by rising stride, tallest first: a turn then reads the table in long runs.
+    uint8_t order[ROW]
     unsigned end  # one past the last column
     unsigned steps  # the sum of all heights
     uint64_t size
@@ -47,6 +54,10 @@ cdef struct Layout:
 cdef class Table:
     cdef readonly Rules rules
     cdef Layout layout
+
+
+# Zeroed memory, for PyMem_RawFree.
+cdef void* allocate(size_t count, size_t size) except NULL
 
 
 cdef inline unsigned spot_of(const Column* column, unsigned mine, unsigned theirs) noexcept nogil:
@@ -74,10 +85,22 @@ cdef inline void find_spots(
 cdef inline void read_spots(
     const Layout* layout, uint64_t position, uint16_t* spots
 ) noexcept nogil:
-    cdef unsigned column
-    for column in range(2, layout.end):
+    cdef unsigned index, column
+    for index in range(layout.end - 2):
+        column = layout.order[index]
         spots[column] = position % layout.columns[column].spot_count
         position //= layout.columns[column].spot_count
+
+
+cdef inline uint64_t backdrop_at(const Layout* layout, const uint16_t* spots) noexcept nogil:
+    """Turns with one backdrop stop in the same position whenever the same steps are left."""
+    cdef uint64_t position = 0
+    cdef unsigned column
+    for column in range(2, layout.end):
+        position += (
+            layout.columns[column].spots[spots[column]].backdrop * layout.columns[column].stride
+        )
+    return position
 
 
 cdef inline double worth_of(

@@ -4,11 +4,27 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
-from .._kernel cimport Turn, begin_game, landing, may_stop, place, stop
+from .._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
 
 import sys
 
 from .._errors import CantStopError, FormatError, show
+
+
+cdef extern from *:
+    """
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+    static void want_huge_pages(void *memory, size_t size) {
+    #ifdef MADV_HUGEPAGE
+        size_t skip = -(size_t)memory % (1 << 21);
+        if (size > skip) madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
+    #endif
+    }
+    """
+    # The table is read all over, and small pages would overflow the processor's cache of them.
+    void want_huge_pages(void* memory, size_t size) noexcept
 
 
 def check_solvable(Rules rules not None):
@@ -40,7 +56,7 @@ def count_cells(Rules rules not None):
 cdef list cell_strides(Rules rules):
     # Odd, so that the cells that are read together do not compete for one cache set.
     strides = [1]
-    for height in rules.heights:
+    for height in sorted(rules.heights, reverse=True):
         strides.append(strides[len(strides) - 1] * (height + 1) | 1)
     return strides
 
@@ -52,7 +68,7 @@ cdef class Table:
     def __cinit__(self, Rules rules not None):
         cdef Layout* layout = &self.layout
         cdef Column* column
-        cdef unsigned number
+        cdef unsigned index, number
         check_solvable(rules)
         if count_positions(rules) > sys.maxsize >> 8:
             raise MemoryError
@@ -62,19 +78,21 @@ cdef class Table:
         layout.size = 1
         strides = cell_strides(rules)
         layout.cells = strides.pop()
-        for number in range(2, layout.end):
+        for index, number in enumerate(sorted(rules.columns, key=rules.height, reverse=True)):
+            layout.order[index] = number
             column = &layout.columns[number]
             column.top = rules.book.top[number]
             column.rival_heights = column.top if rules.book.players == 2 else 1
             column.spot_count = column.top * column.rival_heights + rules.book.players
             column.stride = layout.size
-            column.cell_stride = strides[number - 2]
+            column.cell_stride = strides[index]
             column.steps_below = layout.steps
             column.spots = <Spot*>allocate(column.spot_count, sizeof(Spot))
             survey_column(layout.book, column, number)
             layout.size *= column.spot_count
             layout.steps += column.top
         layout.worth = <double*>allocate(layout.size + 1, sizeof(double))
+        want_huge_pages(layout.worth, layout.size * sizeof(double))
         layout.worth[layout.size] = -INFINITY
 
     def __dealloc__(self):
@@ -111,6 +129,7 @@ cdef void survey_column(const Rulebook* book, Column* column, unsigned number) n
     for player in range(book.players):
         claims[player].mine = 0 if player else column.top
         claims[player].theirs = column.top if player else 0
+        claims[player].backdrop = claims - column.spots + player
         claims[player].passed_spot = column.spot_count - 1 - player
     for mine in reversed(range(column.top)):
         for theirs in range(column.rival_heights):
@@ -123,6 +142,7 @@ cdef void survey_spot(
     const Rulebook* book, Column* column, unsigned number, unsigned mine, unsigned theirs
 ) noexcept:
     cdef Spot* spot = &column.spots[spot_of(column, mine, theirs)]
+    cdef bint in_the_way = book.occupied != STACK and mine == theirs
     cdef Board board
     cdef Turn turn
     begin_game(book, &board, &turn)
@@ -132,6 +152,7 @@ cdef void survey_spot(
     spot.theirs = theirs
     spot.above = spot_of(column, landing(book, &board, &turn, number), theirs)
     spot.steps_left = column.spots[spot.above].steps_left + 1
+    spot.backdrop = spot_of(column, mine if in_the_way else 0, theirs)
     spot.must_roll = not may_stop(book, &board, &turn)
     stop(book, &board, &turn)
     spot.passed_spot = spot_of(

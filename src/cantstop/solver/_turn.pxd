@@ -1,11 +1,9 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from .._kernel cimport MAX_MARKERS, ROW, Turn
+from ._lanes cimport LANES
 from ._plans cimport Plans
 from ._table cimport Layout
-
-cdef enum:
-    LANES = 32
 
 
 # Works out best play through one turn, given the table and the worth of a bust. It does so for
@@ -30,6 +28,16 @@ cdef struct Climber:
     size_t leaps[ROW * ROW]  # by move: how far it leads in `cells`
     uint64_t* gains  # by column, steps and lane: what they add to the position after a stop
     uint64_t stops[MAX_MARKERS + 1][LANES]  # that position, by the columns climbed so far
+
+    # Reading the table is the slow part, so what stops are worth is kept on a shelf, by steps
+    # left and lane, for as long as each lane has the same backdrop. Width 1 has no shelf.
+    double* shelf
+    uint64_t* stamps  # by place on the shelf: the `era` in which it was filled
+    uint64_t era
+    uint64_t backdrops[LANES]
+    unsigned shelved_lanes
+    size_t base  # the place on the shelf of the first cell
+
     Plans plans
 
 

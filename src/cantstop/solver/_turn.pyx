@@ -1,31 +1,24 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Best play within one turn, worked back from the tops of the columns."""
 
+from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from .._kernel cimport NO_STOP, bit, has, place
-from ._lanes cimport (
-    BLOCK,
-    Block,
-    Lanes,
-    add_scaled,
-    block_gather,
-    block_max,
-    block_store,
-    block_zero,
-    load,
-    raise_to,
-)
-from ._plans cimport MOST_MOVES, Offer, Plan, move_number, plan_for
-from ._table cimport Column, Spot
+from .._kernel cimport Rulebook, bit, has, place
+from ._lanes cimport BLOCK, LANES, Plan, fill_lanes
+from ._plans cimport move_number, plan_for
+from ._table cimport Column, Spot, backdrop_at
 
 cdef enum:
     CACHE_LINE = 64
-    WORK_PER_PAUSE = 1 << 20  # cells times rolls: some milliseconds
+    WORK_PER_PAUSE = 1 << 22  # cells times rolls: some tens of milliseconds
 
 
 cdef size_t climber_size(const Layout* layout, unsigned width) noexcept nogil:
-    return sizeof(Climber) + CACHE_LINE + (layout.cells + layout.steps) * width * sizeof(double)
+    cdef size_t words = (layout.cells + layout.steps) * width
+    if width > 1:
+        words += layout.cells * (width + 1)
+    return sizeof(Climber) + CACHE_LINE + words * sizeof(double)
 
 
 cdef void prepare(Climber* climber, const Layout* layout, unsigned width) noexcept nogil:
@@ -35,6 +28,9 @@ cdef void prepare(Climber* climber, const Layout* layout, unsigned width) noexce
     climber.width = width
     climber.cells = <double*>(room + -<size_t>room % CACHE_LINE)
     climber.gains = <uint64_t*>(climber.cells + layout.cells * width)
+    if width > 1:
+        climber.shelf = <double*>(climber.gains + layout.steps * width)
+        climber.stamps = <uint64_t*>(climber.shelf + layout.cells * width)
     for first in range(2, layout.end):
         for second in range(layout.end):
             climber.leaps[move_number(first, second)] = width * (
@@ -54,7 +50,7 @@ cdef void set_lane(
     cdef const Column* column
     cdef const Spot* spot
     cdef uint64_t* gain
-    cdef uint64_t start, position = 0
+    cdef uint64_t start, position = 0, backdrop = backdrop_at(layout, spots)
     cdef unsigned number
     for number in range(2, layout.end):
         column = &layout.columns[number]
@@ -68,27 +64,44 @@ cdef void set_lane(
             gain[0] = stop_at(layout, spot) - start
             gain += climber.width
     climber.stops[0][lane] = position
+    climber.era += backdrop != climber.backdrops[lane]
+    climber.backdrops[lane] = backdrop
 
 
 cdef int climb(Climber* climber, unsigned lanes, uint32_t held) except -1 nogil:
     cdef const Layout* layout = climber.layout
     cdef Turn* turn = &climber.turn
-    cdef unsigned column, lane, step
+    cdef double stop[LANES]
+    cdef unsigned column, lane, left
     memset(turn, 0, sizeof(Turn))
     turn.free = layout.book.markers
+    climber.base = 0
     for column in range(2, layout.end):
-        turn.playable |= bit(column) if climber.steps_left[column] else 0
+        left = climber.steps_left[column]
+        turn.playable |= bit(column) if left else 0
+        climber.base += (layout.columns[column].top - left) * layout.columns[column].cell_stride
+        limit_double(climber, column, left)
     for column in range(2, layout.end):
         if has(held, column):
             move_marker(climber, column, climber.steps_left[column])
-        limit_double(climber, column, climber.steps_left[column])
-    climber.lanes = lanes if climber.width == 1 else (lanes + BLOCK - 1) // BLOCK * BLOCK
-    # Idle lanes of the last block stay on one position, which is sure to be in the table.
+    use_lanes(climber, lanes)
+    for lane in range(climber.lanes):
+        stop[lane] = worth_at(layout, climber.stops[0][lane]) if held else -INFINITY
+    visit(climber, 0, layout.end - 2, layout.book.columns, 0)
+    fill(climber, 0, stop)
+    return 0
+
+
+cdef void use_lanes(Climber* climber, unsigned lanes) noexcept nogil:
+    """Round the lanes up to whole blocks. The idle ones stay on position 0."""
+    cdef unsigned lane, step
+    climber.era += lanes != climber.shelved_lanes
+    climber.shelved_lanes = lanes
+    climber.lanes = 1 if lanes == 1 else (lanes + BLOCK - 1) // BLOCK * BLOCK
     for lane in range(lanes, climber.lanes):
         climber.stops[0][lane] = 0
-        for step in range(layout.steps):
+        for step in range(climber.layout.steps):
             climber.gains[step * LANES + lane] = 0
-    return visit(climber, climber.cells, 2, 0)
 
 
 cdef inline void move_marker(Climber* climber, unsigned column, unsigned steps_left) noexcept nogil:
@@ -105,34 +118,39 @@ cdef inline void limit_double(
     climber.leaps[move_number(column, column)] = single * min(steps_left, 2u)
 
 
-cdef int visit(Climber* climber, double* cell, unsigned first, unsigned depth) except -1 nogil:
-    """Fill in the cells that lie above this one on columns from `first` on, and then this one."""
+cdef int visit(
+    Climber* climber, size_t cell, unsigned count, uint32_t columns, unsigned depth
+) except -1 nogil:
+    """Fill the cells above this one on the first `count` columns in order, the set `columns`."""
     cdef const Layout* layout = climber.layout
+    cdef const uint64_t* stops = climber.stops[depth]
+    cdef const uint64_t* gains
     cdef Turn* turn = &climber.turn
     cdef uint32_t held = turn.held, playable = turn.playable
-    cdef unsigned free = turn.free, column, steps, left
-    cdef const uint64_t* gains
-    cdef double* above
-    for column in range(first, layout.end):
-        if not has(playable, column):
+    cdef unsigned free = turn.free, number, steps, left
+    cdef const Column* column
+    cdef size_t above
+    while playable & columns:
+        count -= 1
+        number = layout.order[count]
+        columns ^= bit(number)
+        if not has(playable, number):
             continue
-        left = climber.steps_left[column]
+        column = &layout.columns[number]
+        left = climber.steps_left[number]
         for steps in range(left, 0, -1):
-            move_marker(climber, column, left - steps)
-            gains = climber.gains + (layout.columns[column].steps_below + steps - 1) * climber.width
-            add_lanes(climber.stops[depth + 1], climber.stops[depth], gains, climber.lanes)
-            above = cell + steps * climber.leaps[move_number(column, 0)]
-            if turn.playable >> column + 1:
-                visit(climber, above, column + 1, depth + 1)
-            else:
-                fill(climber, above, climber.stops[depth + 1])
+            above = cell + steps * column.cell_stride
+            gains = climber.gains + (column.steps_below + steps - 1) * climber.width
+            move_marker(climber, number, left - steps)
+            if turn.playable & columns:
+                add_lanes(climber.stops[depth + 1], stops, gains, climber.lanes)
+                visit(climber, above, count, columns, depth + 1)
+            fill(climber, above, look_up_stop(climber, above, stops, gains))
             turn.held, turn.playable, turn.free = held, playable, free
-        limit_double(climber, column, left)
-    fill(climber, cell, climber.stops[depth])
-    if climber.work > WORK_PER_PAUSE:
+        limit_double(climber, number, left)
+    if climber.pause and climber.work > WORK_PER_PAUSE:
         climber.work = 0
-        if climber.pause:
-            climber.pause(climber.owner)
+        climber.pause(climber.owner)
     return 0
 
 
@@ -144,55 +162,30 @@ cdef inline void add_lanes(
         sums[lane] = left[lane] + right[lane]
 
 
-cdef void fill(Climber* climber, double* cell, const uint64_t* stops) noexcept nogil:
-    """Work out one cell from those above it."""
+cdef inline const double* look_up_stop(
+    Climber* climber, size_t cell, const uint64_t* stops, const uint64_t* gains
+) noexcept nogil:
+    """What stopping in a cell is worth, by lane."""
     cdef const Layout* layout = climber.layout
-    cdef const Plan* plan = plan_for(&climber.plans, layout.book, &climber.turn)
-    cdef uint64_t allowed[LANES]
-    cdef size_t block, lane
-    cdef double one = 0
-    cdef Block eight
-    climber.work += layout.book.roll_count
-    if layout.book.occupied == NO_STOP or not climber.turn.held:
+    cdef size_t lane, slot = climber.base + cell
+    cdef double* shelved
+    if not climber.shelf:
+        return &layout.worth[min(stops[0] + gains[0], layout.size)]
+    shelved = climber.shelf + slot * LANES
+    if climber.stamps[slot] != climber.era:
+        climber.stamps[slot] = climber.era
         for lane in range(climber.lanes):
-            allowed[lane] = min(stops[lane], layout.size) if climber.turn.held else layout.size
-        stops = allowed
-    if climber.width == 1:
-        add_roll(&one, climber, plan, cell, climber.bust)
-        raise_to(&one, &layout.worth[stops[0]])
-        cell[0] = one
-        return
-    for block in range(climber.lanes // BLOCK):
-        lane = block * BLOCK
-        eight = block_zero()
-        add_roll(&eight, climber, plan, cell + lane, climber.bust + lane)
-        block_store(cell + lane, block_max(eight, block_gather(layout.worth, stops + lane)))
+            shelved[lane] = worth_at(layout, stops[lane] + gains[lane])
+    return shelved
 
 
-cdef inline void add_roll(
-    Lanes* total, const Climber* climber, const Plan* plan, const double* cell, const double* bust
-) noexcept nogil:
-    """Add the expected worth of rolling, with the best move for each roll."""
-    cdef Lanes lost
-    load(&lost, bust)
-    add_scaled(total, &lost, plan.bust)
-    # One call for each count, so that the compiler unrolls it.
-    add_offers(total, climber, plan.starts, cell, 1)
-    add_offers(total, climber, plan.starts + 1, cell, 2)
-    add_offers(total, climber, plan.starts + 2, cell, 3)
-    add_offers(total, climber, plan.starts + 3, cell, MOST_MOVES)
+cdef inline double worth_at(const Layout* layout, uint64_t stop) noexcept nogil:
+    return layout.worth[min(stop, layout.size)]
 
 
-cdef inline void add_offers(
-    Lanes* total, const Climber* climber, const uint32_t* span, const double* cell, int count
-) noexcept nogil:
-    cdef const Offer* offer = climber.plans.offers + span[0]
-    cdef const Offer* end = climber.plans.offers + span[1]
-    cdef Lanes best
-    cdef int each
-    while offer != end:
-        load(&best, cell + climber.leaps[offer.moves[0]])
-        for each in range(1, count):
-            raise_to(&best, cell + climber.leaps[offer.moves[each]])
-        add_scaled(total, &best, offer.chance)
-        offer += 1
+cdef inline void fill(Climber* climber, size_t cell, const double* stop) noexcept nogil:
+    cdef const Rulebook* book = climber.layout.book
+    cdef const Plan* plan = plan_for(&climber.plans, book, &climber.turn)
+    cdef double* lanes = climber.cells + cell * climber.width
+    fill_lanes(plan, climber.plans.offers, climber.leaps, climber.bust, stop, lanes, climber.lanes)
+    climber.work += book.roll_count
