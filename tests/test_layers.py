@@ -15,7 +15,7 @@ LAYERS = [
     " _refusals _replace _rolls _rules _state _transitions _types _variant",
     "_game events",
     "_bot bots kernel odds variants _simulation",
-    "analysis render solver testing",
+    "_extras _layout _observation analysis encoding render solver testing",
     "__init__ __main__ _cli openspiel rl",
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
