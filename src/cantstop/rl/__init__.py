@@ -1,0 +1,21 @@
+"""Can't Stop for Gymnasium and PettingZoo. Importing this registers ``CantStop-v0``."""
+
+from .._extras import needs_extra
+
+with needs_extra(__name__, "rl"):
+    import gymnasium
+
+    from ._aec import aec_env
+    from ._single import CantStopEnv
+    from ._vector import CantStopVectorEnv
+
+from ._table import MAX_EPISODE_STEPS
+
+__all__ = ["CantStopEnv", "CantStopVectorEnv", "aec_env"]
+
+gymnasium.register(
+    "CantStop-v0",
+    entry_point="cantstop.rl:CantStopEnv",
+    vector_entry_point="cantstop.rl:CantStopVectorEnv",
+    max_episode_steps=MAX_EPISODE_STEPS,
+)

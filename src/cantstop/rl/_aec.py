@@ -1,0 +1,154 @@
+"""The PettingZoo environment."""
+
+import secrets
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.env_logger import EnvLogger
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from .._rules import Rules
+from .._state import State
+from ..encoding import Encoding
+from . import _chance
+from ._table import (
+    MAX_EPISODE_STEPS,
+    RENDER_MODES,
+    SEEDS,
+    Bytes,
+    checked_render_mode,
+    checked_seed,
+    checked_step_limit,
+    observation_box,
+    payoff,
+    play,
+    rendered,
+)
+
+
+def aec_env(
+    rules: Rules | None = None,
+    *,
+    max_episode_steps: SupportsIndex | None = MAX_EPISODE_STEPS,
+    render_mode: str | None = None,
+) -> AECEnv[str, dict[str, Bytes], SupportsIndex | None]:
+    """A PettingZoo environment with an agent for each player: ``player_0``, ``player_1``, ...
+
+    Besides PettingZoo's own members, it has an ``encoding`` and the game's ``position``.
+
+    :param rules: by default the standard ones, for two players.
+    :param max_episode_steps: truncate a game after this many actions by all its agents.
+    :param render_mode: ``"ansi"`` returns the board as text; ``"human"`` prints it at every step.
+
+    >>> from cantstop.rl import aec_env
+    >>> aec_env(Rules(players=3)).possible_agents
+    ['player_0', 'player_1', 'player_2']
+    """
+    return OrderEnforcingWrapper(CantStopAECEnv(rules, max_episode_steps, render_mode))
+
+
+aec_env.__module__ = "cantstop.rl"
+
+
+class CantStopAECEnv(AECEnv[str, dict[str, Bytes], SupportsIndex | None]):
+    metadata = {  # noqa: RUF012
+        "name": "cant_stop_v0",
+        "is_parallelizable": False,
+        "render_modes": RENDER_MODES,
+        "render_fps": 2,
+    }
+
+    def __init__(
+        self, rules: Rules | None, max_episode_steps: SupportsIndex | None, render_mode: str | None
+    ) -> None:
+        self.encoding = encoding = Encoding(rules)
+        self.render_mode = checked_render_mode(render_mode)
+        self.possible_agents = [f"player_{player}" for player in range(encoding.rules.players)]
+        self.state_space = observation_box(encoding)
+        self.action_spaces = {
+            agent: spaces.Discrete(encoding.action_count) for agent in self.possible_agents
+        }
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Dict(
+                observation=observation_box(encoding),
+                action_mask=spaces.Box(0, 1, (encoding.action_count,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._step_limit = checked_step_limit(max_episode_steps)
+        self._seed = secrets.randbelow(SEEDS)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
+    ) -> None:
+        self._seed = _chance.next_seed(self._seed) if seed is None else checked_seed(seed) % SEEDS
+        self._rolls = self._steps = 0
+        self.position = State(self.encoding.rules)
+        self._legal = self.encoding.legal_actions(self.position)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[self.position.player]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, self.position.is_over)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        if self.render_mode == "human":
+            self.render()
+
+    def step(self, action: SupportsIndex | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        number = self.encoding._checked(action)  # type: ignore[arg-type]
+        if number in self._legal:
+            self._play(number)
+        else:
+            self._forfeit(agent)
+        self._cumulative_rewards[agent] = 0.0
+        self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Bytes]:
+        if agent not in self.possible_agents:
+            raise KeyError(f"there is no agent {agent!r}: the agents are {self.possible_agents}")
+        player = self.possible_agents.index(agent)
+        mask = self.encoding._mask_of(self._legal if player == self.position.player else [])
+        return {"observation": self.encoding.observe(self.position, player), "action_mask": mask}
+
+    def state(self) -> Bytes:
+        return self.encoding.observe(self.position, 0)
+
+    def render(self) -> str | None:
+        return rendered(self.position, self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo wants this wherever there is `render`."""
+
+    def _play(self, action: int) -> None:
+        position, rolls = play(self.encoding, self.position, action, self._seed, self._rolls)
+        self._legal = self.encoding.legal_actions(position)  # this may refuse, so it comes first
+        self.position, self._rolls = position, rolls
+        self._steps += 1
+        self.agent_selection = self.agents[position.player]
+        self.rewards = {agent: payoff(position, seat) for seat, agent in enumerate(self.agents)}
+        self.terminations = dict.fromkeys(self.agents, position.is_over)
+        self.truncations = dict.fromkeys(self.agents, self._steps == self._step_limit)
+
+    def _forfeit(self, agent: str) -> None:
+        EnvLogger.warn_on_illegal_move()
+        # Alone, a turn costs 1, so a forfeit that cost as little would be the best way to play.
+        cost = 1 if self.max_num_agents > 1 else self._step_limit or MAX_EPISODE_STEPS
+        self.rewards = dict.fromkeys(self.agents, 0.0) | {agent: -float(cost)}
+        self.terminations = dict.fromkeys(self.agents, True)
+        self.infos[agent] = {"illegal_action": True}
+        self._legal = []

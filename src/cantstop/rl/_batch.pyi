@@ -1,0 +1,28 @@
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._rules import Rules
+from .._state import State
+from ..bots import Bot
+from ._table import Outputs
+
+def fits_kernel(rules: Rules, opponents: Iterable[Bot]) -> bool: ...
+
+@final
+class Batch:
+    def __new__(
+        cls,
+        rules: Rules,
+        opponents: tuple[Bot, ...],
+        seat: int | None,
+        count: int,
+        step_limit: int | None,
+    ) -> Self: ...
+    def reset(self, seeds: Mapping[int, int | None]) -> None: ...
+    def look(self) -> tuple[NDArray[np.int8], NDArray[np.int8]]: ...
+    def step(self, actions: NDArray[np.int64]) -> Outputs | None: ...
+    def position(self, index: int) -> State: ...
+    def __setstate__(self, games: Iterable[Any]) -> None: ...
