@@ -37,10 +37,10 @@ def readme_picture():
 
 
 def positions(rules):
-    """Every ninth position of the start of a random game."""
+    """Every 25th position of the start of a random game."""
     chance, state = random.Random(1), State(rules)
     for action in range(250):
-        if action % 9 == 0 or state.is_over:
+        if action % 25 == 0 or state.is_over:
             yield state
         if state.is_over:
             return

@@ -1,0 +1,28 @@
+"""The ``cantstop`` command, which ``python -m cantstop`` also runs."""
+
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command with these arguments, or the process's own, and return its exit status."""
+    try:
+        if find_spec("rich") is None:
+            print(
+                'cantstop: the command needs Rich: run pip install ".[cli]" in the '
+                "cantstop-engine source folder, or pip install rich",
+                file=sys.stderr,
+            )
+            return 1
+        from ._cli import run
+
+        return run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,41 @@
+"""The ``cantstop`` command. It uses the package's public names alone."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import CantStopError
+from ._output import Screen, explain, tell
+from ._parser import build_parser, parse
+
+__all__ = ["build_parser", "run"]
+
+
+def run(argv: Sequence[str]) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
+            stream.reconfigure(errors="replace")  # a name need not fit the terminal's encoding
+    try:
+        try:
+            arguments = parse(argv)
+            arguments.run(arguments, Screen())
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except SystemExit as leaving:
+        return leaving.code if isinstance(leaving.code, int) else 1
+    except BrokenPipeError:
+        _drop_output()
+        return 141
+    except (CantStopError, OSError) as error:
+        tell(f"cantstop: {explain(error)}")
+        if isinstance(error, OSError) and error.filename is None:  # the output itself failed
+            _drop_output()
+        return 2
+    return 0
+
+
+def _drop_output() -> None:
+    """Keep Python from trying the failed write again, with a traceback, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

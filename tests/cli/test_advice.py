@@ -1,0 +1,112 @@
+"""``cantstop hint`` and ``cantstop review``."""
+
+import re
+from pathlib import Path
+
+import pytest
+from command_line import document, refusal, run
+
+from cantstop import Game, Rules, State, analysis
+
+POSITION = "6:2,7:13/- p1 5:6,12:1 decide"
+
+
+@pytest.mark.parametrize(
+    ("position", "players"),
+    [(POSITION, 2), ("-/- p0 - roll", 2), ("- p0 - 2,3,4,6", 1), ("-/7:2/- p2 - 1,1,5,6", 3)],
+)
+def test_hint_ranks_as_the_library_does_quoted_or_not(position, players):
+    answer = document("hint", position)
+    assert answer == document(f"hint {position}") == document("hint --", position)
+    assert answer == document("hint", f"  {position.upper().replace('/', ' / ')} ")
+    assert answer["position"] == position
+    assert answer["measure"] == ("turns" if players == 1 else "win_chance")
+    wanted = analysis.hint(State.parse(position, Rules(players)))
+    assert [(o["action"], o["move"], o["value"]) for o in answer["options"]] == [
+        (o.action, o.move and list(o.move), o.value) for o in wanted
+    ]
+
+
+def test_flags_may_stand_inside_an_unquoted_position():
+    assert document("hint -/- p0 --markers 3 - roll") == document("hint -/- p0 - roll")
+
+
+def test_hint_shows_the_board_and_the_options():
+    out = run("hint -/- p0 2:2,3:2,12:1 decide").out
+    assert "player 0 to roll or stop" in out
+    assert re.search(r"stop +\d+\.\d% +best\s+roll +56\.2% +\d+\.\d% +\d+\.\d%", out)
+    assert "Turns to go" in run("hint - p0 - roll").out
+
+
+def test_hint_lists_options_under_rules_that_the_expert_does_not_know():
+    line = "hint -/- p0 - 1,1,1,2 --markers 1 --variant claim-on-arrival"
+    answer = document(line)
+    assert answer["unranked"]
+    assert [(o["move"], o["value"]) for o in answer["options"]] == [([2], None), ([3], None)]
+    assert answer["options"][0]["bust"] == 1125 / 1296
+    assert "Not ranked" in run(line).out
+
+
+def test_hint_when_the_game_is_over():
+    line = "hint 2:3,3:5,12:3/- p1 - over"
+    assert "player 0 won" in run(line).out
+    assert document(line)["options"] == []
+
+
+@pytest.mark.parametrize(
+    ("position", "complaint"),
+    [("nonsense", "too few parts"), ("-/- p2 - roll", "player"), ("7:14/- p0 - roll", "13")],
+)
+def test_a_bad_position(position, complaint):
+    assert complaint in refusal("hint", position)
+
+
+def timid_game():
+    """Ann and Bo each stop at once, with nothing at risk."""
+    run("play Ann Bo --save game.json", answers=["3434", "7+7", "s", "1166", "2+12", "s"])
+    return Game.load("game.json")
+
+
+def test_review_lists_the_costliest_first():
+    decisions = analysis.review(timid_game())
+    answer = document("review game.json --top 2")
+    worst = sorted(decisions, key=lambda decision: decision.cost)[::-1][:2]
+    assert [(d["position"], d["cost"], d["turn"]) for d in answer["costliest"]] == [
+        (d.state.notation(), d.cost, d.player + 1) for d in worst
+    ]
+    assert answer["players"][1] == {
+        "name": "Bo",
+        "decisions": 2,
+        "cost": sum(d.cost for d in decisions if d.player == 1),
+    }
+    out = run("review game.json").out
+    assert "Turn 1: Ann chose stop at bust chance 0.0%; roll was best" in out
+    assert "-/- p0 7:2 decide" in out
+
+
+def test_a_long_position_in_a_review_can_be_passed_to_hint():
+    tokens = dict.fromkeys(range(2, 13), 1)
+    start = State(Rules(3)).replace(banked=[tokens] * 3, markers={7: 2})
+    game = Game(start)
+    game.stop()
+    game.save("game.json")
+    shown = run("review game.json").out.partition("was best\n")[2]
+    assert shown.count("\n") > 1
+    assert document("hint", shown)["position"] == start.notation()
+
+
+def test_review_refuses_rules_that_the_expert_does_not_know():
+    Game(Rules(markers=2)).save("game.json")
+    assert "markers=2" in refusal("review game.json")
+
+
+def test_review_of_a_game_without_mistakes_or_names():
+    Game(Rules(1)).save("game.json")
+    assert re.search("player 0.*No decision cost", run("review game.json").out, re.DOTALL)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_game_that_windows_saved_again(encoding):
+    timid_game()
+    Path("again.json").write_text(Path("game.json").read_text(), encoding, newline="\r\n")
+    assert document("review again.json") == document("review game.json")
