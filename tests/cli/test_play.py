@@ -1,12 +1,13 @@
 """``cantstop play``, with its answers piped in."""
 
+import random
 import re
 from pathlib import Path
 
 import pytest
 from command_line import SMALL, refusal, run
 
-from cantstop import Game, Rules, State, events
+from cantstop import Game, Rules, State, events, variants
 
 RESCUED = "cantstop-game-1.json"
 
@@ -121,6 +122,24 @@ def test_names_are_not_escape_codes():
     game.notes["cantstop.play"]["seats"][0]["name"] = "\x1b]0;x\x07"
     game.save(RESCUED)
     assert "?]0;x?: move" in run(f"play --resume {RESCUED}").out
+
+
+def test_a_saved_seat_without_a_name_gets_one():
+    game = Game(Rules(1))
+    game.notes["cantstop.play"] = {"seats": [{"name": " ", "bot": None}], "real_dice": False}
+    game.save("game.json")
+    assert "player 0: bust chance" in run("play --resume game.json").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", variants.__all__)
+def test_any_answers_lead_to_the_end_under_every_variant(variant):
+    keys = [*"rrrsssaaabchu?", "", "board", "3+4", "4", "1 2 3 3", "9 9 9 9", "x"]
+    answers = random.Random(variant).choices(keys, k=5000)
+    line = f"play Ann expert Bo random --seed 1 {SMALL} --markers 2 --variant {variant}"
+    status, out, err = run(line, answers=answers)
+    assert (status, err) == (0, "")
+    assert re.search(r"won\s*$", out)
 
 
 def test_six_long_names_on_the_widest_board_fit():

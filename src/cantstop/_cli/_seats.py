@@ -1,7 +1,7 @@
 """Who sits at the table, and how a saved game remembers them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -59,15 +59,15 @@ def recall(game: Game) -> tuple[list[Seat], bool]:
         return [Seat(f"player {player}") for player in range(players)], False
     match game.notes[_NOTE]:
         case {"seats": list(seats), "real_dice": bool(real_dice)} if len(seats) == players:
-            return [_recall_seat(seat) for seat in seats], real_dice
+            return [_recall_seat(*seat) for seat in enumerate(seats)], real_dice
     raise CantStopError(f"the saved game's note {_NOTE!r} must give {players} seats and real_dice")
 
 
-def _recall_seat(saved: Any) -> Seat:
+def _recall_seat(player: int, saved: object) -> Seat:
     match saved:
         case {"name": str(name), "bot": str() | None as bot} if bot is None or bot in BOTS:
-            return Seat(plain(name)[: _LONGEST_NAME + 2], bot)
+            return Seat(plain(name).strip()[: _LONGEST_NAME + 2] or f"player {player}", bot)
     raise CantStopError(
-        f"a seat of the saved game must have a name, and a bot that is null or one of "
+        f"seat {player} of the saved game must have a name, and a bot that is null or one of "
         f"{', '.join(BOTS)}"
     )

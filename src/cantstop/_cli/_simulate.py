@@ -4,7 +4,7 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -30,12 +30,11 @@ def compare(arguments: Namespace, screen: Screen) -> None:
         TimeRemainingColumn(),
         console=errors,
         transient=True,
-        disable=not errors.is_terminal,
     )
     with redirect_stdout(sys.stderr):  # what a bot prints must not spoil the results
         players = [_find_bot(name) for name in names]
         task = progress.add_task("", total=arguments.games)
-        with progress, _reporting("a bot failed"):
+        with progress if errors.is_terminal else nullcontext(), _reporting("a bot failed"):
             results = simulate(
                 players,
                 games=arguments.games,
