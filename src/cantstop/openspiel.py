@@ -25,6 +25,7 @@ from .encoding import ROLL, STOP, Encoding
 __all__ = ["game_for"]
 
 _NAME = "python_cant_stop"
+_NONE = "none"  # OpenSpiel 1.6 cannot read an empty parameter
 _HORIZON = 10_000
 _MAX_HORIZON = 10**9  # OpenSpiel doubles it in a C int
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
@@ -57,23 +58,23 @@ def _parameters(rules: Rules, horizon: int) -> dict[str, int | str]:
         "markers": rules.markers,
         "columns_to_win": rules.columns_to_win,
         "occupied": rules.occupied,
-        "variants": " ".join(map(_variant_text, rules.to_dict()["variants"])),
+        "variants": " ".join(map(_variant_text, rules.to_dict()["variants"])) or _NONE,
         "horizon": horizon,
     }
 
 
 def _variant_text(saved: Mapping[str, Any]) -> str:
-    name = quote(saved["id"], safe="")
-    fields = json.dumps(saved["fields"], separators=(",", ":"))
-    return f"{name}:{quote(fields, safe='')}" if saved["fields"] else name
+    fields = json.dumps(saved["fields"], separators=(",", ":")) if saved["fields"] else ""
+    return f"{quote(saved['id'], safe='')}:{quote(fields, safe='')}"
 
 
 def _read_rules(parameters: Mapping[str, Any]) -> Rules:
+    listed = [] if parameters["variants"] == _NONE else parameters["variants"].split()
     try:
         heights = [int(height) for height in parameters["heights"].split()]
         variants = [
             {"id": unquote(name), "fields": json.loads(unquote(fields) or "{}")}
-            for name, _, fields in (text.partition(":") for text in parameters["variants"].split())
+            for name, _, fields in (text.partition(":") for text in listed)
         ]
     except (ValueError, RecursionError) as error:
         raise FormatError(
