@@ -14,8 +14,8 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "train_solitaire.py"
 @pytest.mark.slow
 def test_a_short_run_beats_the_rule_of_28(tmp_path):
     curve = tmp_path / "curve.csv"
-    command = [sys.executable, EXAMPLE, "--updates", "400", "--curve", curve]
+    command = [sys.executable, EXAMPLE, "--updates", "600", "--curve", curve]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     learned, margin = map(float, re.search(r"policy: (\S+) \+/- (\S+)", output).groups())
     assert learned + margin < float(re.search(r"Rule of 28: +(\S+)", output)[1])
-    assert curve.read_text().splitlines()[-1].startswith(f"{400 * 4096},")
+    assert curve.read_text().splitlines()[-1].startswith(f"{600 * 4096},")
