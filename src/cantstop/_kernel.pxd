@@ -17,7 +17,7 @@ cdef enum:
     ROW = 25  # an array indexed by column
     CANDIDATES = 9  # the moves that one roll could ever offer
     BANDS = 4  # columns 2 to 7, 8 to 13, 14 to 19, and the rest
-    BAND = 6
+    BAND = 6  # columns in a band
 
 cdef enum:  # Rulebook.occupied
     STACK, JUMP, NO_STOP
@@ -88,7 +88,8 @@ cdef extern from *:
     };
     """
     const uint8_t LOWEST_BY_TOP_BITS "cantstop_lowest_by_top_bits"[64]
-    const uint16_t CANDIDATES_OF_PAIRINGS "cantstop_candidates_of_pairings"[8]  # by a mask of pairings
+    # By a mask of pairings, their candidates: 0, 1 and 8; then 2, 3 and 7; then 4, 5 and 6.
+    const uint16_t CANDIDATES_OF_PAIRINGS "cantstop_candidates_of_pairings"[8]
 
 
 cdef inline uint32_t bit(unsigned column) noexcept nogil:
@@ -170,7 +171,7 @@ cdef inline unsigned double_of(const Roll* roll) noexcept nogil:
 cdef inline unsigned possible(const Roll* roll, size_t columns) noexcept nogil:
     """What `Roll.possible` leaves, over all the bands."""
     cdef unsigned left = roll.possible[0][columns >> 2 & 63] & roll.possible[1][columns >> 8 & 63]
-    if roll.sums >> 14:
+    if roll.sums >> 14:  # six-sided dice need only two bands
         left &= roll.possible[2][columns >> 14 & 63] & roll.possible[3][columns >> 20]
     return left
 
@@ -208,29 +209,32 @@ cdef inline void await_decision(Turn* turn) noexcept nogil:
     turn.phase = DECIDE
 
 
-cdef inline void climb(
-    const Rulebook* book, const Board* board, Turn* turn, unsigned column
+cdef inline bint climb(
+    const Rulebook* book, const Board* board, Turn* turn, size_t column
 ) noexcept nogil:
+    """Move a marker by one step, and return whether it has reached the top."""
     cdef uint8_t height = landing(book, board, turn, column)
     turn.reach[column] = height
-    if height == book.top[column]:
-        turn.playable &= ~bit(column)
+    if height != book.top[column]:
+        return False
+    turn.playable &= ~bit(column)
+    return True
 
 
 cdef inline void advance(
     const Rulebook* book, const Board* board, Turn* turn, unsigned first, unsigned second
 ) noexcept nogil:
-    """Play a legal move; `second` is 0 for a move of one step."""
+    """Play a legal move; `second` is 0 for a move of one step. A double halts on the top."""
     # This is `place` for each step, with the work on the markers done once.
-    cdef uint32_t entered = (<uint32_t>1 << first | <uint32_t>1 << second) & ~(turn.held | 1)
+    cdef uint32_t entered = (1u << first | 1u << second) & ~(turn.held | 1)
     cdef uint32_t held = turn.held | entered
     cdef unsigned free = turn.free + (entered == 0) + (entered & entered - 1 == 0) - 2
     turn.playable &= held | -<uint32_t>(free != 0)
     turn.held = held
     turn.free = free
-    climb(book, board, turn, first)
-    climb(book, board, turn, second)
-    turn.reach[0] = 0
+    if not (climb(book, board, turn, first) and first == second):
+        climb(book, board, turn, second)
+    turn.reach[0] = 0  # cheaper than testing for a second step
     await_decision(turn)
 
 

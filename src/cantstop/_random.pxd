@@ -28,8 +28,8 @@ cdef inline unsigned throw_of(uint64_t key, uint64_t n, uint32_t throw_count) no
     """A key's n-th throw, from 0 to `throw_count` - 1: the dice less one, in base `sides`."""
     cdef uint64_t first = word(key, n), retries = 0
     cdef uint64_t product = (first >> 32) * throw_count
-    # The first test is implied by the second, and nearly always saves its division.
-    while <uint32_t>product < throw_count and <uint32_t>product < -throw_count % throw_count:
-        product = (word(first, retries) >> 32) * throw_count
-        retries += 1
+    if <uint32_t>product < throw_count:  # implied by the next test, and saves its division
+        while <uint32_t>product < -throw_count % throw_count:
+            product = (word(first, retries) >> 32) * throw_count
+            retries += 1
     return <unsigned>(product >> 32)

@@ -19,6 +19,7 @@ from ._variant import overrides
 
 __all__ = ["bust", "expected_steps", "survival", "table"]
 
+_MAX_MARKERS = 8
 _MAX_ROLLS = 10_000
 _MAX_ROWS = 10_000
 
@@ -113,6 +114,8 @@ def _sums(sides: int) -> list[tuple[set[tuple[int, int]], int]]:
 
 def _stand_in(columns: Set[int], rules: Rules) -> State:
     """A position to show to hooks: only these markers, each low enough to take a double."""
+    if len(columns) > _MAX_MARKERS:
+        raise CantStopError(f"under a moves hook, give a State or at most {_MAX_MARKERS} columns")
     roomy = rules.replace(markers=len(columns), heights=[max(top, 3) for top in rules.heights])
     return State(roomy).replace(banked=[{}] * rules.players, markers=dict.fromkeys(columns, 1))
 

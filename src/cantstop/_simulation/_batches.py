@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from math import ceil
 from queue import Empty, SimpleQueue
 from time import perf_counter
@@ -109,6 +109,8 @@ def _farm_out(schedule: Schedule, executor: Executor, in_flight: int | None) -> 
                 continue
             pending.remove(future)
             yield schedule.take(future.result())
+    except BrokenExecutor:
+        raise  # it is failing the other futures itself, and would trip over cancelled ones
     except BaseException:
         schedule.match.abandon()
         for future in pending:

@@ -2,8 +2,8 @@
 """Games played in the kernel, without the GIL.
 
 Dice defeat a processor's branch prediction. So games between Random bots run side by side, each
-in a lane, and a sweep sorts the lanes into queues by what comes next: move, bust or stop. A loop
-over one queue has hardly a branch that the dice decide, and its games overlap in the pipeline.
+in a lane, and a sweep takes all the lanes through one stage of a roll before the next. Each stage
+has hardly a branch that the dice decide, and its lanes overlap in the processor's pipeline.
 Bots that think have branches of their own, and play in a single lane.
 """
 
@@ -17,12 +17,12 @@ from libc.string cimport memcpy
 from .. cimport _kernel as kernel
 from .._bot cimport CompiledBot, Mind, close_mind, open_mind
 from .._kernel cimport DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
-from .._random cimport key_of, throw_of
+from .._random cimport key_of
 from ..bots._random_bot cimport Random, random_choice, random_stop
-from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
+from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed, next_roll
 
 cdef enum:
-    LANES = 64
+    LANES = 64  # a set of lanes is a 64-bit mask
     NANOSECONDS_BETWEEN_CHECKS = 25_000_000
 
 
@@ -34,6 +34,11 @@ cdef struct Seat:
 cdef struct Lane:
     Turn turn
     uint64_t key, rolls
+    # What one stage of a sweep leaves for the next.
+    const Roll* roll
+    uint64_t luck_before
+    uint32_t offered
+    uint8_t move[2]
     Seat mover  # a copy of the player's seat, at an address that is known early
     uint64_t turns
     Board board
@@ -78,6 +83,7 @@ cdef class Hall:
         cdef size_t number
         for number, bot in enumerate(match.bots):
             self.bots[number] = <PyObject*>bot
+            (<CompiledBot?>bot).check_rules(match.start.shared.rules)
             open_mind(&self.minds[number], bot, self.book)
             if isinstance(bot, Random):
                 self.stop_below[number] = (<Random>bot).stop_below
@@ -167,7 +173,7 @@ cdef class Hall:
         self.count_turn(lane)
 
     cdef void play_roll(self, Lane* lane) noexcept nogil:
-        cdef size_t roll = next_roll(self.book, lane)
+        cdef size_t roll = next_roll(self.book, lane.key, &lane.rolls)
         if kernel.busts(&lane.turn, &self.book.rolls[roll]):
             self.bust(self.book, lane, lane.mover.luck)
         else:
@@ -201,26 +207,26 @@ cdef class Hall:
         cdef Rulebook book = self.book[0]  # a copy, which no store through a lane can change
         cdef Lane* lanes = self.lanes
         cdef Lane* lane
-        cdef const Roll* rolls[LANES]
-        cdef uint32_t offered[LANES]
-        cdef uint8_t moves[LANES][2]
-        cdef uint64_t luck_before[LANES]
         cdef uint64_t busted = 0, stopping = 0
         cdef Py_ssize_t at, width = self.width
 
         for at in range(width):
-            rolls[at] = &book.rolls[next_roll(&book, &lanes[at])]
+            lane = &lanes[at]
+            lane.roll = &book.rolls[next_roll(&book, lane.key, &lane.rolls)]
+        # A double with one step left keeps its place among the moves, and `advance` halts it.
         for at in range(width):
-            offered[at] = kernel.offers(&book, &lanes[at].board, &lanes[at].turn, rolls[at])
+            lane = &lanes[at]
+            lane.offered = kernel.offers_given(&lane.turn, lane.roll, one_step_left=False)
         # A lane that has bust goes through the motions too, which is cheaper than leaving it out.
         # Passing the turn then wipes out its move, and its luck is put back.
         for at in reversed(range(width)):
-            busted += busted + (offered[at] == 0)
-            luck_before[at] = lanes[at].mover.luck
-            memcpy(moves[at], rolls[at].steps[random_choice(offered[at], &lanes[at].mover.luck)], 2)
+            lane = &lanes[at]
+            busted += busted + (lane.offered == 0)
+            lane.luck_before = lane.mover.luck
+            memcpy(lane.move, lane.roll.steps[random_choice(lane.offered, &lane.mover.luck)], 2)
         for at in reversed(range(width)):
             lane = &lanes[at]
-            kernel.advance(&book, &lane.board, &lane.turn, moves[at][0], moves[at][1])
+            kernel.advance(&book, &lane.board, &lane.turn, lane.move[0], lane.move[1])
             stopping += stopping
             if kernel.may_stop(&book, &lane.board, &lane.turn):
                 stopping += random_stop(lane.mover.stop_below, &lane.mover.luck)
@@ -228,7 +234,7 @@ cdef class Hall:
         while busted:
             at = kernel.lowest(busted)
             busted &= busted - 1
-            self.bust(&book, &lanes[at], luck_before[at])
+            self.bust(&book, &lanes[at], lanes[at].luck_before)
         while stopping:
             at = kernel.lowest(stopping)
             stopping &= stopping - 1
@@ -237,9 +243,3 @@ cdef class Hall:
 
 cdef inline uint64_t lane_bit(size_t at) noexcept nogil:
     return <uint64_t>1 << at
-
-
-cdef inline size_t next_roll(const Rulebook* book, Lane* lane) noexcept nogil:
-    cdef uint64_t n = lane.rolls
-    lane.rolls = n + 1
-    return book.roll_of_throw[throw_of(lane.key, n, book.throw_count)]

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from .._kernel cimport MAX_PLAYERS, OVER
-from .._random cimport word
+from .._kernel cimport MAX_PLAYERS, OVER, Rulebook
+from .._random cimport throw_of, word
 from .._state cimport State
 
 
@@ -18,7 +18,7 @@ cdef class Match:
     cdef readonly State start
     cdef readonly uint64_t seed
     cdef readonly uint64_t max_turns
-    cdef bint rotates
+    cdef readonly bint rotates
     cdef bint abandoned
     cdef unsigned players
     cdef uint64_t key
@@ -33,6 +33,12 @@ cdef inline uint64_t game_seed(Match match, uint64_t game) noexcept nogil:
 
 cdef inline uint64_t bot_seed(uint64_t game_seed, unsigned bot) noexcept nogil:
     return word(game_seed, bot + 1)  # word 0 is the key of the game's dice
+
+
+cdef inline size_t next_roll(const Rulebook* book, uint64_t key, uint64_t* rolls) noexcept nogil:
+    """Roll the dice of a game that has had `rolls` rolls so far, and count one more."""
+    rolls[0] += 1
+    return book.roll_of_throw[throw_of(key, rolls[0] - 1, book.throw_count)]
 
 
 @cython.cdivision(True)

@@ -1,7 +1,8 @@
 """What a simulation found."""
 
+from dataclasses import asdict
 from math import sqrt
-from typing import TYPE_CHECKING, SupportsIndex, final
+from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
 from .._arguments import bounded
 from .._errors import show
@@ -113,6 +114,14 @@ class Results:
 
     def __hash__(self) -> int:
         return hash(self._tally)
+
+    # Plain values under lasting names, so that a stored pickle names nothing private.
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        names = "bots", "start", "seed", "max_turns", "rotates"
+        return {name: getattr(self._match, name) for name in names}, asdict(self._tally)
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        self._match, self._tally = Match(**state[0]), Tally(**state[1])
 
     def __repr__(self) -> str:
         return f"<Results of {self.games} games: wins={self.wins}, seed={self.seed}>"

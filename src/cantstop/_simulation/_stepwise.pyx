@@ -3,12 +3,22 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from .. cimport _kernel as kernel
 from .._arguments cimport integers
-from .._bot cimport CompiledBot, ask_move_under_hooks, ask_stop_under_hooks, plays_in_kernel
-from .._kernel cimport MOVE, ROLL, Rulebook
-from .._random cimport key_of, throw_of
-from .._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
-from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
+from .._bot cimport (
+    CompiledBot,
+    Mind,
+    ask_move_under_hooks,
+    ask_stop_under_hooks,
+    close_mind,
+    open_mind,
+    plays_in_kernel,
+)
+from .._kernel cimport MOVE, ROLL, Board, Roll, Rulebook, Turn
+from .._random cimport key_of
+from .._rules cimport Rules
+from .._state cimport State, advanced, moves_for, rolled, share, state_of, stop_allowed, stopped
+from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed, next_roll
 
 from .._errors import IllegalActionError, show, show_move
 
@@ -35,17 +45,54 @@ def actions_of(Match match not None, uint64_t game):
     return actions
 
 
+cdef str named(bot):
+    return f"the bot {type(bot).__name__}"
+
+
 @cython.final
 @cython.internal
 cdef class Player:
     cdef object bot, choose_move, should_stop
     cdef bint direct  # whether calling its C methods saves asking the hooks twice
+    cdef bint stateless  # whether it can play a whole turn with no State
+    cdef Mind mind  # for such turns
 
-    def __cinit__(self, bot, bint hooked):
+    def __cinit__(self, bot, Rules rules not None):
         self.bot = bot
         self.choose_move = bot.choose_move
         self.should_stop = bot.should_stop
-        self.direct = hooked and plays_in_kernel(bot)
+        if plays_in_kernel(bot):
+            self.direct = rules.hooked != 0
+            self.stateless = not self.direct
+        if self.stateless:
+            (<CompiledBot>bot).check_rules(rules)
+            open_mind(&self.mind, bot, &rules.book)
+            self.mind.luck = (<CompiledBot>bot).mind.luck
+
+    def __dealloc__(self):
+        close_mind(&self.mind)
+
+    cdef State whole_turn(self, State state, uint64_t key, uint64_t* rolls):
+        cdef CompiledBot bot = <CompiledBot>self.bot
+        cdef const Rulebook* book = &state.shared.rules.book
+        cdef Board board = state.shared.board
+        cdef Turn turn = state.turn
+        cdef const Roll* roll
+        cdef unsigned chosen, offered
+        while True:
+            if turn.phase != MOVE:
+                if turn.phase != ROLL and kernel.may_stop(book, &board, &turn):
+                    if bot.stops(book, &board, &turn, &self.mind):
+                        kernel.stop(book, &board, &turn)
+                        return state_of(share(state.shared.rules, &board, state.shared.data), &turn)
+                kernel.await_move(&turn, next_roll(book, key, rolls))
+            roll = &book.rolls[turn.roll]
+            if kernel.busts(&turn, roll):
+                kernel.pass_turn(book, &board, &turn)
+                return state_of(state.shared, &turn)
+            offered = kernel.offers(book, &board, &turn, roll)
+            chosen = bot.choose(book, &board, &turn, roll, offered, &self.mind)
+            kernel.advance(book, &board, &turn, roll.steps[chosen][0], roll.steps[chosen][1])
 
     cdef tuple move(self, State state):
         cdef tuple legal = moves_for(state, state.turn.roll)
@@ -61,7 +108,7 @@ cdef class Player:
             move = None
         if move not in legal:
             raise IllegalActionError(
-                f"{show(self.bot)} chose {show(answer)} in {state!r}; "
+                f"{named(self.bot)} chose {show(answer)} in {show(state.notation())}; "
                 f"legal moves: {', '.join(map(show_move, legal))}",
                 "illegal_move",
             )
@@ -72,7 +119,7 @@ cdef class Player:
             return ask_stop_under_hooks(<CompiledBot>self.bot, state)
         answer = self.should_stop(state)
         if answer is None:
-            raise TypeError(f"should_stop of {show(self.bot)} must return True or False, not None")
+            raise TypeError(f"should_stop of {named(self.bot)} must return a bool, not None")
         return answer
 
 
@@ -86,9 +133,10 @@ cdef class Table:
 
     def __cinit__(self, Match match not None):
         self.match = match
-        hooked = match.start.shared.rules.hooked != 0
+        rules = match.start.shared.rules
         self.regulars = [
-            None if hasattr(bot, "for_game") else Player(bot, hooked) for bot in match.bots
+            Player(bot, rules) if getattr(bot, "for_game", None) is None else None
+            for bot in match.bots
         ]
 
     cdef Player player(self, uint64_t game, unsigned seat):
@@ -98,8 +146,8 @@ cdef class Table:
         maker = self.match.bots[number]
         bot = maker.for_game(bot_seed(game_seed(self.match, game), number))
         if not hasattr(bot, "choose_move") or not hasattr(bot, "should_stop"):
-            raise TypeError(f"for_game of {show(maker)} must return a bot, not {show(bot)}")
-        return Player(bot, self.match.start.shared.rules.hooked != 0)
+            raise TypeError(f"for_game of {named(maker)} must return a bot, not {show(bot)}")
+        return Player(bot, self.match.start.shared.rules)
 
     cdef int play(self, uint64_t game, list record) except -1:
         try:
@@ -117,6 +165,7 @@ cdef class Table:
         cdef unsigned seat
         cdef list players = [self.player(game, seat) for seat in range(book.players)]
         cdef Player player
+        action = None
         self.count_action()
         while not state.turn.outcome and self.actions - turn_began <= MAX_ACTIONS_IN_A_TURN:
             if state.turn.phase == ROLL:
@@ -125,7 +174,9 @@ cdef class Table:
                 turns += 1
                 turn_began = self.actions
             player = <Player>players[state.turn.player]
-            if state.turn.phase == MOVE:
+            if player.stateless and record is None:
+                state = player.whole_turn(state, key, &rolls)
+            elif state.turn.phase == MOVE:
                 action = player.move(state)
                 state = advanced(state, <tuple>action)
             elif stop_allowed(state) and player.stops(state):
@@ -133,8 +184,7 @@ cdef class Table:
                 state = stopped(state)
             else:
                 action = "roll"
-                state = rolled(state, book.roll_of_throw[throw_of(key, rolls, book.throw_count)])
-                rolls += 1
+                state = rolled(state, next_roll(book, key, &rolls))
             if record is not None:
                 record.append(action)
             self.count_action()

@@ -1,0 +1,110 @@
+"""Whole games between two random players, against the C program playouts.c.
+
+Run: python benchmarks/simulation.py
+"""
+
+import os
+import random
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from timing import alternate
+
+from cantstop import Dice, Move, Rules, State, Variant, bots, simulate
+
+RANDOM = bots.Random()
+
+
+@dataclass(frozen=True)
+class Onlooker(Variant):
+    """A hook that changes nothing, so that the games stay those of the yardstick."""
+
+    def after_bust(self, before: State, dice: Dice, after: State) -> State:
+        return after
+
+
+class PythonRandom:
+    def __init__(self) -> None:
+        self.luck = random.Random(1).random
+
+    def choose_move(self, state: State) -> Move:
+        moves = state.legal_moves()
+        return moves[int(self.luck() * len(moves))]
+
+    def should_stop(self, state: State) -> bool:
+        return self.luck() < 0.25
+
+
+class Yardstick:
+    """The C program. Its clock adds the CPU time that it reports, which leaves out its start."""
+
+    def __init__(self, folder: Path) -> None:
+        self.program = folder / "playouts"
+        self.seconds = 0.0
+        source = Path(__file__).with_name("playouts.c")
+        compiler = os.environ.get("CC", "cc").split()
+        subprocess.run([*compiler, "-O3", "-march=native", source, "-o", self.program], check=True)
+
+    def figures(self, games: int) -> dict[str, float]:
+        report = subprocess.check_output([self.program, str(games)], text=True)
+        return {name: float(value) for name, value in (each.split("=") for each in report.split())}
+
+    def play(self, games: int) -> int:
+        began = time.process_time()
+        self.seconds += games / self.figures(games)["games_per_s"]
+        self.seconds -= time.process_time() - began
+        return games
+
+    def clock(self) -> float:
+        return time.process_time() + self.seconds
+
+
+def play(players: Sequence[bots.Bot], games: int, threads: int = 1, *variants: Variant) -> int:
+    return simulate(players, games, rules=Rules(variants=variants), threads=threads).games
+
+
+def compare_means(yardstick: Yardstick, games: int = 500_000) -> None:
+    theirs, ours = yardstick.figures(games), simulate([RANDOM, RANDOM], games, seed=1)
+    for name, value in [
+        ("turns_per_game", ours.mean_turns),
+        ("rolls_per_game", ours.mean_rolls),
+        ("first_player_wins", ours.seat_wins[0] / games),
+    ]:
+        print(f"{name:24} {value:8.3f}   yardstick {theirs[name]:8.3f}")
+        if abs(value / theirs[name] - 1) > 0.01:
+            raise SystemExit("the two programs do not play the same game")
+
+
+def compare_speeds(yardstick: Yardstick) -> None:
+    contenders: dict[str, Callable[[], int]] = {
+        "yardstick": partial(yardstick.play, 40_000),
+        "one thread": partial(play, [RANDOM, RANDOM], 60_000),
+        "after_bust hook": partial(play, [RANDOM, RANDOM], 4000, 1, Onlooker()),
+        "one Python bot": partial(play, [PythonRandom(), RANDOM], 2000),
+        "two Python bots": partial(play, [PythonRandom(), PythonRandom()], 2000),
+    }
+    timings = alternate(contenders, rounds=21, clock=yardstick.clock)
+    for name in contenders:
+        ratio = timings.ratio("yardstick", name)
+        share = f"{ratio:.2f}x" if ratio > 0.5 else f"1/{1 / ratio:.1f}"
+        print(f"{name:24} {1 / timings.seconds(name):10,.0f} games/s   {share} the yardstick")
+
+
+def compare_threads() -> None:
+    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 300_000, count) for count in (1, 2)}
+    timings = alternate(contenders, rounds=11, clock=time.perf_counter)
+    speed, ratio = 1 / timings.seconds("2"), timings.ratio("1", "2")
+    print(f"{'two threads':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread, by the wall clock")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick = Yardstick(Path(folder))
+        compare_means(yardstick)
+        compare_speeds(yardstick)
+    compare_threads()
