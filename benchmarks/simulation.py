@@ -96,8 +96,8 @@ def compare_speeds(yardstick: Yardstick) -> None:
 
 
 def compare_threads() -> None:
-    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 300_000, count) for count in (1, 2)}
-    timings = alternate(contenders, rounds=11, clock=time.perf_counter)
+    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 500_000, count) for count in (1, 2)}
+    timings = alternate(contenders, rounds=9, clock=time.perf_counter)
     speed, ratio = 1 / timings.seconds("2"), timings.ratio("1", "2")
     print(f"{'two threads':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread, by the wall clock")
 

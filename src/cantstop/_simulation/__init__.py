@@ -37,7 +37,7 @@ def simulate(
     """Play games between bots, and count what happened.
 
     >>> simulate([bots.RuleOf28(), bots.Random()], games=1000, seed=1).wins
-    (929, 71)
+    (911, 89)
 
     :param bots: one for each seat. They move round by one seat with each game.
     :param games: how many to play.

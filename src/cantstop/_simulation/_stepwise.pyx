@@ -26,7 +26,7 @@ cdef enum:
     # A variant can make a turn endless, and then max_turns would never be reached.
     MAX_ACTIONS_IN_A_TURN = 100_000
     ACTIONS_BETWEEN_CHECKS = 16
-    ACTIONS_BETWEEN_YIELDS = 1 << 17
+    ACTIONS_BETWEEN_YIELDS = 1024
 
 
 def play(Match match not None, uint64_t first, uint64_t count):

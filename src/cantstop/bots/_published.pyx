@@ -23,6 +23,10 @@ cdef struct Difficulty:  # added to the turn's score if all its columns are of o
 
 
 cdef class WeightedBot(CompiledBot):
+    """WeightedBot()\n--\n
+    The formula. A subclass sets the weights.
+    """
+
     cdef int stop_weights[MAX_SIDES + 1][ROW]  # by the dice's sides, then by column
     cdef int move_weights[MAX_SIDES + 1][ROW]
     cdef Difficulty difficulty
