@@ -88,7 +88,7 @@ def compare_speeds(yardstick: Yardstick) -> None:
         "one Python bot": partial(play, [PythonRandom(), RANDOM], 2000),
         "two Python bots": partial(play, [PythonRandom(), PythonRandom()], 2000),
     }
-    timings = alternate(contenders, rounds=21, clock=yardstick.clock)
+    timings = alternate(contenders, rounds=15, clock=yardstick.clock)
     for name in contenders:
         ratio = timings.ratio("yardstick", name)
         share = f"{ratio:.2f}x" if ratio > 0.5 else f"1/{1 / ratio:.1f}"
@@ -96,10 +96,15 @@ def compare_speeds(yardstick: Yardstick) -> None:
 
 
 def compare_threads() -> None:
-    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 500_000, count) for count in (1, 2)}
-    timings = alternate(contenders, rounds=9, clock=time.perf_counter)
+    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 250_000, count) for count in (1, 2)}
+    timings = alternate(contenders, rounds=15, clock=time.perf_counter)
     speed, ratio = 1 / timings.seconds("2"), timings.ratio("1", "2")
     print(f"{'two threads':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread, by the wall clock")
+    # Well under 2 means that something else took a core, and that the ratio above says little.
+    cpu, wall = time.process_time(), time.perf_counter()
+    contenders["2"]()
+    busy = (time.process_time() - cpu) / (time.perf_counter() - wall)
+    print(f"{'cores kept busy':24} {busy:10.2f}")
 
 
 if __name__ == "__main__":
