@@ -56,8 +56,8 @@ def evaluate(state: State) -> tuple[float, ...]:
 
     Solitaire is refused, since its one player always wins: use :func:`expected_turns`.
 
-    >>> [round(chance, 1) for chance in analysis.evaluate(State())]
-    [0.6, 0.4]
+    >>> [round(chance, 1) for chance in analysis.evaluate(State().replace(banked=[{2: 3}, {}]))]
+    [0.7, 0.3]
     """
     options = weigh(_checked(state))
     if state.rules.players == 1:
@@ -84,7 +84,7 @@ def expected_turns(state: State) -> float:
 def hint(state: State) -> tuple[Option, ...]:
     """Every option of the player to act, best first; none once the game is over.
 
-    The first is what ``bots.Expert()`` plays.
+    The first is what ``bots.Expert()`` plays, for as long as anyone can still win.
 
     >>> state = State().replace(markers={2: 2, 3: 2, 12: 1})
     >>> [option.action for option in analysis.hint(state)]

@@ -18,10 +18,11 @@ from cantstop._expert.judge cimport (
     can_win,
     merit,
     prefers_stop,
+    take_risk,
 )
 from cantstop._expert.model cimport Shelf
 from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
-from cantstop._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn, busts
+from cantstop._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
 from cantstop._public cimport publish
 from cantstop._random cimport word
 from cantstop._rules cimport SETUP
@@ -30,8 +31,8 @@ from cantstop._state cimport State, advanced, moves_for, rolled, stop_allowed, s
 from cantstop._errors import CantStopError, show
 from cantstop._expert.weights import read_weights, shipped_weights
 
-# By level: the largest share by which it misjudges what an option gains over a bust.
-cdef dict BLURS = {"beginner": 0.9, "casual": 0.55, "skilled": 0.33, "strong": 0.17, "expert": 0}
+# By level: the most by which it misjudges an option, in units of what that gains over a bust.
+cdef dict BLURS = {"beginner": 4.0, "casual": 1.5, "skilled": 0.8, "strong": 0.4, "expert": 0}
 
 
 cdef struct View:  # of one turn: by the networks if `judge.brain` is set, else by the formula
@@ -155,17 +156,20 @@ cdef class Expert(CompiledBot):
         if after.winners:
             return turn.player in after.winners
         look_at(self, book, &state.shared.board, turn.player, &view)
+        cdef float risk = state.bust_probability()
+        if risk == 0 or risk == 1:
+            return risk == 1 or turn.playable == 0
         after = after_a_bust(state)
-        if after is None:
-            glance(&view, turn, &prospect)
-            return prospect.final  # and otherwise nothing is at risk
         if not after.turn.outcome:
             if after.turn.player == turn.player and after.turn.phase == DECIDE:
-                return state.bust_probability() == 1  # a bust would be forgiven
+                return False  # a bust would be forgiven
             look_at(self, book, &after.shared.board, turn.player, &after_bust)
             if same_scale(&view, &after_bust):
                 view.judge.bust = after_bust.judge.bust
         glance(&view, turn, &prospect)
+        if risk != prospect.risk and prospect.risk < 1:  # a variant adds moves or drops them
+            take_risk(&view.judge, (risk - prospect.risk) / (1 - prospect.risk), &prospect.roll)
+            prospect.risk = risk
         prospect.may_stop = True
         return feels_like_stopping(self, &view, turn, &prospect)
 
@@ -261,13 +265,13 @@ cdef float appeal_under_hooks(Expert bot, State after, int player) except? -1:
 
 
 cdef State after_a_bust(State state):
-    """Where a bust would lead, or None if no roll busts."""
+    """Where a bust would lead."""
     cdef const Rulebook* book = &state.shared.rules.book
     cdef int roll
     for roll in range(book.roll_count):
-        if busts(&state.turn, &book.rolls[roll]) and not moves_for(state, roll):
+        if not moves_for(state, roll):
             return rolled(state, roll)
-    return None
+    return state  # only a hook that is not a pure function gets here
 
 
 publish(Expert, "cantstop.bots.Expert")

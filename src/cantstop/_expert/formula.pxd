@@ -1,9 +1,11 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """A stand-in for the networks, under rules that none was trained for.
 
-A column scores 1 when it is claimed, and a fixed share less for each roll that its climb would
-still take. Only differences between scores mean anything.
+A column's score falls by a fixed share for each roll that its climb would still take. Only
+differences between scores mean anything. The constants were tuned on the standard board.
 """
+
+from libc.string cimport memset
 
 from cantstop._expert.judge cimport Judge, Prospect, Worth, merit
 from cantstop._expert.network cimport exponential
@@ -24,7 +26,7 @@ cdef inline void fit_formula(const Rulebook* book, Formula* formula) noexcept no
         formula.rates[column] = 1 - miss * miss  # four dice make six pairs
         pace += formula.rates[column] / book.top[column] / (2 * sides - 1)
     for column in range(2, 2 * sides + 1):
-        formula.decays[column] = pace / formula.rates[column] / <float>0.6
+        formula.decays[column] = <float>1.7 * pace / formula.rates[column]
 
 
 cdef inline float column_score(
@@ -45,9 +47,9 @@ cdef inline float score(
     cdef int column, rival
     for column in range(2, 2 * book.sides + 1):
         if heights[column] == book.top[column]:
-            total += 1
+            total += <float>1.15
         elif has(board.claimed, column):
-            total -= (1) / (book.players - 1)
+            total -= <float>1.15 / (book.players - 1)
         else:
             total += column_score(book, formula, column, heights[column])
             for rival in range(book.players):
@@ -59,6 +61,7 @@ cdef inline float score(
 
 
 cdef inline void set_merit(const Judge* judge, Worth* worth, float value) noexcept nogil:
+    memset(worth, 0, sizeof(Worth))
     worth.of[0] = value if judge.book.players > 1 else -value
 
 
@@ -93,7 +96,7 @@ cdef inline void guess(
     cdef const Board* board = judge.board
     cdef float bust = merit(judge, &judge.bust)
     cdef float now = score(book, formula, board, turn.player, turn.reach)
-    cdef float step = <float>1.3 * mean_step(book, formula, turn, turn.playable)
+    cdef float step = <float>1.42 * mean_step(book, formula, turn, turn.playable)
     cdef float ahead, kept, later_risk
     cdef Turn placed = turn[0]
     cdef int column, _, claims = board.claim_count[turn.player]

@@ -7,6 +7,30 @@ from cantstop._expert.judge cimport Judge, Prospect, Worth, appraise, best_of, l
 from cantstop._expert.network cimport OUTPUTS
 from cantstop._kernel cimport CANDIDATES, ROW, Board, Roll, Rulebook, Turn, advance, offers
 
+cdef enum:
+    DEEPEST = 2  # rolls
+
+
+cdef inline bint is_close(
+    const Judge* judge, const Worth* one, const Worth* other, int depth
+) noexcept nogil:
+    """Whether a search to this depth might change the order of two options."""
+    cdef float gap = lead(judge, merit(judge, one), merit(judge, other))
+    cdef float margin = <float>(0.008 if judge.book.players > 1 else 0.005) / (depth * depth)
+    return -margin < gap < margin
+
+
+cdef inline void deepen(
+    const Judge* judge, const Turn* turn, int depth, Prospect* prospect
+) noexcept nogil:
+    """Replace the guess at what rolling is worth with a search, where that can pay."""
+    if prospect.final or prospect.risk == 1:
+        return
+    if depth > 1 and turn.free:  # a free marker gives several times as many moves
+        return
+    if is_close(judge, best_of(judge, prospect), &prospect.roll, 1):
+        look_ahead(judge, turn, depth, &prospect.roll)
+
 
 cdef inline void look_ahead(
     const Judge* judge, const Turn* turn, int depth, Worth* mean
@@ -36,8 +60,8 @@ cdef inline void look_ahead(
                 after = turn[0]
                 advance(judge.book, judge.board, &after, first, second)
                 appraise(judge, &after, &prospect)
-                if depth > 1 and not prospect.final:
-                    look_ahead(judge, &after, depth - 1, &prospect.roll)
+                if depth > 1:
+                    deepen(judge, &after, depth - 1, &prospect)
                 worths[count] = best_of(judge, &prospect)[0]
             worth = &worths[slots[first][second]]
             if best == &judge.bust or merit(judge, worth) > merit(judge, best):
@@ -48,49 +72,38 @@ cdef inline void look_ahead(
         mean.of[each] /= judge.book.throw_count
 
 
-cdef inline bint is_close(
-    const Judge* judge, const Worth* one, const Worth* other, const Turn* turn
-) noexcept nogil:
-    """Whether a search might change the order of two options."""
-    cdef float gap = lead(judge, merit(judge, one), merit(judge, other))
-    cdef float margin = 0.004
-    return -margin < gap < margin
-
-
-cdef inline void deepen(const Judge* judge, const Turn* turn, Prospect* prospect) noexcept nogil:
-    if not prospect.final and prospect.risk < 1:
-        look_ahead(judge, turn, 1, &prospect.roll)
-
-
 cdef inline void weigh_stop(
     const Judge* judge, const Turn* turn, Prospect* prospect
 ) noexcept nogil:
-    """Value stopping and rolling, and search if it is a close call."""
+    """Value stopping and rolling, and search deeper for as long as it is a close call."""
+    cdef int depth
     appraise(judge, turn, prospect)
-    if prospect.risk > 0 and is_close(judge, &prospect.stop, &prospect.roll, turn):
-        deepen(judge, turn, prospect)
+    for depth in range(1, <int>DEEPEST + 1):
+        if prospect.risk > 0 and is_close(judge, &prospect.stop, &prospect.roll, depth):
+            deepen(judge, turn, depth, prospect)
 
 
 cdef inline void weigh_moves(
     const Judge* judge, const Turn* turns, int count, Prospect* prospects
 ) noexcept nogil:
     """Value the positions that some moves lead to, and search those that vie for the lead."""
-    cdef Worth best
-    cdef unsigned rivals = 0
-    cdef int each
+    cdef const Worth* best
+    cdef unsigned rivals
+    cdef int each, depth
     for each in range(count):
         appraise(judge, &turns[each], &prospects[each])
-        if not each or merit(judge, best_of(judge, &prospects[each])) > merit(judge, &best):
-            best = best_of(judge, &prospects[each])[0]
-    for each in range(count):
-        rivals |= is_close(judge, &best, best_of(judge, &prospects[each]), &turns[each]) << each
-    if rivals & (rivals - 1):
+    for depth in range(1, <int>DEEPEST + 1):
+        best, rivals = best_of(judge, &prospects[0]), 0
+        for each in range(1, count):
+            if merit(judge, best_of(judge, &prospects[each])) > merit(judge, best):
+                best = best_of(judge, &prospects[each])
         for each in range(count):
-            # No search changes the worth of a position in which stopping is clearly best.
-            if rivals >> each & 1 and is_close(
-                judge, best_of(judge, &prospects[each]), &prospects[each].roll, &turns[each]
-            ):
-                deepen(judge, &turns[each], &prospects[each])
+            rivals |= is_close(judge, best, best_of(judge, &prospects[each]), depth) << each
+        if not rivals & (rivals - 1):
+            return
+        for each in range(count):
+            if rivals >> each & 1:
+                deepen(judge, &turns[each], depth, &prospects[each])
 
 
 cdef inline int list_turns(

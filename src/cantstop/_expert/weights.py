@@ -3,7 +3,6 @@
 import struct
 import zlib
 from collections.abc import Sequence
-from functools import cache
 from pkgutil import get_data
 
 from .._errors import CantStopError, FormatError
@@ -16,6 +15,8 @@ MOST_MODELS = 64
 HEADER = struct.Struct("<8sHH")  # magic, version, models
 RULES = struct.Struct("<4B")  # players, markers, columns to win, columns
 CHECKSUM = struct.Struct("<I")
+
+_shipped: list[Shelf] = []
 
 
 def write_weights(models: Sequence[Model]) -> bytes:
@@ -64,6 +65,8 @@ def read_weights(data: bytes) -> Shelf:
     return Shelf(tuple(models.values()))
 
 
-@cache
 def shipped_weights() -> Shelf:
-    return read_weights(get_data(__name__, "standard.weights") or b"")
+    """The package's own models, which are read on first use."""
+    if not _shipped:
+        _shipped.append(read_weights(get_data(__name__, "standard.weights") or b""))
+    return _shipped[0]  # the first stays for ever, even if two threads both read the file

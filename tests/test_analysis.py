@@ -1,0 +1,169 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from positions import position
+from strategies import states
+
+from cantstop import CantStopError, Game, Rules, State, analysis, bots, events, variants
+
+TRAINED = [Rules(players, columns_to_win=c) for players in (1, 2, 3, 4) for c in (3, 4, 5)]
+trained_states = st.sampled_from(TRAINED).flatmap(states)
+
+
+def values(state):
+    if state.rules.players == 1:
+        return (analysis.expected_turns(state),)
+    return analysis.evaluate(state)
+
+
+def played(rules, bot, seed):
+    game = Game(rules, seed=seed)
+    while not game.state.is_over:
+        game.play_turn(bot)
+    return game
+
+
+@given(trained_states)
+def test_a_hint_ranks_every_option(state):
+    options = analysis.hint(state)
+    legal = {("advance", move) for move in state.legal_moves()}
+    legal |= {(name, None) for name in ("roll", "stop") if getattr(state, f"can_{name}")}
+    assert sorted((option.action, option.move) for option in options) == sorted(legal)
+    worths = [option.value for option in options]
+    assert worths == sorted(worths, reverse=state.rules.players > 1)
+    assert worths[0] == values(state)[state.player]
+
+
+@given(trained_states)
+def test_values_are_possible(state):
+    rules, worths = state.rules, values(state)
+    if rules.players == 1:
+        assert worths[0] >= 1
+    else:
+        assert all(0 <= chance <= 1 for chance in worths)
+        can_draw = rules.players * (rules.columns_to_win - 1) >= 11
+        assert sum(worths) < 1.00001 if can_draw else sum(worths) == pytest.approx(1, abs=1e-5)
+
+
+@given(trained_states)
+def test_seats_and_sides_of_the_board_make_no_difference(state):
+    def mirrored(heights):
+        return {14 - column: height for column, height in heights.items()}
+
+    banked = [mirrored(tokens) for tokens in state.banked]
+    image = state.replace(
+        player=(state.player + 1) % len(banked),
+        banked=banked[-1:] + banked[:-1],
+        markers=mirrored(state.markers),
+        dice=state.dice and [7 - die for die in state.dice],
+        phase=state.phase,
+    )
+    assert values(image)[1:] + values(image)[:1] == pytest.approx(values(state), abs=1e-3)
+
+
+@pytest.mark.parametrize("players", [1, 2, 3])
+def test_a_roll_is_worth_the_mean_of_its_outcomes(players):
+    start = State(Rules(players)).replace(banked=[{7: 6, 4: 3 + p} for p in range(players)])
+    for state in (start, start.replace(markers={5: 2, 7: 9, 10: 2})):
+        mean = 0
+        for dice, ways in state.rules.rolls:
+            after = state.roll(dice)
+            mean += ways / 1296 * (values(after)[0] + (players == 1 and not after.dice))
+        roll = next(option for option in analysis.hint(state) if option.action == "roll")
+        assert roll.value == pytest.approx(mean, rel=0.02)
+
+
+def test_certain_results_are_exact():
+    winning = position(banked=[{2: 3, 12: 3}, {}], markers={3: 5})
+    assert analysis.hint(winning)[0] == analysis.Option("stop", None, 1.0)
+    assert analysis.evaluate(winning) == analysis.evaluate(winning.stop()) == (1.0, 0.0)
+    assert analysis.hint(winning.stop()) == ()
+    alone = position(banked=[{2: 3, 12: 3}], markers={3: 5})
+    assert (analysis.expected_turns(alone), analysis.expected_turns(alone.stop())) == (1, 0)
+
+
+def test_a_player_who_cannot_get_enough_columns_has_no_chance():
+    claims = [{}, {2: 3, 3: 5, 4: 7, 5: 9}, {12: 3, 11: 5, 10: 7}]
+    chances = analysis.evaluate(position(banked=claims, columns_to_win=5))
+    assert chances[0] == 0 < chances[2] < chances[1]
+
+
+@pytest.mark.parametrize("rules", TRAINED[:9:2], ids=repr)
+def test_the_expert_takes_every_hint(rules):
+    decisions = analysis.review(played(rules, bots.Expert(), seed=5))
+    assert len(decisions) > 10
+    assert all(d.chosen == d.best and d.cost == 0 for d in decisions)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_review_prices_each_choice(players):
+    game = played(Rules(players), bots.Random(seed=1), seed=2)
+    decisions = analysis.review(game)
+    choices = [
+        index
+        for index, event in enumerate(game.history)
+        if isinstance(event, events.Rolled | events.Advanced | events.Stopped)
+        and (event.before.can_stop or len(event.before.legal_moves()) > 1)
+    ]
+    assert [decision.index for decision in decisions] == choices
+    for decision in decisions:
+        event = game.history[decision.index]
+        assert (decision.state, decision.player) == (event.before, event.player)
+        assert decision.chosen.move == getattr(event, "move", None)
+        assert (decision.chosen.action == "stop") == isinstance(event, events.Stopped)
+        lost = decision.best.value - decision.chosen.value
+        assert decision.cost == (lost if players > 1 else -lost) >= 0
+    assert sum(decision.cost for decision in decisions) > 0.2
+
+
+@pytest.mark.slow
+def test_chances_come_true():
+    ratings = []
+    for seed in range(1000):
+        game = played(Rules(), bots.Expert(), seed)
+        chances = analysis.evaluate(game.history[: seed % 150 + 1][-1].state)
+        ratings.append((max(chances), game.state.winner == chances.index(max(chances))))
+    for low, high in [(0.5, 0.6), (0.6, 0.8), (0.8, 1)]:
+        band = [(chance, won) for chance, won in ratings if low <= chance < high]
+        surplus = sum(won - chance for chance, won in band)
+        assert abs(surplus) < 3.5 * sum(chance * (1 - chance) for chance, _ in band) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"players": 5}, "players=5"),
+        ({"markers": 2}, "markers=2"),
+        ({"columns_to_win": 2}, "columns_to_win=2"),
+        ({"columns_to_win": 6}, "columns_to_win=6"),
+        ({"occupied": "jump"}, "occupied='jump'"),
+        ({"heights": [3] * 11}, "heights="),
+        ({"variants": [variants.ExtraTurn()]}, "ExtraTurn"),
+    ],
+)
+def test_untrained_rules_are_refused_with_the_reason(fields, reason):
+    game = Game(Rules(**fields))
+    for function in (analysis.evaluate, analysis.expected_turns, analysis.hint):
+        with pytest.raises(CantStopError, match=reason):
+            function(game.state)
+    with pytest.raises(CantStopError, match=reason):
+        analysis.review(game)
+
+
+def test_a_variant_that_only_sets_up_is_analysed():
+    state = State(Rules(variants=[variants.HeadStart()]))
+    assert analysis.evaluate(state) == analysis.evaluate(State().replace(banked=state.banked))
+
+
+def test_solitaire_and_races_are_not_confused():
+    with pytest.raises(CantStopError, match="use expected_turns"):
+        analysis.evaluate(State(Rules(1)))
+    with pytest.raises(CantStopError, match="use evaluate"):
+        analysis.expected_turns(State())
+
+
+@pytest.mark.parametrize("name", ["evaluate", "expected_turns", "hint", "review"])
+@pytest.mark.parametrize("value", [None, "-/- p0 - roll", Rules()])
+def test_a_wrong_type_is_refused(name, value):
+    with pytest.raises(TypeError, match="must be a"):
+        getattr(analysis, name)(value)

@@ -1,0 +1,155 @@
+import pickle
+import pkgutil
+import random
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from positions import position
+
+from cantstop import CantStopError, FormatError, Rules, State, analysis, bots, simulate, solver
+from cantstop._expert.model import Model, Shelf, packed_size
+from cantstop._expert.weights import read_weights, write_weights
+
+SHIPPED = pkgutil.get_data("cantstop._expert", "standard.weights")
+TINY = Rules(heights=(2, 3, 2), columns_to_win=2)
+TRAIN = Path(__file__).parents[1] / "training" / "train.py"
+
+
+def noise(rules):
+    return Model(rules, random.Random(1).randbytes(packed_size(rules)))
+
+
+def sealed(body):
+    return body + struct.pack("<I", zlib.crc32(body))
+
+
+FILE = write_weights([noise(TINY)])
+BODY = FILE[:-4]
+
+
+def test_the_shipped_file_is_small_and_complete():
+    models = read_weights(SHIPPED).models
+    expected = {Rules(players, columns_to_win=c) for players in (1, 2, 3, 4) for c in (3, 4, 5)}
+    assert {model.rules for model in models} == expected
+    assert write_weights(models) == SHIPPED
+    assert len(SHIPPED) < 3_000_000
+
+
+def test_the_documented_format_gives_the_same_value():
+    """The first model of the file, for two players, is read and run by the manual alone."""
+    assert SHIPPED[8:16] == bytes([1, 0, 12, 0, 2, 3, 3, 11])
+    tops = dict(enumerate(SHIPPED[16:27], 2))
+    weights = np.frombuffer(SHIPPED, "<i2", 60_000, offset=27) / 4096
+    shapes = [(16 + 4 * sum(tops.values()), 64), (64, 32), (64, 32), (32,), (32, 8), (8,)]
+    parts = np.split(weights, np.cumsum([np.prod(shape) for shape in shapes]))
+    rows, of_sum, of_difference, bias, output, output_bias = map(np.reshape, parts, shapes)
+    own, rival = {2: 3, 6: 4, 7: 9}, {6: 7, 9: 2}
+
+    def first_layer(flip):
+        chosen, start = [2 - 1, 8 + 3 - 1], 16
+        for column, top in tops.items():
+            mine, theirs = own.get(flip(column), 0), rival.get(flip(column), 0)
+            chosen += [start + mine - 1] * (mine > 0) + [start + top + theirs - 1] * (theirs > 0)
+            chosen += [start + 3 * top + mine - theirs] * (mine > 0 and theirs > 0)
+            start += 4 * top
+        return np.maximum(rows[chosen].sum(axis=0), 0) ** 2
+
+    a, b = first_layer(lambda column: column), first_layer(lambda column: 14 - column)
+    even, odd = bias + (a + b) @ of_sum, (a - b) @ of_difference
+    odds = np.exp((np.maximum(even + odd, 0) + np.maximum(even - odd, 0)) @ output + output_bias)
+    state = position(banked=[{2: 3, 6: 4}, rival], markers={7: 9})
+    stop = next(option for option in analysis.hint(state) if option.action == "stop")
+    assert stop.value == pytest.approx(odds[0] / odds[:2].sum(), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "not a weights file"),
+        (pickle.dumps(list(range(20))), "not a weights file"),
+        (FILE[:-1], "checksum"),
+        (FILE[:500] + bytes([FILE[500] ^ 1]) + FILE[501:], "checksum"),
+        (sealed(BODY[:8] + b"\2\0" + BODY[10:]), "version 2"),
+        (sealed(BODY[:10] + b"\0\0"), "1 to 64 models"),
+        (sealed(BODY[:10] + b"\xff\xff" + BODY[12:]), "1 to 64 models"),
+        (sealed(BODY[:-2]), "more bytes"),
+        (sealed(BODY + b"\0"), "after their last model"),
+        (sealed(BODY[:12] + b"\7" + BODY[13:]), "players"),
+        (sealed(BODY[:16] + b"\1" + BODY[17:]), "mirror image"),
+        (write_weights([noise(TINY)] * 2), "same rules"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused(data, message):
+    with pytest.raises(FormatError, match=message):
+        bots.Expert(weights=data)
+
+
+@given(st.integers(8, 18), st.integers(0, 255))
+def test_a_changed_header_is_refused_or_read_as_written(index, value):
+    data = sealed(BODY[:index] + bytes([value]) + BODY[index + 1 :])
+    try:
+        models = read_weights(data).models
+    except FormatError:
+        assert data != FILE
+    else:
+        assert write_weights(models) == data
+
+
+@pytest.mark.parametrize("fill", [b"\0\0", b"\xff\x7f", b"\0\x80", None])
+@pytest.mark.parametrize(
+    "rules",
+    [TINY, TINY.replace(players=1), Rules(6, heights=[4] * 15, markers=8, columns_to_win=4)],
+    ids=["tiny", "solitaire", "widest"],
+)
+def test_any_weights_give_legal_play(rules, fill):
+    model = Model(rules, fill * (packed_size(rules) // 2)) if fill else noise(rules)
+    bot = bots.Expert(weights=write_weights([model]))
+    results = simulate([bot] * rules.players, games=2, rules=rules, seed=1, max_turns=6)
+    assert results.replay(0).action_count > 2  # a replay checks every action
+
+
+def test_own_weights_are_played_by_and_pickled():
+    def rolls(bot):
+        return simulate([bot, bot], games=50, rules=TINY, seed=1, max_turns=50).mean_rolls
+
+    bot = bots.Expert(weights=FILE)
+    assert rolls(pickle.loads(pickle.dumps(bot))) == rolls(bot) != rolls(bots.Expert())
+
+
+def test_wrong_arguments_do_no_harm():
+    bot = bots.Expert("casual")
+    with pytest.raises(TypeError, match="bytes of a weights file"):
+        bot.__init__(weights="my.weights")
+    assert bot.level == "casual"
+    with pytest.raises(CantStopError, match="bytes of weights"):
+        Model(TINY, b"")
+    with pytest.raises(CantStopError, match="at most 8 sides"):
+        Model(Rules(heights=[1] * 17), b"")
+    with pytest.raises(TypeError):
+        Shelf((None,))
+
+
+@pytest.mark.slow
+def test_training_is_repeatable_and_comes_close_to_the_solver(tmp_path):
+    pytest.importorskip("Cython")
+
+    def train(threads):
+        output = tmp_path / f"{threads}.weights"
+        options = "--seed 1 --effort 0.004 --players 1 2 --columns-to-win 3 --heights 3 5 7 5 3"
+        command = [sys.executable, TRAIN, *options.split(), "--threads", threads]
+        subprocess.run([*command, "--output", output], check=True)
+        return output.read_bytes()
+
+    weights = train("1")
+    assert train("2") == weights
+    rules = Rules(1, heights=(3, 5, 7, 5, 3))
+    turns = simulate([bots.Expert(weights=weights)], games=20_000, rules=rules, seed=1).mean_turns
+    assert turns == pytest.approx(solver.solve(rules).value(State(rules)), rel=0.015)
