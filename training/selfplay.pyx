@@ -94,7 +94,8 @@ cdef void scatter(School* school, Board* board) noexcept nogil:
     """Make up a board that good play might never reach, since analysis is asked about any."""
     cdef const Rulebook* book = school.book
     cdef float crowding
-    cdef int player, column, _
+    cdef int player, column
+    cdef unsigned _
     for player in range(book.players):
         crowding = uniform(school)
         for column in range(2, 2 * book.sides + 1):
