@@ -8,6 +8,7 @@ import functools
 import io
 import json
 import pickle
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from cantstop import (
     bots,
     variants,
 )
+from cantstop._expert.model import Model, packed_size
+from cantstop._expert.weights import read_weights, write_weights
 
 FIXTURES = Path(__file__).parent / "fixtures" / "v1"
 HOUSE = Rules(3, heights=(1, 3, 1), variants=[variants.SecondChance(), variants.Teams()])
@@ -89,6 +92,11 @@ def act(data):
     return game.action_count > 0
 
 
+def weights(data):
+    """The checksum is added here, or the fuzzer would never get past it."""
+    return read_with(read_weights, data + zlib.crc32(data).to_bytes(4, "little"))
+
+
 class OurValuesOnly(pickle._Unpickler):
     """Pickle can run anything, so this lets the fuzzer reach the package's values alone."""
 
@@ -133,7 +141,9 @@ def samples():
     every_variant = Rules(variants=[getattr(variants, name)() for name in variants.__all__])
     move = list(Game(seed=1).roll()[0].moves[0])
     actions = [{"type": "roll"}, [{"type": "advance", "move": move}, 0], {"type": "stop"}]
+    tiny = Rules(1, heights=(1, 1, 1), columns_to_win=1)
     return {
+        weights: [write_weights([Model(tiny, bytes(packed_size(tiny)))])[:-4]],
         notation: [state.notation().encode() for state in states],
         dicts: [
             json.dumps(value.to_dict()).encode()
