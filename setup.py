@@ -16,6 +16,7 @@ if FLAGS and {"-O0", "-O1"}.isdisjoint(os.environ.get("CFLAGS", "").split()):
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
+    "autotestdict": False,
     "freethreading_compatible": True,
     # Plain C methods are the fastest to call; the embedded text gives them a signature.
     "binding": False,
