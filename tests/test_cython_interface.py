@@ -2,9 +2,11 @@
 
 import importlib
 import itertools
+import re
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -30,9 +32,12 @@ def compiled(tmp_path_factory):
         yield importlib.import_module
 
 
-def test_the_interface_knows_its_version():
-    header = Path(cantstop.__file__).with_name("kernel.pxd").read_text()
-    assert f'_load(position, state, "{cantstop.__version__}")' in header
+def test_the_interface_knows_when_it_has_changed():
+    package = Path(cantstop.__file__).parent
+    text = "".join((package / name).read_text() for name in ("kernel.pxd", "_kernel.pxd"))
+    before, stated, after = re.split(r"_CHECKSUM = (\d+)", text)
+    checksum = zlib.crc32((before + after).encode()) >> 1
+    assert int(stated) == checksum, f"set _CHECKSUM in kernel.pxd to {checksum}"
 
 
 def expected_gain(state, rolls):
@@ -87,6 +92,6 @@ def test_what_it_refuses(compiled, monkeypatch):
         search(State(Rules(variants=[variants.BustPenalty()])), 1)
     with pytest.raises(TypeError, match="takes a State"):
         compiled("kernel_probe").facts(None)
-    monkeypatch.setattr("cantstop.kernel.__version__", "9.0")
+    monkeypatch.setattr("cantstop.kernel._installed", -1)
     with pytest.raises(ImportError, match="compile it again"):
         search(State(), 1)

@@ -13,7 +13,7 @@ LAYERS = [
     "_kernel _random",
     "_arguments _dicts _errors _hooks _moves _notation _outcome _perft _phase _position _public"
     " _refusals _replace _rolls _rules _state _transitions _types _variant",
-    "_game events",
+    "_bot_protocol _game events",
     "_bot _expert _simulation _variant_fields bots kernel odds variants",
     "_audit _extras _layout _observation analysis encoding render solver testing",
     "__init__ __main__ _cli openspiel rl",

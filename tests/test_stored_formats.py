@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cantstop import Game, Rules, State, events, variants
+from cantstop import Game, Rules, State, bots, events, variants
 
 V1 = Path(__file__).parent / "fixtures" / "v1"
 
@@ -100,3 +100,16 @@ def test_pickles():
     assert found["events"] == Game.load(V1 / "game-finished.json").history[-3:]
     assert isinstance(found["events"][-1], events.GameOver)
     assert b"cantstop._" not in pickle.dumps(found)  # a private name may move
+
+
+def test_pickled_bots_results_and_solutions():
+    found = pickle.loads((V1 / "bots.pickle").read_bytes())
+    assert list(map(repr, found["bots"])) == list(map(repr, shipped_bots()))
+    assert (found["results"].games, found["results"].seed) == (10, 1)
+    assert found["results"].replay(3).state.is_over
+    solitaire = State(Rules(1, heights=(1, 3, 1)))
+    assert found["solution"].value(solitaire) == pytest.approx(1.29795, abs=1e-5)
+
+
+def shipped_bots():
+    return [bots.Random(0.5, seed=1), bots.RuleOf28(), bots.GlennAloi(), bots.Expert("casual")]

@@ -12,6 +12,8 @@ from . cimport _kernel
 
 cdef enum:
     MAX_MOVES = 6  # for one roll
+    # Of this file and the kernel, which callers compile in. A test gives the new value.
+    _CHECKSUM = 531661903
 
 
 cdef struct Move:
@@ -26,13 +28,13 @@ cdef struct Position:  # copied by assignment
     _kernel.Board _board
 
 
-cdef int _load(Position* position, state, str compiled_against) except -1
+cdef int _load(Position* position, state, int compiled_against) except -1
 cdef object to_state(const Position* position)
 
 
 cdef inline int load(Position* position, state) except -1:
     """Read a State, which must then outlive the position and every copy of it."""
-    return _load(position, state, "0.1.0")  # being inline, this bakes the version into the caller
+    return _load(position, state, _CHECKSUM)
 
 
 cdef inline int player(const Position* position) noexcept nogil:

@@ -2,17 +2,17 @@
 
 from ._state cimport State, share, state_of
 
-from . import __version__
 from ._errors import CantStopError, show
 
 __all__ = []
 
+_installed = _CHECKSUM
 
-cdef int _load(Position* position, state, str compiled_against) except -1:
-    if compiled_against != __version__:
+
+cdef int _load(Position* position, state, int compiled_against) except -1:
+    if compiled_against != _installed:
         raise ImportError(
-            f"this extension was compiled against cantstop {compiled_against}, "
-            f"but {__version__} is installed; compile it again"
+            "this extension was compiled against another version of cantstop; compile it again"
         )
     if not isinstance(state, State):
         raise TypeError(f"load takes a State, not {show(state)}")

@@ -3,17 +3,15 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from .._arguments import integers
+from .._bot_protocol import Bot
 from .._errors import CantStopError, IllegalActionError, show, show_move
 from .._phase import Phase
 from .._state import State
 from .._types import Dice, Ints, Move
 from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
-
-if TYPE_CHECKING:
-    from ..bots import Bot
 
 MAX_SEED = 2**64 - 1
 MAX_CONTEST = 1000  # rolls; fair dice never tie for so long
@@ -85,7 +83,7 @@ class Record:
         self._check_room()
         return Kind.STOP, (), self.state.stop(), self.drawn
 
-    def chosen_by(self, bot: "Bot") -> Step:
+    def chosen_by(self, bot: Bot) -> Step:
         state = self.state
         if state.phase is not Phase.MOVE:
             stops = state.can_stop and bot.should_stop(state)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, TypeVar, overload
+from typing import Any, Literal, Self, SupportsIndex, TypeVar, overload
 
 from .._arguments import bounded
+from .._bot_protocol import Bot
 from .._errors import CantStopError, FormatError, IllegalActionError, show
 from .._phase import Phase
 from .._rules import Rules
@@ -22,9 +23,6 @@ from ._listeners import Listeners, check_event_type, settle
 from ._narration import action_events, opening_events, undo_events
 from ._record import MAX_SEED, Record, Step, roll_for_first
 from ._requests import read_request
-
-if TYPE_CHECKING:
-    from ..bots import Bot
 
 E = TypeVar("E", bound=Event)
 R = TypeVar("R")
@@ -162,7 +160,7 @@ class Game:
             return self.advance(move)
         return self.stop() if kind is Kind.STOP else self.roll()
 
-    def play_turn(self, bot: "Bot") -> tuple[Event, ...]:
+    def play_turn(self, bot: Bot) -> tuple[Event, ...]:
         """Let a bot play what is left of this turn, and return the events.
 
         Listeners hear each action as it is played; if they raise, the turn is finished first.
