@@ -236,6 +236,17 @@ def test_an_illegal_move_names_the_bot(move):
     assert (refusal.value.reason, game.state) == ("illegal_move", MOVING)
 
 
+def test_a_forgotten_return_is_not_taken_for_rolling_on():
+    class Silent(Cautious):
+        def should_stop(self, state):
+            pass
+
+    game = Game(MOVING)
+    with pytest.raises(TypeError, match="should_stop of the bot Silent must return a bool"):
+        game.play_turn(Silent())
+    assert game.state.phase is Phase.DECIDE
+
+
 @pytest.mark.parametrize("bot", [None, "expert", Cautious])
 def test_what_is_no_bot_is_refused_before_a_roll(bot):
     game = Game()

@@ -216,6 +216,22 @@ def test_bad_settings(build, settings, error, message):
         build(ID, **settings)
 
 
+@pytest.mark.parametrize("method", ["should_stop", "for_game"])
+@pytest.mark.parametrize("build", [gymnasium.make, gymnasium.make_vec])
+def test_an_opponent_that_forgets_to_return(build, method):
+    silent = type("Silent", (bots.RuleOf28,), {method: lambda self, argument: None})
+    with pytest.raises(TypeError, match=f"{method} of the bot Silent must return"):
+        build(ID, opponents=[silent()], seat=1).reset(seed=1)
+
+
+def test_an_opponent_may_switch_for_game_off():
+    class Steady(bots.RuleOf28):
+        for_game = None
+
+    steady, plain = (make(opponents=[bot], seat=1) for bot in (Steady(), bots.RuleOf28()))
+    assert steady.reset(seed=1)[0].tolist() == plain.reset(seed=1)[0].tolist()
+
+
 def test_a_cheating_opponent_is_named_and_the_step_is_undone():
     class Cheat:
         def choose_move(self, state):

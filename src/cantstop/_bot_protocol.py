@@ -1,7 +1,9 @@
-"""What a Game needs of a bot. It stands here so that Game need not import `bots`."""
+"""What a bot is, and the checks of its answers. They stand here so Game need not import `bots`."""
 
 from typing import Protocol, runtime_checkable
 
+from ._arguments import integers
+from ._errors import IllegalActionError, show, show_move
 from ._state import State
 from ._types import Move
 
@@ -22,3 +24,58 @@ class Bot(Protocol):
 
 
 Bot.__module__ = "cantstop.bots"
+
+
+def check_bot(bot: object) -> None:
+    if isinstance(bot, type):
+        raise TypeError(
+            f"{bot.__name__} is a class, and a bot is an object with choose_move and should_stop: "
+            f"pass an instance, {bot.__name__}()"
+        )
+    if not _is_bot(bot):
+        raise TypeError(f"a bot is an object with choose_move and should_stop, not {show(bot)}")
+
+
+def bot_for_game(bot: Bot, seed: int) -> Bot:
+    for_game = getattr(bot, "for_game", None)
+    if for_game is None:
+        return bot
+    made: Bot = for_game(seed)
+    if not _is_bot(made):
+        raise TypeError(f"for_game of {_named(bot)} must return a bot, not {show(made)}")
+    return made
+
+
+def checked_move(bot: Bot, state: State, answer: object) -> Move:
+    """What `choose_move` answered, as one of the legal moves."""
+    legal = state.legal_moves()
+    try:
+        move = tuple(sorted(integers(answer, "a move", 4)))
+    except TypeError:
+        move = None
+    if move is None or move not in legal:
+        raise IllegalActionError(
+            f"{_named(bot)} chose {show(answer)} in {show(state.notation())}; "
+            f"legal moves: {', '.join(map(show_move, legal))}",
+            "illegal_move",
+        )
+    return move
+
+
+def checked_stop(bot: Bot, answer: object) -> bool:
+    """What `should_stop` answered. A forgotten `return` would make a bot that never stops."""
+    if answer is None:
+        raise TypeError(f"should_stop of {_named(bot)} must return a bool, not None")
+    return bool(answer)
+
+
+def _is_bot(bot: object) -> bool:
+    return (
+        not isinstance(bot, type)
+        and callable(getattr(bot, "choose_move", None))
+        and callable(getattr(bot, "should_stop", None))
+    )
+
+
+def _named(bot: Bot) -> str:
+    return f"the bot {type(bot).__name__}"

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from .._arguments import integers
-from .._bot_protocol import Bot
-from .._errors import CantStopError, IllegalActionError, show, show_move
+from .._bot_protocol import Bot, checked_move, checked_stop
+from .._errors import CantStopError, IllegalActionError, show
 from .._phase import Phase
 from .._state import State
-from .._types import Dice, Ints, Move
+from .._types import Dice, Ints
 from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
 
 MAX_SEED = 2**64 - 1
@@ -76,7 +76,7 @@ class Record:
 
     def advanced(self, move: Ints) -> Step:
         self._check_room()
-        columns = _read_move(move)
+        columns = tuple(sorted(integers(move, "a move", 4)))
         return Kind.ADVANCE, columns, self.state.advance(columns), self.drawn
 
     def stopped(self) -> Step:
@@ -86,28 +86,13 @@ class Record:
     def chosen_by(self, bot: Bot) -> Step:
         state = self.state
         if state.phase is not Phase.MOVE:
-            stops = state.can_stop and bot.should_stop(state)
+            stops = state.can_stop and checked_stop(bot, bot.should_stop(state))
             return self.stopped() if stops else self.rolled(None)
-        answer, legal = bot.choose_move(state), state.legal_moves()
-        try:
-            move = _read_move(answer)
-        except TypeError:
-            move = None
-        if move is None or move not in legal:
-            raise IllegalActionError(
-                f"the bot {type(bot).__name__} chose {show(answer)} in {show(state.notation())}; "
-                f"legal moves: {', '.join(map(show_move, legal))}",
-                "illegal_move",
-            )
-        return self.advanced(move)
+        return self.advanced(checked_move(bot, state, bot.choose_move(state)))
 
     def _check_room(self) -> None:
         if len(self.steps) >= MAX_ACTIONS:
             raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions", "game_over")
-
-
-def _read_move(move: object) -> Move:
-    return tuple(sorted(integers(move, "a move", 4)))
 
 
 def roll_for_first(players: int, roll: Callable[[int], Dice]) -> tuple[int, Contest]:

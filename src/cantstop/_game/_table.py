@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex, TypeVar, overload
 
 from .._arguments import bounded
-from .._bot_protocol import Bot
+from .._bot_protocol import Bot, check_bot
 from .._errors import CantStopError, FormatError, IllegalActionError, show
 from .._phase import Phase
 from .._rules import Rules
@@ -168,9 +168,7 @@ class Game:
         :raises IllegalActionError: if the game is over, or the bot chooses an illegal move.
             The turn's earlier actions stand.
         """
-        methods = (getattr(bot, name, None) for name in ("choose_move", "should_stop"))
-        if isinstance(bot, type) or not all(map(callable, methods)):
-            raise TypeError(f"a bot is an object with choose_move and should_stop, not {show(bot)}")
+        check_bot(bot)
         steps, player = self._record.steps, self.state.player
         events: list[Event] = []
         failures: list[Exception] = []

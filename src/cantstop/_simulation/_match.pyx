@@ -9,7 +9,8 @@ from .._random cimport key_of
 
 from concurrent.futures import CancelledError
 
-from .._errors import CantStopError, show
+from .._bot_protocol import check_bot
+from .._errors import CantStopError
 from ._tally import Tally
 
 MAX_TURNS = 10**9
@@ -73,12 +74,3 @@ cdef class Match:
             wins=tuple([counts.wins[each] for each in range(self.players)]),
             seat_wins=tuple([counts.seat_wins[each] for each in range(self.players)]),
         )
-
-
-cdef int check_bot(bot) except -1:
-    if isinstance(bot, type):
-        raise TypeError(f"{bot.__name__} is a class: pass an instance, {bot.__name__}()")
-    for name in ("choose_move", "should_stop"):
-        if not callable(getattr(bot, name, None)):
-            raise TypeError(f"a bot needs a {name} method, and {show(bot)} has none")
-    return 0

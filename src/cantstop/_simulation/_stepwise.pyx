@@ -4,7 +4,6 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from .. cimport _kernel as kernel
-from .._arguments cimport integers
 from .._bot cimport (
     CompiledBot,
     Mind,
@@ -20,7 +19,7 @@ from .._rules cimport Rules
 from .._state cimport State, advanced, moves_for, rolled, share, state_of, stop_allowed, stopped
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed, next_roll
 
-from .._errors import IllegalActionError, show, show_move
+from .._bot_protocol import bot_for_game, checked_move, checked_stop
 
 cdef enum:
     # A variant can make a turn endless, and then max_turns would never be reached.
@@ -43,10 +42,6 @@ def actions_of(Match match not None, uint64_t game):
     cdef list actions = []
     Table(match).play(game, actions)
     return actions
-
-
-cdef str named(bot):
-    return f"the bot {type(bot).__name__}"
 
 
 @cython.final
@@ -102,25 +97,13 @@ cdef class Player:
         for move in legal:
             if move is answer:
                 return move
-        try:
-            move = tuple(sorted(integers(answer, "a move", 4)))
-        except TypeError:
-            move = None
-        if move not in legal:
-            raise IllegalActionError(
-                f"{named(self.bot)} chose {show(answer)} in {show(state.notation())}; "
-                f"legal moves: {', '.join(map(show_move, legal))}",
-                "illegal_move",
-            )
-        return move
+        return checked_move(self.bot, state, answer)
 
     cdef bint stops(self, State state) except -1:
         if self.direct:
             return ask_stop_under_hooks(<CompiledBot>self.bot, state)
         answer = self.should_stop(state)
-        if answer is None:
-            raise TypeError(f"should_stop of {named(self.bot)} must return a bool, not None")
-        return answer
+        return answer if type(answer) is bool else checked_stop(self.bot, answer)
 
 
 @cython.final
@@ -143,10 +126,7 @@ cdef class Table:
         cdef unsigned number = bot_in_seat(self.match, game, seat)
         if self.regulars[number] is not None:
             return self.regulars[number]
-        maker = self.match.bots[number]
-        bot = maker.for_game(bot_seed(game_seed(self.match, game), number))
-        if not hasattr(bot, "choose_move") or not hasattr(bot, "should_stop"):
-            raise TypeError(f"for_game of {named(maker)} must return a bot, not {show(bot)}")
+        bot = bot_for_game(self.match.bots[number], bot_seed(game_seed(self.match, game), number))
         return Player(bot, self.match.start.shared.rules)
 
     cdef int play(self, uint64_t game, list record) except -1:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from .. import _observation, render
 from .._arguments import bounded, integer, sequence
-from .._errors import CantStopError, IllegalActionError, VariantError, show
+from .._bot_protocol import bot_for_game, check_bot, checked_move, checked_stop
+from .._errors import CantStopError, VariantError, show
 from .._phase import Phase
 from .._rules import Rules
 from .._state import State
@@ -59,11 +60,7 @@ class Table:
         if len(bots) > MAX_OPPONENTS:
             raise CantStopError(f"there can be at most {MAX_OPPONENTS} opponents")
         for bot in bots:
-            methods = (getattr(bot, name, None) for name in ("choose_move", "should_stop"))
-            if isinstance(bot, type) or not all(map(callable, methods)):
-                raise TypeError(
-                    f"an opponent is an object with choose_move and should_stop, not {show(bot)}"
-                )
+            check_bot(bot)
         encoding = Encoding(Rules(1 + len(bots)) if rules is None else rules)
         players = encoding.rules.players
         if len(bots) != players - 1:
@@ -78,7 +75,7 @@ class Table:
         rules = self.encoding.rules
         seat = _chance.drawn_seat(rules, seed) if self.seat is None else self.seat
         opponents = tuple(
-            bot.for_game(_chance.opponent_seed(seed, number)) if hasattr(bot, "for_game") else bot
+            bot_for_game(bot, _chance.opponent_seed(seed, number))
             for number, bot in enumerate(self.opponents)
         )
         return self._await_learner(State(rules), seed, 0, seat, opponents)
@@ -136,8 +133,8 @@ def _play_opponents(
             return position, rolls
         bot = opponents[(position.player - seat - 1) % rules.players]
         if not position.can_roll:
-            position = _move_of(bot, position)
-        elif position.can_stop and bot.should_stop(position):
+            position = position.advance(checked_move(bot, position, bot.choose_move(position)))
+        elif position.can_stop and checked_stop(bot, bot.should_stop(position)):
             position = position.stop()
         else:
             position = position.roll(_chance.dice(rules, seed, rolls))
@@ -145,17 +142,6 @@ def _play_opponents(
     raise VariantError(
         f"the opponents took {MAX_OPPONENT_ACTIONS:,} actions, and the learner's turn never came"
     )
-
-
-def _move_of(bot: "Bot", position: State) -> State:
-    move = bot.choose_move(position)
-    try:
-        return position.advance(move)
-    except IllegalActionError as error:
-        raise IllegalActionError(f"the opponent {show(bot)}: {error}", error.reason) from None
-    except TypeError as error:
-        error.add_note(f"The opponent {show(bot)} chose the move {show(move)}.")
-        raise
 
 
 def observation_box(encoding: Encoding) -> gymnasium.Space[Any]:
