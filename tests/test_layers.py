@@ -68,3 +68,12 @@ def test_only_the_extras_need_other_packages():
     packages = {name.split(".")[0] for name in modules_loaded_by("from cantstop import *")}
     others = packages - sys.stdlib_module_names - {"cantstop", "__mp_main__"}
     assert {name for name in others if "cython" not in name} == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "needs"), [("encoding", "numpy"), ("rl", "pettingzoo"), ("openspiel", "pyspiel")]
+)
+def test_the_adapters_load_on_first_use(name, needs):
+    pytest.importorskip(needs)
+    assert f"cantstop.{name}" in modules_loaded_by(f"import cantstop; cantstop.{name}.__all__")

@@ -60,10 +60,15 @@ _HOMES = {
     "perft": "_perft",
     "simulate": "_simulation",
 }
+# These load on first use too. They need an extra, so `import *` and `dir` leave them out.
+_OPTIONAL = ("encoding", "openspiel", "rl")
 
 TYPE_CHECKING = False  # importing typing would take longer than importing the engine
 if TYPE_CHECKING:
     from . import analysis, bots, events, odds, render, solver, testing, variants
+    from . import encoding as encoding
+    from . import openspiel as openspiel
+    from . import rl as rl
     from ._game import Game, ListenerError
     from ._perft import perft
     from ._simulation import Results, simulate
@@ -71,7 +76,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in __all__ and name not in _OPTIONAL:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
