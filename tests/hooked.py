@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cantstop import Variant
 
-HOOKS = [name for name in vars(Variant) if not name.startswith("_")]
+HOOKS = [name for name, value in vars(Variant).items() if name[0] != "_" and callable(value)]
 
 
 def variant(name="Custom", **hooks):

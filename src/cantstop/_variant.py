@@ -53,7 +53,9 @@ class Variant:
     __module__ = "cantstop"
     __slots__ = ()
 
-    variant_id: "ClassVar[str]"
+    if TYPE_CHECKING:  # at run time, get_type_hints could not resolve this for any subclass
+        variant_id: ClassVar[str]
+    variant_id = "Variant"
     """The name under which the variant is saved: the class's name, unless the class sets it."""
 
     def __init_subclass__(cls, **kwargs: object) -> None:

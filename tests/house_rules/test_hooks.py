@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import get_type_hints
 
 import numpy as np
 import pytest
@@ -405,3 +406,11 @@ def test_a_subclass_inherits_hooks_but_not_the_id():
 
     assert Child.variant_id == "Child"
     assert position(Child()).legal_moves(MIXED) == ((5, 10), (6, 9))
+
+
+def test_libraries_for_dataclasses_can_read_a_variants_types():
+    @dataclass(frozen=True)
+    class Toll(Variant):
+        steps: int = 1
+
+    assert get_type_hints(Toll) == {"steps": int}
