@@ -101,6 +101,25 @@ def test_variants_count():
         odds.bust(range(2, 11), rules=passing)
 
 
+def test_a_landing_hook_counts_for_columns():
+    @dataclass(frozen=True)
+    class Leap(Variant):
+        def landing(self, state, column, height):
+            return state.rules.height(column)
+
+    # No double has a second step, so a roll gives one step or busts.
+    assert odds.expected_steps((7,), rules=Rules(variants=[Leap()])) == Fraction(834, 1296)
+
+
+def test_columns_ignore_the_dice_of_an_opening():
+    @dataclass(frozen=True)
+    class Rolled(FreePass):
+        def setup(self, state):
+            return state.roll((1, 2, 3, 4))
+
+    assert odds.bust((6, 7, 8), rules=Rules(variants=[Rolled()])) == 0
+
+
 def test_survival_holds_the_position_fixed():
     assert odds.survival((6, 7, 8), rolls=5) == Fraction(149, 162) ** 5
     assert odds.survival((2,), rolls=0) == 1

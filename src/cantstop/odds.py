@@ -90,7 +90,7 @@ def _longest_moves(where: _Where, rules: Rules | None) -> Iterator[tuple[int | N
     else:
         rules = _rules_or_standard(rules)
         columns = _read_columns(where, rules)
-        if not overrides(rules.variants, "moves"):
+        if not any(overrides(rules.variants, hook) for hook in ("moves", "landing")):
             return (
                 (max((a in columns) + (b in columns) for a, b in sums) or None, ways)
                 for sums, ways in _sums(rules.sides)
@@ -115,9 +115,12 @@ def _sums(sides: int) -> list[tuple[set[tuple[int, int]], int]]:
 def _stand_in(columns: Set[int], rules: Rules) -> State:
     """A position to show to hooks: only these markers, each low enough to take a double."""
     if len(columns) > _MAX_MARKERS:
-        raise CantStopError(f"under a moves hook, give a State or at most {_MAX_MARKERS} columns")
+        raise CantStopError(
+            f"under a moves or landing hook, give a State or at most {_MAX_MARKERS} columns"
+        )
     roomy = rules.replace(markers=len(columns), heights=[max(top, 3) for top in rules.heights])
-    return State(roomy).replace(banked=[{}] * rules.players, markers=dict.fromkeys(columns, 1))
+    markers = dict.fromkeys(columns, 1)
+    return State(roomy).replace(banked=[{}] * rules.players, markers=markers, dice=None)
 
 
 def _read_columns(where: object, rules: Rules) -> frozenset[int]:
