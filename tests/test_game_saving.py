@@ -80,6 +80,14 @@ def test_foreign_data_is_refused(data):
         Game.from_json(data)
 
 
+@pytest.mark.parametrize("number", ["1e999", "-1e999", "-Infinity", "NaN"])
+def test_a_note_that_could_not_be_saved_again_is_refused(number):
+    text = Game().to_json().replace('"notes": {}', '"notes": {"rating": 1.5}')
+    assert Game.from_json(text).notes == {"rating": 1.5}
+    with pytest.raises(FormatError, match="not a finite number"):
+        Game.from_json(text.replace("1.5", number))
+
+
 @pytest.mark.parametrize("data", [None, 7, {}])
 def test_what_is_not_text_is_a_type_error(data):
     with pytest.raises(TypeError):

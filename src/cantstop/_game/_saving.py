@@ -1,6 +1,7 @@
 """Saved games as JSON. docs/formats/saved-game.rst describes the format."""
 
 import json
+import math
 from collections.abc import Iterable
 from typing import Any, cast
 
@@ -20,12 +21,16 @@ MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
 _FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON number")
+def _read_float(text: str) -> float:
+    if not math.isfinite(number := float(text)):  # such a game could not be saved again
+        raise ValueError(f"{show(text)} is not a finite number")
+    return number
 
 
 _encode = json.JSONEncoder(allow_nan=False).encode
-_decode = json.JSONDecoder(object_pairs_hook=read_object, parse_constant=_refuse_constant).decode
+_decode = json.JSONDecoder(
+    object_pairs_hook=read_object, parse_float=_read_float, parse_constant=_read_float
+).decode
 
 
 def write(record: Record, notes: dict[str, Any]) -> str:
