@@ -56,10 +56,19 @@ cpdef list entries(mapping, name, Py_ssize_t limit):
     return first_few(mapping.items(), limit)
 
 
-cdef int read_any_roll(const Rulebook* book, dice) except -1:
+cdef tuple checked_dice(dice, int sides):
     cdef tuple faces = integers(dice, "dice", 4)
-    if len(faces) != 4 or min(faces) < 1 or max(faces) > book.sides:
+    if len(faces) != 4 or min(faces) < 1 or max(faces) > sides:
         raise IllegalActionError(
-            f"a roll is four dice, each from 1 to {book.sides}, not {show(dice)}", "bad_dice"
+            f"a roll is four dice, each from 1 to {sides}, not {show(dice)}", "bad_dice"
         )
-    return read_roll(book, faces)
+    return faces
+
+
+def four_dice(dice, int sides):
+    """The faces of a roll, in the order given."""
+    return checked_dice(dice, sides)
+
+
+cdef int read_any_roll(const Rulebook* book, dice) except -1:
+    return read_roll(book, checked_dice(dice, book.sides))

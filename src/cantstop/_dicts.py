@@ -6,7 +6,14 @@ from itertools import islice
 from typing import Any
 
 from ._arguments import entries, integer, integers, sequence
-from ._errors import CantStopError, FormatError, InvalidStateError, VariantError, show
+from ._errors import (
+    CantStopError,
+    FormatError,
+    InvalidStateError,
+    VariantError,
+    check_version,
+    show,
+)
 from ._phase import Phase
 from ._rules import Rules
 from ._state import State, _assemble, _pending
@@ -140,12 +147,7 @@ def _with_keys(d: object, name: str, keys: set[str], optional: str = "") -> dict
     fields = dict(entries(d, name, 100))
     if "version" in keys and "version" in fields:
         # Before the keys, which a newer version may have changed.
-        version = integer(fields["version"], "version")
-        if version != VERSION:
-            raise FormatError(
-                f"{name} has format version {show(version)}, but this release reads {VERSION}"
-                + ("; it needs a newer cantstop" if version > VERSION else "")
-            )
+        check_version(name, integer(fields["version"], "version"), VERSION)
     if missing := keys - fields.keys():
         raise FormatError(f"{name} lacks {', '.join(map(repr, sorted(missing)))}")
     for key in fields:

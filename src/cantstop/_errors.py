@@ -48,6 +48,15 @@ class VariantError(CantStopError):
     __module__ = "cantstop"
 
 
+def check_version(name: str, version: int, known: int) -> None:
+    """Refuse stored data of another format version."""
+    if version != known:
+        raise FormatError(
+            f"{name} has format version {show(version)}, but this release reads {known}"
+            + ("; it needs a newer cantstop" if version > known else "")
+        )
+
+
 def show(value: object) -> str:
     """A short repr that is safe to print, however large or broken the value."""
     import reprlib

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from .._arguments import integers
+from .._arguments import four_dice, integers
 from .._bot_protocol import Bot, checked_move, checked_stop
-from .._errors import CantStopError, IllegalActionError, show
+from .._errors import CantStopError, IllegalActionError
 from .._phase import Phase
 from .._state import State
 from .._types import Dice, Ints
@@ -57,12 +57,7 @@ class Record:
 
     def check_dice(self, dice: object) -> Dice:
         """Four dice from outside, as thrown."""
-        faces, sides = integers(dice, "dice", 4), self.start.rules.sides
-        if len(faces) != 4 or min(faces) < 1 or max(faces) > sides:
-            raise IllegalActionError(
-                f"a roll is four dice, each from 1 to {sides}, not {show(dice)}", "bad_dice"
-            )
-        return faces
+        return four_dice(dice, self.start.rules.sides)
 
     def rolled(self, typed: Ints | None) -> Step:
         self._check_room()

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import Any, cast
 
-from .._errors import CantStopError, FormatError, VariantError, show
+from .._errors import CantStopError, FormatError, VariantError, check_version, show
 from .._phase import Phase
 from .._rules import Rules
 from .._state import State
@@ -121,11 +121,8 @@ def _read_fields(fields: object) -> dict[str, Any]:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise FormatError(f'not a saved game: expected a JSON object with "format": "{FORMAT}"')
     # Before the other fields, which a newer version may have changed.
-    if "version" in fields and (version := _typed(fields, "version", int)) != VERSION:
-        raise FormatError(
-            f"the saved game has format version {show(version)}, but this release reads {VERSION}"
-            + ("; it needs a newer cantstop" if version > VERSION else "")
-        )
+    if "version" in fields:
+        check_version("the saved game", _typed(fields, "version", int), VERSION)
     for name in _FIELDS:
         if name not in fields:
             raise FormatError(f"the saved game lacks {name!r}")
