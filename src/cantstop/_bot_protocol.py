@@ -46,9 +46,8 @@ def bot_for_game(bot: Bot, seed: int) -> Bot:
     return made
 
 
-def checked_move(bot: Bot, state: State, answer: object) -> Move:
+def checked_move(bot: Bot, state: State, answer: object, legal: tuple[Move, ...]) -> Move:
     """What `choose_move` answered, as one of the legal moves."""
-    legal = state.legal_moves()
     try:
         move = tuple(sorted(integers(answer, "a move", 4)))
     except TypeError:

@@ -83,7 +83,7 @@ class Record:
         if state.phase is not Phase.MOVE:
             stops = state.can_stop and checked_stop(bot, bot.should_stop(state))
             return self.stopped() if stops else self.rolled(None)
-        return self.advanced(checked_move(bot, state, bot.choose_move(state)))
+        return self.advanced(checked_move(bot, state, bot.choose_move(state), state.legal_moves()))
 
     def _check_room(self) -> None:
         if len(self.steps) >= MAX_ACTIONS:

@@ -97,7 +97,7 @@ cdef class Player:
         for move in legal:
             if move is answer:
                 return move
-        return checked_move(self.bot, state, answer)
+        return checked_move(self.bot, state, answer, legal)
 
     cdef bint stops(self, State state) except -1:
         if self.direct:

@@ -133,7 +133,8 @@ def _play_opponents(
             return position, rolls
         bot = opponents[(position.player - seat - 1) % rules.players]
         if not position.can_roll:
-            position = position.advance(checked_move(bot, position, bot.choose_move(position)))
+            move = checked_move(bot, position, bot.choose_move(position), position.legal_moves())
+            position = position.advance(move)
         elif position.can_stop and checked_stop(bot, bot.should_stop(position)):
             position = position.stop()
         else:
