@@ -1,9 +1,11 @@
 """Each ruling of the manual, and positions in which other implementations went wrong."""
 
+from dataclasses import dataclass
+
 import pytest
 from positions import load, position, position_of
 
-from cantstop import IllegalActionError, Phase, Rules, State
+from cantstop import IllegalActionError, Phase, Rules, State, Variant
 
 
 @pytest.mark.parametrize("case", load("cases.json"), ids=lambda case: case["fault"])
@@ -140,3 +142,17 @@ def test_the_board_sets_the_dice():
 def test_published_chances_of_a_bust(columns, busts):
     state = position(markers=dict.fromkeys(columns, 1))
     assert state.bust_probability() == pytest.approx(busts / 162)
+
+
+def test_jumping_does_not_force_a_roll():
+    assert position(banked=[{}, {7: 2}], markers={7: 2}, occupied="jump").can_stop
+
+
+def test_a_placed_marker_takes_no_other_when_a_variant_lands_it():
+    @dataclass(frozen=True)
+    class Lands(Variant):
+        def landing(self, state, column, height):
+            return height
+
+    state = position(Lands(), markers={7: 1}).roll((3, 4, 3, 4)).advance((7, 7))
+    assert state.legal_moves((1, 1, 6, 6)) == ((2, 12), (7, 7))

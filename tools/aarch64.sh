@@ -21,4 +21,4 @@ run() {
     -L "$arm/aarch64-conda-linux-gnu/sysroot" "$arm/bin/python$version" "$@"
 }
 run -c 'import platform; print(platform.machine(), platform.python_version())'
-run -m pytest -q "${@:--k=perft or rulings or pinned or fixtures}"
+run -m pytest -q tests/test_{perft,rulings,game_dice,stored_formats,readme}.py "$@"
