@@ -19,7 +19,7 @@ from cantstop._expert.weights import MOST_MODELS, write_weights
 SHIPPED = Path(__file__).resolve().parents[1] / "src/cantstop/_expert/standard.weights"
 
 # Millions of turns, by players: for the first number of columns to win, and for each later one.
-TURNS = {1: (18, 1.5), 2: (22, 2), 3: (3.5, 1.6), 4: (3, 1.4), 5: (3, 1.4), 6: (3, 1.4)}
+TURNS = {1: (18, 1.5), 2: (22, 2), 3: (3.5, 1.6), 4: (3, 5), 5: (3, 5), 6: (3, 5)}
 RATE = 8e-4
 STAGES = 200
 
