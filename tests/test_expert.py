@@ -193,3 +193,12 @@ def test_copies_keep_their_level_and_class(clone):
 def test_pickles_name_the_public_module():
     assert b"cantstop.bots" in pickle.dumps(Expert())
     assert b"_expert" not in pickle.dumps(Expert())
+
+
+@pytest.mark.parametrize(
+    ("heights", "needed"), [((1, 99, 1), 3), ((99, 1, 1, 1, 99), 4), ((2, 40, 3, 3, 3), 4)]
+)
+def test_it_banks_its_way_up_a_very_uneven_board(heights, needed):
+    rules = Rules(heights=heights, columns_to_win=needed)
+    assert simulate([Expert()] * 2, games=20, rules=rules, seed=1, max_turns=1000).unfinished == 0
+    assert simulate([Expert(), bots.GlennAloi()], games=100, rules=rules, seed=1).wins[0] > 15

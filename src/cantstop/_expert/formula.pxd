@@ -26,7 +26,10 @@ cdef inline void fit_formula(const Rulebook* book, Formula* formula) noexcept no
         formula.rates[column] = 1 - miss * miss  # four dice make six pairs
         pace += formula.rates[column] / book.top[column] / (2 * sides - 1)
     for column in range(2, 2 * sides + 1):
-        formula.decays[column] = <float>1.7 * pace / formula.rates[column]
+        # The cap keeps a step worth something at the foot of a column far taller than the rest.
+        formula.decays[column] = min(
+            <float>1.7 * pace / formula.rates[column], <float>4 / book.top[column]
+        )
 
 
 cdef inline float column_score(
@@ -99,18 +102,20 @@ cdef inline void guess(
     cdef float step = <float>1.42 * mean_step(book, formula, turn, turn.playable)
     cdef float ahead, kept, later_risk
     cdef Turn placed = turn[0]
-    cdef int column, _, claims = board.claim_count[turn.player]
+    cdef int column, _, free = 0, claims = board.claim_count[turn.player]
     for column in range(2, ROW):
         claims += has(topped(turn), column)
+        free += has(turn.playable & ~turn.held, column)
+    free = min(free, turn.free)  # a marker with no column to go to is no help
     prospect.final = claims >= book.columns_to_win and topped(turn)
     prospect.may_stop = may_stop(book, board, turn)
     prospect.risk = later_risk = <float>bust_throws(book, turn) / book.throw_count
     # What is at stake after the next roll. Each free marker is good for some safe steps.
-    ahead = now - bust + step * (1 + turn.free)
-    if turn.free:
+    ahead = now - bust + step * (1 + free)
+    if free:
         placed.playable &= turn.held
         kept = <float>bust_throws(book, &placed) / book.throw_count
-        for _ in range(turn.free):
+        for _ in range(free):
             kept *= <float>0.6
         later_risk = max(later_risk, kept)
     # Go on while a roll gains more than it risks.
