@@ -232,4 +232,4 @@ def test_an_encoding_is_a_value():
 def test_an_import_without_its_extra_says_what_to_install(module, missing, extra):
     code = f"import sys; sys.modules[{missing!r}] = None; import cantstop.{module}"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert result.stderr.strip().endswith(f'{missing}: pip install "cantstop-engine[{extra}]"')
+    assert f'{missing}: pip install "cantstop-engine[{extra}]"' in result.stderr.splitlines()[-1]

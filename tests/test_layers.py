@@ -66,8 +66,8 @@ def test_importing_loads_only_the_bottom_layers():
 
 def test_only_the_extras_need_other_packages():
     packages = {name.split(".")[0] for name in modules_loaded_by("from cantstop import *")}
-    others = packages - sys.stdlib_module_names - {"cantstop", "__mp_main__"}
-    assert {name for name in others if "cython" not in name} == set()
+    others = packages - sys.stdlib_module_names - {"cantstop", "cython_runtime"}
+    assert {name for name in others if not name.startswith("_")} == set()
 
 
 @pytest.mark.slow

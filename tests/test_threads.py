@@ -68,7 +68,15 @@ def test_no_extension_turns_the_gil_on():
         for path in root.rglob("*" + sysconfig.get_config_var("EXT_SUFFIX"))
     ]
     assert "cantstop._state" in extensions
-    code = f"import sys\nfor name in {extensions}: __import__(name)\nprint(sys._is_gil_enabled())"
+    code = f"""if True:
+        import sys, types, cantstop
+        # An empty package in place of rl's own, which would need the frameworks.
+        rl = sys.modules["cantstop.rl"] = types.ModuleType("cantstop.rl")
+        rl.__path__ = [cantstop.__path__[0] + "/rl"]
+        for name in {extensions}:
+            __import__(name)
+        print(sys._is_gil_enabled())
+    """
     environment = {key: value for key, value in os.environ.items() if key != "PYTHON_GIL"}
     assert (
         subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"False"
