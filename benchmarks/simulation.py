@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -96,10 +97,15 @@ def compare_speeds(yardstick: Yardstick) -> None:
 
 
 def compare_threads() -> None:
-    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 250_000, count) for count in (1, 2)}
-    timings = alternate(contenders, rounds=15, clock=time.perf_counter)
+    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 100_000, count) for count in (1, 2)}
+    with ProcessPoolExecutor(2) as pool:
+        # Processes share nothing, so they show what these two cores can give.
+        contenders["apart"] = lambda: sum(pool.map(play, [[RANDOM, RANDOM]] * 2, [50_000] * 2))
+        timings = alternate(contenders, rounds=41, clock=time.perf_counter)
     speed, ratio = 1 / timings.seconds("2"), timings.ratio("1", "2")
     print(f"{'two threads':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread, by the wall clock")
+    speed, ratio = 1 / timings.seconds("apart"), timings.ratio("1", "apart")
+    print(f"{'two processes':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread")
     # Well under 2 means that something else took a core, and that the ratio above says little.
     cpu, wall = time.process_time(), time.perf_counter()
     contenders["2"]()

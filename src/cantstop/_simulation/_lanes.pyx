@@ -72,6 +72,8 @@ cdef class Hall:
     cdef Lane* lanes
     cdef size_t width  # the lanes in use, which are the first ones
     cdef uint64_t vacant  # a bit for each of those whose game has ended
+    # Python puts the threads' Halls side by side; this keeps them out of each other's cache lines.
+    cdef uint8_t gap[256]
 
     def __cinit__(self, Match match not None, uint64_t first, uint64_t count):
         if not match.in_kernel:
