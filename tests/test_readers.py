@@ -1,4 +1,4 @@
-"""The fuzzer's starting points are accepted, and what it once found stays mended."""
+"""The fuzzer's starting points are accepted, and inputs that broke a reader stay refused."""
 
 from pathlib import Path
 
@@ -15,5 +15,6 @@ def test_samples_are_accepted_and_their_halves_are_not(reader):
         assert not reader(sample[: len(sample) // 4])
 
 
-def test_inputs_that_fuzzing_found_are_refused():
-    assert [path for path in FOUND if getattr(readers, path.parent.name)(path.read_bytes())] == []
+@pytest.mark.parametrize("path", FOUND, ids=lambda path: path.name)
+def test_an_input_that_broke_a_reader_is_refused(path):
+    assert not getattr(readers, path.parent.name)(path.read_bytes())
