@@ -7,8 +7,8 @@ from cantstop import Move, Phase, Rules, State
 
 def best_move(state: State) -> Move:
     """The move whose steps climb the largest share of their columns."""
-    height = state.rules.height
-    return max(state.legal_moves(), key=lambda move: sum(1 / height(column) for column in move))
+    height, moves = state.rules.height, state.legal_moves()
+    return max(moves, key=lambda move: sum(1 / height(c) for c in move))
 
 
 def main() -> None:
