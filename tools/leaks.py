@@ -135,6 +135,8 @@ def repeat(call: Callable[[], object], times: int) -> None:
 def held() -> int:
     """Allocated blocks, plus references to the objects that calls share and so never free."""
     gc.collect()
+    # Python's attribute cache keeps thousands of the names that unpickling looks up.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     state = State()
     shared = state.rules, state.phase, state.legal_moves((3, 4, 2, 6)), (), None, True, False
     return sys.getallocatedblocks() + sum(map(sys.getrefcount, shared))
