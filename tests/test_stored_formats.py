@@ -8,6 +8,7 @@ import pickle
 from pathlib import Path
 
 import pytest
+from stored_environments import play_on
 
 from cantstop import Game, Rules, State, bots, events, variants
 
@@ -113,3 +114,30 @@ def test_pickled_bots_results_and_solutions():
 
 def shipped_bots():
     return [bots.Random(0.5, seed=1), bots.RuleOf28(), bots.GlennAloi(), bots.Expert("casual")]
+
+
+def test_pickled_events_advice_and_errors():
+    found = pickle.loads((V1 / "others.pickle").read_bytes())
+    game, history = found["game"], found["history"]
+    assert history[: len(game.history)] == game.history
+    assert history[-1].to_dict()["type"] == "undone"
+    assert {option.move for option in found["options"]} == {(5, 10), (6, 9), (7, 8)}
+    assert [each.state for each in found["decisions"]] == [
+        history[each.index].before for each in found["decisions"]
+    ]
+    assert found["pairings"] == State().pairings((3, 4, 2, 6))
+    assert (found["error"].reason, found["check"].fault) == ("wrong_phase", "stuck")
+    assert found["results"].replay(3).state == found["replayed"]
+
+
+def test_a_pickled_encoding():
+    encoding = pickle.loads((V1 / "encoding.pickle").read_bytes())
+    assert (encoding.action_count, encoding.observation_size) == (79, 45)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", stored("env-sequels.json"))
+def test_a_pickled_environment_plays_on_as_it_would_have(name):
+    pytest.importorskip("pyspiel" if name == "openspiel" else "pettingzoo")
+    env = pickle.loads((V1 / f"env-{name}.pickle").read_bytes())
+    assert play_on(env, 30) == stored("env-sequels.json")[name]
