@@ -21,4 +21,5 @@ run() {
     -L "$arm/aarch64-conda-linux-gnu/sysroot" "$arm/bin/python$version" "$@"
 }
 run -c 'import platform; print(platform.machine(), platform.python_version())'
-run -m pytest -q tests/test_{perft,rulings,game_dice,stored_formats,readme}.py "$@"
+run -m pytest -q tests/core/test_{perft,rulings}.py tests/game/test_dice.py \
+  tests/test_{stored_formats,readme}.py "$@"

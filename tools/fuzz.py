@@ -1,4 +1,4 @@
-"""Fuzz one reader from tests/readers.py. Run through tools/fuzz.sh, which builds for it."""
+"""Fuzz one reader from tests/support/readers.py. Run through tools/fuzz.sh, which builds for it."""
 
 import json
 import random

@@ -19,7 +19,7 @@ status=0
 for reader in "${readers[@]}"; do
   found="$root/tests/data/fuzzed/$reader"
   mkdir -p "$found" "$scratch/$reader"
-  if LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=src:tests \
+  if LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=src:tests/support \
     python tools/fuzz.py "$reader" "$scratch/$reader" -max_total_time="$seconds" -timeout=20 \
     -artifact_prefix="$found/" > "$scratch/log" 2>&1; then
     echo "$reader: $(grep DONE "$scratch/log")"

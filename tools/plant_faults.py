@@ -14,7 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 CORE = {"_arguments", "_hooks", "_perft", "_position", "_rolls", "_rules", "_state"}
-TESTS = [f"tests/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")]
+TESTS = [f"tests/core/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")]
 
 # Text that stands once in _kernel.pxd, and what takes its place.
 FAULTS = [
@@ -89,7 +89,7 @@ def main() -> None:
         for extension in copy.glob("src/**/*.pyx"):
             if extension.stem not in CORE:
                 extension.unlink()
-        kernel = copy / "src/cantstop/_kernel.pxd"
+        kernel = copy / "src/cantstop/_engine/_kernel.pxd"
         sound = kernel.read_text()
         if stale := [right for right, _ in FAULTS if sound.count(right) != 1]:
             sys.exit(f"these do not stand exactly once in the kernel: {stale}")

@@ -5,7 +5,7 @@
 ((5, 10), (6, 9), (7, 8))
 """
 
-from ._errors import (
+from ._core._errors import (
     CantStopError,
     FormatError,
     IllegalActionError,
@@ -13,10 +13,10 @@ from ._errors import (
     InvalidStateError,
     VariantError,
 )
-from ._phase import Phase
-from ._rules import Rules
-from ._state import State
-from ._variant import Variant
+from ._core._phase import Phase
+from ._core._rules import Rules
+from ._core._state import State
+from ._core._variant import Variant
 
 __version__ = "0.1.0"
 
@@ -51,13 +51,13 @@ __all__ = [
 
 # What loads on first use, and from where. The other unbound names above are submodules.
 _HOMES = {
-    "Dice": "_types",
+    "Dice": "_core._types",
     "Game": "_game",
     "ListenerError": "_game",
-    "Move": "_types",
-    "Pairing": "_types",
+    "Move": "_core._types",
+    "Pairing": "_core._types",
     "Results": "_simulation",
-    "perft": "_perft",
+    "perft": "_core._perft",
     "simulate": "_simulation",
 }
 # These load on first use too. They need an extra, so `import *` and `dir` leave them out.
@@ -69,10 +69,10 @@ if TYPE_CHECKING:
     from . import encoding as encoding
     from . import openspiel as openspiel
     from . import rl as rl
+    from ._core._perft import perft
+    from ._core._types import Dice, Move, Pairing
     from ._game import Game, ListenerError
-    from ._perft import perft
     from ._simulation import Results, simulate
-    from ._types import Dice, Move, Pairing
 else:
 
     def __getattr__(name: str) -> object:

@@ -16,8 +16,8 @@ An action's events come in this order: its own (:class:`Rolled`, :class:`Advance
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from ._state import State
-from ._types import Dice, Move
+from ._core._state import State
+from ._core._types import Dice, Move
 
 __all__ = [
     "Advanced",

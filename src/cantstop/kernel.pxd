@@ -7,7 +7,7 @@ with an underscore are private.
 
 from cpython.object cimport PyObject
 
-from . cimport _kernel
+from ._engine cimport _kernel
 
 
 cdef enum:

@@ -1,8 +1,8 @@
 """The part of the Cython interface that is not inline. It has nothing to call from Python."""
 
-from ._state cimport State, share, state_of
+from ._core._state cimport State, share, state_of
 
-from ._errors import CantStopError, show
+from ._core._errors import CantStopError, show
 
 __all__ = []
 

@@ -11,11 +11,11 @@ from itertools import combinations, islice
 from math import comb
 from typing import SupportsIndex
 
-from ._arguments import bounded, integer
-from ._errors import CantStopError, show
-from ._rules import Rules
-from ._state import State
-from ._variant import overrides
+from ._core._arguments import bounded, integer
+from ._core._errors import CantStopError, show
+from ._core._rules import Rules
+from ._core._state import State
+from ._core._variant import overrides
 
 __all__ = ["bust", "expected_steps", "survival", "table"]
 

@@ -6,14 +6,14 @@ from functools import cache
 from typing import Any, SupportsIndex
 from urllib.parse import quote, unquote
 
-from ._arguments import bounded
-from ._errors import CantStopError, FormatError, IllegalActionError, show, show_move
+from ._core._arguments import bounded
+from ._core._errors import CantStopError, FormatError, IllegalActionError, show, show_move
+from ._core._phase import Phase
+from ._core._rules import Rules
+from ._core._state import State
+from ._core._types import Dice
+from ._core._variant import Variant
 from ._extras import needs_extra
-from ._phase import Phase
-from ._rules import Rules
-from ._state import State
-from ._types import Dice
-from ._variant import Variant
 
 with needs_extra(__name__, "openspiel"):
     import numpy as np

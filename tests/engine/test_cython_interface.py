@@ -23,7 +23,7 @@ TESTS = Path(__file__).parent
 def compiled(tmp_path_factory):
     pytest.importorskip("Cython")
     folder = tmp_path_factory.mktemp("cython")
-    shutil.copy(TESTS.parent / "examples" / "lookahead.pyx", folder)
+    shutil.copy(TESTS.parents[1] / "examples" / "lookahead.pyx", folder)
     shutil.copy(TESTS / "kernel_probe.pyx", folder)
     build = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "*.pyx"]
     subprocess.run(build, cwd=folder, check=True)
@@ -34,7 +34,7 @@ def compiled(tmp_path_factory):
 
 def test_the_interface_knows_when_it_has_changed():
     package = Path(cantstop.__file__).parent
-    text = "".join((package / name).read_text() for name in ("kernel.pxd", "_kernel.pxd"))
+    text = "".join((package / name).read_text() for name in ("kernel.pxd", "_engine/_kernel.pxd"))
     before, stated, after = re.split(r"_CHECKSUM = (\d+)", text)
     checksum = zlib.crc32((before + after).encode()) >> 1
     assert int(stated) == checksum, f"set _CHECKSUM in kernel.pxd to {checksum}"

@@ -19,7 +19,7 @@ from cantstop._expert.weights import read_weights, write_weights
 
 SHIPPED = pkgutil.get_data("cantstop._expert", "standard.weights")
 TINY = Rules(heights=(2, 3, 2), columns_to_win=2)
-TRAIN = Path(__file__).parents[1] / "training" / "train.py"
+TRAIN = Path(__file__).parents[2] / "training" / "train.py"
 
 
 def noise(rules):

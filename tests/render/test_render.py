@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cantstop import CantStopError, Rules, State, render
 
-BOARD = Path(__file__).parents[1] / "docs" / "_static" / "board.svg"
+BOARD = Path(__file__).parents[2] / "docs" / "_static" / "board.svg"
 SVG = "{http://www.w3.org/2000/svg}"
 BOARDS = [
     Rules(),

@@ -168,7 +168,7 @@ def test_copies_and_pickles():
 
 
 def test_a_stored_state_opens():
-    text = (Path(__file__).parent / "data" / "openspiel_state.txt").read_text()
+    text = (Path(__file__).parents[1] / "data" / "openspiel_state.txt").read_text()
     _, state = pyspiel.deserialize_game_and_state(text)
     assert state.is_chance_node()
     for action in (0, 2, STOP):

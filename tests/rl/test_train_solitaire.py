@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("gymnasium")
 pytest.importorskip("pettingzoo")
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "train_solitaire.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "train_solitaire.py"
 
 
 @pytest.mark.slow

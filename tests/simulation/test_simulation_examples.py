@@ -6,7 +6,7 @@ import pytest
 
 from cantstop import State
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_rate_a_bot(capsys):

@@ -15,7 +15,7 @@ def position(*variants, banked=None, markers=None, **fields):
 
 
 def load(name):
-    return json.loads((Path(__file__).parent / "data" / name).read_text(encoding="utf-8"))
+    return json.loads((Path(__file__).parents[1] / "data" / name).read_text(encoding="utf-8"))
 
 
 def position_of(case, **changes):

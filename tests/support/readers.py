@@ -25,7 +25,7 @@ from cantstop import (
 from cantstop._expert.model import Model, packed_size
 from cantstop._expert.weights import read_weights, write_weights
 
-FIXTURES = Path(__file__).parent / "fixtures" / "v1"
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 HOUSE = Rules(3, heights=(1, 3, 1), variants=[variants.SecondChance(), variants.Teams()])
 PICKLED = {("cantstop", name) for name in ("Rules", "State", "Game")} | {
     ("cantstop.variants", name) for name in variants.__all__

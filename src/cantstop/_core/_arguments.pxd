@@ -1,7 +1,7 @@
 from cpython.object cimport PyObject
 from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GET_ITEM, PyTuple_GET_SIZE
 
-from ._kernel cimport Rulebook
+from .._engine._kernel cimport Rulebook
 
 
 cdef extern from *:

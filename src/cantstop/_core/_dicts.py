@@ -164,7 +164,7 @@ def _read_rules(d: object, classes: dict[str, type[Variant]]) -> Rules:
 
 
 def _read_variant(d: object, classes: dict[str, type[Variant]]) -> Variant:
-    from . import variants
+    from .. import variants
 
     saved = _with_keys(d, "a variant's dict", {"id", "fields"})
     name = saved["id"]

@@ -3,9 +3,9 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
-from . cimport _kernel as kernel
+from .._engine cimport _kernel as kernel
 from ._arguments cimport bounded
-from ._kernel cimport CANDIDATES, DECIDE, MOVE, Board, Roll, Rulebook, Turn
+from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, Board, Roll, Rulebook, Turn
 from ._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
 
 from ._errors import show

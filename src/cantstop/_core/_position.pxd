@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint32_t
 
-from ._kernel cimport Board, Rulebook, Turn
+from .._engine._kernel cimport Board, Rulebook, Turn
 
 
 cdef object read_only()

@@ -6,7 +6,7 @@ from cpython.number cimport PyIndex_Check
 from libc.string cimport memset
 
 from ._arguments cimport entries, integer, sequence
-from ._kernel cimport ROW, claim, has, place
+from .._engine._kernel cimport ROW, claim, has, place
 
 from ._errors import InvalidStateError, show
 

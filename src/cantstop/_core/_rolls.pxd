@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint16_t
 
-from ._kernel cimport Roll
+from .._engine._kernel cimport Roll
 
 
 @cython.final

@@ -4,7 +4,7 @@ cimport cython
 from cpython.ref cimport Py_INCREF
 from libc.stdlib cimport calloc
 
-from ._kernel cimport CANDIDATES, pair_up
+from .._engine._kernel cimport CANDIDATES, pair_up
 
 # Tables are never freed, since every Rulebook points into one. There are at most eleven.
 cdef dict tables = {}

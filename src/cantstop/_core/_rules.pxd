@@ -1,6 +1,6 @@
 cimport cython
 
-from ._kernel cimport Rulebook
+from .._engine._kernel cimport Rulebook
 from ._rolls cimport RollTable
 
 cdef enum Hook:  # in the order of _variant.HOOKS

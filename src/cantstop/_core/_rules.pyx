@@ -3,7 +3,7 @@
 cimport cython
 
 from ._arguments cimport bounded, integers, sequence
-from ._kernel cimport MAX_HEIGHT, MAX_MARKERS, MAX_PLAYERS, MAX_SIDES, MIN_SIDES, bit
+from .._engine._kernel cimport MAX_HEIGHT, MAX_MARKERS, MAX_PLAYERS, MAX_SIDES, MIN_SIDES, bit
 from ._public cimport publish
 from ._rolls cimport roll_table
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from ._kernel cimport Board, Turn
+from .._engine._kernel cimport Board, Turn
 from ._rules cimport Rules
 
 

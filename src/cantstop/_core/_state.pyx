@@ -7,10 +7,10 @@ from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GET_ITEM, PyTuple_GET_SIZ
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from . cimport _kernel as kernel
+from .._engine cimport _kernel as kernel
 from ._arguments cimport bounded, integers, read_roll, small_int
 from ._hooks cimport blame, call_hook, in_force
-from ._kernel cimport CANDIDATES, DECIDE, MOVE, OVER, ROLL, Roll, Rulebook, has
+from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, OVER, ROLL, Roll, Rulebook, has
 from ._position cimport heights_on, read_board, read_data, read_markers, read_only
 from ._public cimport publish, replace_constructor
 from ._rolls cimport moves_of
@@ -293,11 +293,11 @@ cdef class State:
         return f"<State {self.notation()!r}>"
 
     def __str__(self):
-        from .render import text
+        from ..render import text
         return text(self)
 
     def _repr_svg_(self):
-        from .render import svg
+        from ..render import svg
         return svg(self)
 
     def __reduce__(self):

@@ -2,7 +2,7 @@ from typing import ClassVar, SupportsIndex
 
 from typing_extensions import disjoint_base
 
-from .._bot import CompiledBot
+from .._game._bot import CompiledBot
 
 @disjoint_base
 class Expert(CompiledBot):

@@ -5,8 +5,8 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
-from cantstop._arguments cimport bounded
-from cantstop._bot cimport CompiledBot, Mind
+from cantstop._core._arguments cimport bounded
+from cantstop._game._bot cimport CompiledBot, Mind
 from cantstop._expert.formula cimport Formula, begin_guessing, fit_formula, guess
 from cantstop._expert.judge cimport (
     Brain,
@@ -22,13 +22,13 @@ from cantstop._expert.judge cimport (
 )
 from cantstop._expert.model cimport Shelf
 from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
-from cantstop._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
-from cantstop._public cimport publish
-from cantstop._random cimport word
-from cantstop._rules cimport SETUP
-from cantstop._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
+from cantstop._engine._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
+from cantstop._core._public cimport publish
+from cantstop._engine._random cimport word
+from cantstop._core._rules cimport SETUP
+from cantstop._core._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
 
-from cantstop._errors import CantStopError, show
+from cantstop._core._errors import CantStopError, show
 from cantstop._expert.weights import read_weights, shipped_weights
 
 # By level: the most by which it misjudges an option, in units of what that gains over a bust.

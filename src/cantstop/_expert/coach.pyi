@@ -1,7 +1,7 @@
 from typing import Literal, TypeAlias
 
-from .._state import State
-from .._types import Move
+from .._core._state import State
+from .._core._types import Move
 
 _Action: TypeAlias = Literal["roll", "stop", "advance"]
 

@@ -14,12 +14,12 @@ from cantstop._expert.judge cimport (
 )
 from cantstop._expert.model cimport Shelf
 from cantstop._expert.search cimport list_turns, look_ahead, weigh_moves, weigh_stop
-from cantstop._kernel cimport CANDIDATES, DECIDE, ROLL, STACK, Roll, Turn, offers
-from cantstop._rolls cimport move_of
-from cantstop._rules cimport SETUP, Rules
-from cantstop._state cimport State
+from cantstop._engine._kernel cimport CANDIDATES, DECIDE, ROLL, STACK, Roll, Turn, offers
+from cantstop._core._rolls cimport move_of
+from cantstop._core._rules cimport SETUP, Rules
+from cantstop._core._state cimport State
 
-from cantstop._errors import CantStopError, show
+from cantstop._core._errors import CantStopError, show
 from cantstop._expert.weights import shipped_weights
 
 

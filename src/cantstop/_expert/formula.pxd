@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from cantstop._expert.judge cimport Judge, Prospect, Worth, merit
 from cantstop._expert.network cimport exponential
-from cantstop._kernel cimport ROW, Board, Rulebook, Turn, bust_throws, has, may_stop, topped
+from cantstop._engine._kernel cimport ROW, Board, Rulebook, Turn, bust_throws, has, may_stop, topped
 
 
 cdef struct Formula:

@@ -5,7 +5,7 @@ Seat 0 is the player whose turn is ending, seat 1 plays next, and so on.
 """
 
 from cantstop._expert.network cimport Inputs, set_dial, switch_on
-from cantstop._kernel cimport MAX_MARKERS, MAX_PLAYERS, ROW, Board, Rulebook, Turn, has
+from cantstop._engine._kernel cimport MAX_MARKERS, MAX_PLAYERS, ROW, Board, Rulebook, Turn, has
 
 cdef enum:
     NEED_ROWS = 8

@@ -7,7 +7,7 @@ more successful roll, and the best play after it, changes the value of stopping 
 
 from cantstop._expert.inputs cimport Layout, seated, show_board, show_turn
 from cantstop._expert.network cimport OUTPUTS, Activity, Inputs, Network, exponential, run
-from cantstop._kernel cimport Board, Rulebook, Turn, bust_throws, may_stop, stop
+from cantstop._engine._kernel cimport Board, Rulebook, Turn, bust_throws, may_stop, stop
 
 
 cdef struct Brain:  # all that is known about one set of rules

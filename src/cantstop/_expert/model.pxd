@@ -1,8 +1,8 @@
 cimport cython
 
 from cantstop._expert.judge cimport Brain
-from cantstop._kernel cimport Rulebook
-from cantstop._rules cimport Rules
+from cantstop._engine._kernel cimport Rulebook
+from cantstop._core._rules cimport Rules
 
 
 @cython.final

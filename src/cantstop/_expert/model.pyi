@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from .._rules import Rules
+from .._core._rules import Rules
 
 def packed_size(rules: Rules) -> int: ...
 

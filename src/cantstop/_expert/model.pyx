@@ -9,10 +9,10 @@ from libc.string cimport memcmp
 from cantstop._expert.inputs cimport Layout, lay_out
 from cantstop._expert.judge cimport Brain, count_outcomes, list_risks
 from cantstop._expert.network cimport WIDE, Dense, Network
-from cantstop._kernel cimport Rulebook
-from cantstop._rules cimport Rules
+from cantstop._engine._kernel cimport Rulebook
+from cantstop._core._rules cimport Rules
 
-from cantstop._errors import CantStopError
+from cantstop._core._errors import CantStopError
 
 cdef enum:
     MOST_SIDES = 8  # bounds the table of risks, and the inputs that are on at once

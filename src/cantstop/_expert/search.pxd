@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from cantstop._expert.judge cimport Judge, Prospect, Worth, appraise, best_of, lead, merit
 from cantstop._expert.network cimport OUTPUTS
-from cantstop._kernel cimport CANDIDATES, ROW, Board, Roll, Rulebook, Turn, advance, offers
+from cantstop._engine._kernel cimport CANDIDATES, ROW, Board, Roll, Rulebook, Turn, advance, offers
 
 cdef enum:
     DEEPEST = 2  # rolls

@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Sequence
 from pkgutil import get_data
 
-from .._errors import CantStopError, FormatError
-from .._rules import Rules
+from .._core._errors import CantStopError, FormatError
+from .._core._rules import Rules
 from .model import Model, Shelf, packed_size
 
 MAGIC = b"CANTSTOP"

@@ -1,6 +1,6 @@
 """One table: a position with its dice, its history and its listeners."""
 
+from ._game import Game
 from ._listeners import ListenerError
-from ._table import Game
 
 __all__ = ["Game", "ListenerError"]

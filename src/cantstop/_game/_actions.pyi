@@ -1,7 +1,7 @@
 from enum import Enum
 
-from .._state import State
-from .._types import Dice
+from .._core._state import State
+from .._core._types import Dice
 from ._record import Step
 
 MAX_ACTIONS: int

@@ -3,11 +3,11 @@
 
 from libc.stdint cimport uint64_t
 
-from .._random cimport key_of, throw_of
+from .._engine._random cimport key_of, throw_of
 
 from enum import Enum
 
-from .._errors import CantStopError, FormatError, VariantError, show
+from .._core._errors import CantStopError, FormatError, VariantError, show
 
 cdef enum:
     ACTIONS = 1_000_000

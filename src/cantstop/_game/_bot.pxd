@@ -1,8 +1,8 @@
 from libc.stdint cimport uint64_t
 
-from ._kernel cimport Board, Roll, Rulebook, Turn
-from ._rules cimport Rules
-from ._state cimport State
+from .._engine._kernel cimport Board, Roll, Rulebook, Turn
+from .._core._rules cimport Rules
+from .._core._state cimport State
 
 
 cdef struct Mind:  # what one bot keeps while it plays; no two threads share one

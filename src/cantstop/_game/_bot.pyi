@@ -1,7 +1,7 @@
 from typing_extensions import disjoint_base
 
-from ._state import State
-from ._types import Move
+from .._core._state import State
+from .._core._types import Move
 
 @disjoint_base
 class CompiledBot:

@@ -3,13 +3,13 @@
 cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 
-from ._kernel cimport CANDIDATES, MOVE, offers
-from ._rolls cimport move_of
-from ._state cimport moves_for
+from .._engine._kernel cimport CANDIDATES, MOVE, offers
+from .._core._rolls cimport move_of
+from .._core._state cimport moves_for
 
 from types import BuiltinMethodType
 
-from ._errors import IllegalActionError
+from .._core._errors import IllegalActionError
 
 
 cdef class CompiledBot:

@@ -2,10 +2,10 @@
 
 from typing import Protocol, runtime_checkable
 
-from ._arguments import integers
-from ._errors import IllegalActionError, show, show_move
-from ._state import State
-from ._types import Move
+from .._core._arguments import integers
+from .._core._errors import IllegalActionError, show, show_move
+from .._core._state import State
+from .._core._types import Move
 
 
 @runtime_checkable

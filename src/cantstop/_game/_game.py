@@ -7,17 +7,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex, TypeVar, overload
 
-from .._arguments import bounded
-from .._bot_protocol import Bot, check_bot
-from .._errors import CantStopError, FormatError, IllegalActionError, show
-from .._phase import Phase
-from .._rules import Rules
-from .._state import State
-from .._types import Ints
-from .._variant import Variant
+from .._core._arguments import bounded
+from .._core._errors import CantStopError, FormatError, IllegalActionError, show
+from .._core._phase import Phase
+from .._core._rules import Rules
+from .._core._state import State
+from .._core._types import Ints
+from .._core._variant import Variant
 from ..events import Event
 from . import _saving
 from ._actions import Kind, write_actions
+from ._bot_protocol import Bot, check_bot
 from ._files import write_atomically
 from ._listeners import Listeners, check_event_type, settle
 from ._narration import action_events, opening_events, undo_events

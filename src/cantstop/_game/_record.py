@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from .._arguments import four_dice, integers
-from .._bot_protocol import Bot, checked_move, checked_stop
-from .._errors import CantStopError, IllegalActionError
-from .._phase import Phase
-from .._state import State
-from .._types import Dice, Ints
+from .._core._arguments import four_dice, integers
+from .._core._errors import CantStopError, IllegalActionError
+from .._core._phase import Phase
+from .._core._state import State
+from .._core._types import Dice, Ints
 from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
+from ._bot_protocol import Bot, checked_move, checked_stop
 
 MAX_SEED = 2**64 - 1
 MAX_CONTEST = 1000  # rolls; fair dice never tie for so long

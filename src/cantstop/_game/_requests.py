@@ -1,8 +1,8 @@
 """Reads what an untrusted client sent."""
 
-from .._arguments import entries, integer, integers
-from .._errors import IllegalActionError, show
-from .._types import Move
+from .._core._arguments import entries, integer, integers
+from .._core._errors import IllegalActionError, show
+from .._core._types import Move
 from ._actions import Kind
 
 _SHAPES = '{"type": "roll"}, {"type": "advance", "move": [7, 8]} or {"type": "stop"}'

@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterable
 from typing import Any, cast
 
-from .._errors import CantStopError, FormatError, VariantError, check_version, show
-from .._phase import Phase
-from .._rules import Rules
-from .._state import State
-from .._types import Dice
-from .._variant import Variant
+from .._core._errors import CantStopError, FormatError, VariantError, check_version, show
+from .._core._phase import Phase
+from .._core._rules import Rules
+from .._core._state import State
+from .._core._types import Dice
+from .._core._variant import Variant
 from ._actions import check_shape, read_numbers, read_object, replay, write_actions
 from ._record import MAX_SEED, Record, roll_for_first
 

@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import SupportsIndex
 
-from .._arguments import bounded, sequence
-from .._errors import CantStopError, show
-from .._rules import Rules
-from .._state import State
+from .._core._arguments import bounded, sequence
+from .._core._errors import CantStopError, show
+from .._core._rules import Rules
+from .._core._state import State
 from ..bots import Bot
 from ._batches import MAX_IN_FLIGHT, cores, play_here, play_on
 from ._match import Match

@@ -14,10 +14,10 @@ from cpython.time cimport PyTime_MonotonicRaw, PyTime_t
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from .. cimport _kernel as kernel
-from .._bot cimport CompiledBot, Mind, close_mind, open_mind
-from .._kernel cimport DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
-from .._random cimport key_of
+from .._engine cimport _kernel as kernel
+from .._game._bot cimport CompiledBot, Mind, close_mind, open_mind
+from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
+from .._engine._random cimport key_of
 from ..bots._random_bot cimport Random, random_choice, random_stop
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed, next_roll
 

@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from .._kernel cimport MAX_PLAYERS, OVER, Rulebook
-from .._random cimport throw_of, word
-from .._state cimport State
+from .._engine._kernel cimport MAX_PLAYERS, OVER, Rulebook
+from .._engine._random cimport throw_of, word
+from .._core._state cimport State
 
 
 cdef struct Counts:

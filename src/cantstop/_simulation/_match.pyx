@@ -3,14 +3,14 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from .._arguments cimport bounded
-from .._bot cimport CompiledBot, plays_in_kernel
-from .._random cimport key_of
+from .._core._arguments cimport bounded
+from .._game._bot cimport CompiledBot, plays_in_kernel
+from .._engine._random cimport key_of
 
 from concurrent.futures import CancelledError
 
-from .._bot_protocol import check_bot
-from .._errors import CantStopError
+from .._game._bot_protocol import check_bot
+from .._core._errors import CantStopError
 from ._tally import Tally
 
 MAX_TURNS = 10**9

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from math import sqrt
 from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
-from .._arguments import bounded
-from .._errors import show
+from .._core._arguments import bounded
+from .._core._errors import show
 from ._match import Match
 from ._stepwise import actions_of
 from ._tally import Tally

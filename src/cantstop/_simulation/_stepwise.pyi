@@ -1,6 +1,6 @@
 from typing import Literal
 
-from .._types import Move
+from .._core._types import Move
 from ._match import Match
 from ._tally import Tally
 

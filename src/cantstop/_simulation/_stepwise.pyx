@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from .. cimport _kernel as kernel
-from .._bot cimport (
+from .._engine cimport _kernel as kernel
+from .._game._bot cimport (
     CompiledBot,
     Mind,
     ask_move_under_hooks,
@@ -13,13 +13,13 @@ from .._bot cimport (
     open_mind,
     plays_in_kernel,
 )
-from .._kernel cimport MOVE, ROLL, Board, Roll, Rulebook, Turn
-from .._random cimport key_of
-from .._rules cimport Rules
-from .._state cimport State, advanced, moves_for, rolled, share, state_of, stop_allowed, stopped
+from .._engine._kernel cimport MOVE, ROLL, Board, Roll, Rulebook, Turn
+from .._engine._random cimport key_of
+from .._core._rules cimport Rules
+from .._core._state cimport State, advanced, moves_for, rolled, share, state_of, stop_allowed, stopped
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed, next_roll
 
-from .._bot_protocol import bot_for_game, checked_move, checked_stop
+from .._game._bot_protocol import bot_for_game, checked_move, checked_stop
 
 cdef enum:
     # A variant can make a turn endless, and then max_turns would never be reached.

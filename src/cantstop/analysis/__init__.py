@@ -8,12 +8,12 @@ rules that it was not trained for: see :ref:`limits-analysis`.
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ._errors import CantStopError, show
-from ._expert.coach import check, weigh
-from ._game import Game
-from ._state import State
-from ._types import Move
-from .events import Advanced, Rolled, Stopped
+from .._core._errors import CantStopError, show
+from .._core._state import State
+from .._core._types import Move
+from .._expert.coach import check, weigh
+from .._game import Game
+from ..events import Advanced, Rolled, Stopped
 
 __all__ = ["Decision", "Option", "evaluate", "expected_turns", "hint", "review"]
 

@@ -1,7 +1,7 @@
 """Computer players, and the two methods that make any object one."""
 
-from .._bot_protocol import Bot
 from .._expert.bot import Expert
+from .._game._bot_protocol import Bot
 from ._published import GlennAloi, RuleOf28
 from ._random_bot import Random
 

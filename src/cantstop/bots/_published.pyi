@@ -1,6 +1,6 @@
 from typing_extensions import disjoint_base
 
-from .._bot import CompiledBot
+from .._game._bot import CompiledBot
 
 @disjoint_base
 class WeightedBot(CompiledBot): ...

@@ -4,12 +4,12 @@
 from libc.limits cimport INT_MIN
 from libc.stdint cimport uint32_t
 
-from .. cimport _kernel as kernel
-from .._bot cimport CompiledBot, Mind
-from .._kernel cimport MAX_SIDES, MIN_SIDES, ROW, Board, Roll, Rulebook, Turn, bit, has
-from .._public cimport publish
-from .._rules cimport AFTER_STOP, OUTCOME, is_hooked
-from .._state cimport State, stopped
+from .._engine cimport _kernel as kernel
+from .._game._bot cimport CompiledBot, Mind
+from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW, Board, Roll, Rulebook, Turn, bit, has
+from .._core._public cimport publish
+from .._core._rules cimport AFTER_STOP, OUTCOME, is_hooked
+from .._core._state cimport State, stopped
 
 from copyreg import __newobj__
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from .._bot cimport CompiledBot
+from .._game._bot cimport CompiledBot
 
 
 cdef struct Menu:  # the candidates in one mask of offers; no roll offers more than six

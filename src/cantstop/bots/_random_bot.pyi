@@ -2,7 +2,7 @@ from typing import Self, SupportsIndex
 
 from typing_extensions import disjoint_base
 
-from .._bot import CompiledBot
+from .._game._bot import CompiledBot
 
 @disjoint_base
 class Random(CompiledBot):

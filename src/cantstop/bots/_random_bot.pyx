@@ -1,17 +1,17 @@
 """The bot that does not think."""
 
-from .._arguments cimport bounded
-from .._bot cimport Mind
-from .._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn
-from .._public cimport publish
-from .._random cimport key_of
-from .._state cimport State
+from .._core._arguments cimport bounded
+from .._game._bot cimport Mind
+from .._engine._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn
+from .._core._public cimport publish
+from .._engine._random cimport key_of
+from .._core._state cimport State
 
 import os
 from copy import copy
 from numbers import Real
 
-from .._errors import CantStopError, show
+from .._core._errors import CantStopError, show
 
 
 cdef class Random(CompiledBot):

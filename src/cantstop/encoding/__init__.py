@@ -7,9 +7,8 @@ from itertools import combinations_with_replacement
 from types import MappingProxyType
 from typing import Any, Final, Self, SupportsIndex, final
 
-from . import _observation
-from ._arguments import bounded, integer, integers
-from ._errors import (
+from .._core._arguments import bounded, integer, integers
+from .._core._errors import (
     CantStopError,
     FormatError,
     IllegalActionError,
@@ -17,11 +16,12 @@ from ._errors import (
     show,
     show_move,
 )
-from ._extras import needs_extra
-from ._phase import Phase
-from ._rules import Rules
-from ._state import State
-from ._types import Ints, Move
+from .._core._phase import Phase
+from .._core._rules import Rules
+from .._core._state import State
+from .._core._types import Ints, Move
+from .._extras import needs_extra
+from . import _observation
 
 with needs_extra(__name__, "rl"):
     import numpy as np

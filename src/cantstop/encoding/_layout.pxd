@@ -4,7 +4,7 @@
 from libc.stdint cimport int8_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from ._kernel cimport MOVE, Board, Rulebook, Turn, has
+from .._engine._kernel cimport MOVE, Board, Rulebook, Turn, has
 
 cdef enum:
     PHASE_OVER = 3  # follows the kernel's three phases

@@ -1,5 +1,5 @@
-from ._rules import Rules
-from ._state import State
+from .._core._rules import Rules
+from .._core._state import State
 
 def fields(rules: Rules) -> dict[str, slice]: ...
 def observation(state: State, observer: int) -> bytearray: ...

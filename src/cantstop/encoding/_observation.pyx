@@ -4,8 +4,8 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from libc.stdint cimport int8_t
 
 from ._layout cimport Layout, layout_of, write_observation
-from ._rules cimport Rules
-from ._state cimport State
+from .._core._rules cimport Rules
+from .._core._state cimport State
 
 
 def fields(Rules rules not None):

@@ -9,8 +9,8 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from .._rules import Rules
-from .._state import State
+from .._core._rules import Rules
+from .._core._state import State
 from ..encoding import Encoding
 from . import _chance
 from ._table import (

@@ -4,8 +4,8 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._rules import Rules
-from .._state import State
+from .._core._rules import Rules
+from .._core._state import State
 from ..bots import Bot
 from ._table import Outputs
 

@@ -6,14 +6,14 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .. cimport _kernel as kernel
-from .._bot cimport CompiledBot, close_mind, open_mind, plays_in_kernel
-from .._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board
-from .._layout cimport layout_of
-from .._rolls cimport move_of
-from .._rules cimport Rules
-from .._state cimport State, share, state_of
-from ._hall cimport (
+from .._engine cimport _kernel as kernel
+from .._game._bot cimport CompiledBot, close_mind, open_mind, plays_in_kernel
+from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board
+from ..encoding._layout cimport layout_of
+from .._core._rolls cimport move_of
+from .._core._rules cimport Rules
+from .._core._state cimport State, share, state_of
+from ._sweep cimport (
     MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Backdrop, Game, Hall, Outputs, deal,
     redraw, seed_game, step_all, take_actions, write_mask,
 )
@@ -21,7 +21,7 @@ from ._seeds cimport seed_after
 
 import numpy as np
 
-from .._arguments import bounded
+from .._core._arguments import bounded
 from ..encoding import Encoding
 
 

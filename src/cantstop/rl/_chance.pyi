@@ -1,5 +1,5 @@
-from .._rules import Rules
-from .._types import Dice
+from .._core._rules import Rules
+from .._core._types import Dice
 
 def dice(rules: Rules, seed: int, rolls: int) -> Dice: ...
 def next_seed(seed: int) -> int: ...

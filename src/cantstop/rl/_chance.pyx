@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint64_t
 
-from .._random cimport key_of, throw_of
-from .._rules cimport Rules
+from .._engine._random cimport key_of, throw_of
+from .._core._rules cimport Rules
 from ._seeds cimport seat_from, seed_after, seed_for
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from .._state import State
+from .._core._state import State
 from . import _chance
 from ._table import Bytes, Episode, Outputs, Table
 

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from .._random cimport throw_of, word
+from .._engine._random cimport throw_of, word
 
 
 cdef inline uint64_t seed_after(uint64_t seed) noexcept nogil:

@@ -7,8 +7,8 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from .._rules import Rules
-from .._state import State
+from .._core._rules import Rules
+from .._core._state import State
 from ..encoding import Encoding
 from . import _chance
 from ._table import (

@@ -8,11 +8,11 @@ then runs one loop for each kind. Observations are kept, and patched as the game
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .. cimport _kernel as kernel
-from .._bot cimport CompiledBot, Mind
-from .._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
-from .._layout cimport Layout, write_marker, write_observation, write_phase
-from .._random cimport key_of, throw_of
+from .._engine cimport _kernel as kernel
+from .._game._bot cimport CompiledBot, Mind
+from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
+from ..encoding._layout cimport Layout, write_marker, write_observation, write_phase
+from .._engine._random cimport key_of, throw_of
 from ._seeds cimport seat_from, seed_after, seed_for
 
 cdef extern from *:

@@ -8,14 +8,14 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _observation, render
-from .._arguments import bounded, integer, sequence
-from .._bot_protocol import bot_for_game, check_bot, checked_move, checked_stop
-from .._errors import CantStopError, VariantError, show
-from .._phase import Phase
-from .._rules import Rules
-from .._state import State
-from ..encoding import ROLL, STOP, Encoding
+from .. import render
+from .._core._arguments import bounded, integer, sequence
+from .._core._errors import CantStopError, VariantError, show
+from .._core._phase import Phase
+from .._core._rules import Rules
+from .._core._state import State
+from .._game._bot_protocol import bot_for_game, check_bot, checked_move, checked_stop
+from ..encoding import ROLL, STOP, Encoding, _observation
 from . import _chance
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from .._arguments import bounded, sequence
-from .._errors import CantStopError, IllegalActionError, show
-from .._rules import Rules
-from .._state import State
+from .._core._arguments import bounded, sequence
+from .._core._errors import CantStopError, IllegalActionError, show
+from .._core._rules import Rules
+from .._core._state import State
 from ..encoding import Encoding
 from ._batch import Batch, fits_kernel
 from ._loop import Loop

@@ -7,9 +7,9 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Barrier, BrokenBarrierError
 from typing import SupportsIndex
 
-from .._arguments import bounded
-from .._errors import CantStopError, FormatError, show
-from .._rules import Rules
+from .._core._arguments import bounded
+from .._core._errors import CantStopError, FormatError, show
+from .._core._rules import Rules
 from .._simulation._batches import cores
 from ._solution import Solution
 from ._sweep import memory_needed, solve_share

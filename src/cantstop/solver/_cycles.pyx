@@ -9,7 +9,7 @@ from libc.math cimport fabs
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport qsort
 
-from .._kernel cimport ROW
+from .._engine._kernel cimport ROW
 from ._table cimport TOLERANCE, Column, Layout, Spot, backdrop_at, read_spots
 from ._turn cimport climb, set_lane
 

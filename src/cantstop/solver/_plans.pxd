@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memset
 
-from .._kernel cimport CANDIDATES, ROW, Roll, Rulebook, Turn, offers_given
+from .._engine._kernel cimport CANDIDATES, ROW, Roll, Rulebook, Turn, offers_given
 from ._lanes cimport MOST_MOVES, Offer, Plan
 
 cdef enum:

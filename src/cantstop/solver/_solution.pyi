@@ -1,9 +1,9 @@
 from typing import Self, final
 
-from .._bot import CompiledBot
-from .._rules import Rules
-from .._state import State
-from .._types import Move
+from .._core._rules import Rules
+from .._core._state import State
+from .._core._types import Move
+from .._game._bot import CompiledBot
 from ._table import Table
 
 @final

@@ -6,8 +6,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 from libc.string cimport memcmp
 
-from .._bot cimport CompiledBot, Mind, close_mind, open_mind
-from .._kernel cimport (
+from .._game._bot cimport CompiledBot, Mind, close_mind, open_mind
+from .._engine._kernel cimport (
     CANDIDATES,
     MOVE,
     ROLL,
@@ -20,15 +20,15 @@ from .._kernel cimport (
     offers,
     stop,
 )
-from .._public cimport publish
-from .._rules cimport Rules
-from .._state cimport State
+from .._core._public cimport publish
+from .._core._rules cimport Rules
+from .._core._state cimport State
 from ._table cimport TOLERANCE, Column, Layout, Table, find_spots, worth_of
 from ._turn cimport Climber, climb, climber_size, prepare, set_lane
 
 import sys
 
-from .._errors import CantStopError, show
+from .._core._errors import CantStopError, show
 
 
 cdef struct Memory:  # the last turn that was worked out

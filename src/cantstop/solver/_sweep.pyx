@@ -11,8 +11,8 @@ from cpython.mem cimport PyMem_RawFree
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
-from .._kernel cimport OVER, ROW, Board, claim, outcome
-from .._rules cimport Rules
+from .._engine._kernel cimport OVER, ROW, Board, claim, outcome
+from .._core._rules cimport Rules
 from ._cycles cimport Batch, Queue, Task, Ticket, settle
 from ._lanes cimport LANES
 from ._table cimport Column, Layout, Spot, Table, allocate, read_spots, spot_of

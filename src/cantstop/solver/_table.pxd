@@ -9,8 +9,8 @@ maximises: their score with two players, and minus the turns to go in solitaire.
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
-from .._kernel cimport ROW, Board, Rulebook
-from .._rules cimport Rules
+from .._engine._kernel cimport ROW, Board, Rulebook
+from .._core._rules cimport Rules
 
 cdef extern from *:
     # The most by which a position's worth may differ from that of playing one turn from it.

@@ -4,11 +4,11 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
-from .._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
+from .._engine._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
 
 import sys
 
-from .._errors import CantStopError, FormatError, show
+from .._core._errors import CantStopError, FormatError, show
 
 
 cdef extern from *:

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from .._kernel cimport MAX_MARKERS, ROW, Turn
+from .._engine._kernel cimport MAX_MARKERS, ROW, Turn
 from ._lanes cimport LANES
 from ._plans cimport Plans
 from ._table cimport Layout

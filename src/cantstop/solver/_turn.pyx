@@ -4,7 +4,7 @@
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from .._kernel cimport Rulebook, bit, has, place
+from .._engine._kernel cimport Rulebook, bit, has, place
 from ._lanes cimport BLOCK, LANES, Plan, fill_lanes
 from ._plans cimport move_number, plan_for
 from ._table cimport Column, Spot, backdrop_at

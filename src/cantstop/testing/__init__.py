@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from . import Phase, Rules, State
-from ._arguments import bounded
+from .. import Phase, Rules, State
+from .._core._arguments import bounded
+from .._core._errors import show
 from ._audit import Action, Audit, Fault, apply, spell
-from ._errors import show
 
 __all__ = ["CheckError", "check_rules"]
 

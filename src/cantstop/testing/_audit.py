@@ -5,9 +5,9 @@ import pickle
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from . import Phase, Rules, State
-from ._errors import show
-from ._variant import overrides
+from .. import Phase, Rules, State
+from .._core._errors import show
+from .._core._variant import overrides
 
 Action = tuple[Any, ...]
 

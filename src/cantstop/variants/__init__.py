@@ -6,10 +6,10 @@ Each uses the public hooks alone, so each is also an example of how to write one
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from . import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
-from . import _variant_fields as _fields
-from ._errors import show
-from ._types import Dice, Move
+from .. import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
+from .._core._errors import show
+from .._core._types import Dice, Move
+from . import _fields
 
 __all__ = [
     "AdjacentColumns",

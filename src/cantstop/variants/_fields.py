@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from ._arguments import bounded
-from ._errors import InvalidRulesError, show
-from ._variant import Variant
+from .._core._arguments import bounded
+from .._core._errors import InvalidRulesError, show
+from .._core._variant import Variant
 
 _Item = TypeVar("_Item")
 _SEATS = range(6)

@@ -1,0 +1,1 @@
+"""The immutable values: Rules, State and Variant, with their errors, notation and dicts."""

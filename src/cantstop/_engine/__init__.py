@@ -1,0 +1,1 @@
+"""The rules and the seeded dice, on C structs. Nothing here touches a Python object."""
