@@ -1,7 +1,7 @@
 """Train the Expert's method on a board that can be solved, and measure its loss to perfect play.
 
 The loss of a game is the sum of what each decision costs by the solver's values. Its mean is the
-difference in results, without the luck of the dice.
+difference in results, without the rng of the dice.
 """
 
 import argparse

@@ -24,11 +24,11 @@ CASES = [
 def saved_game(rules: Rules, actions: int) -> str:
     """A seeded game of random play that waits for a roll after exactly so many actions."""
     for seed in range(1000):
-        game, luck = Game(rules, seed=seed), random.Random(seed)
+        game, rng = Game(rules, seed=seed), random.Random(seed)
         while game.action_count < actions and not (state := game.state).is_over:
             if state.phase is Phase.MOVE:
-                game.advance(luck.choice(state.legal_moves()))
-            elif state.can_stop and luck.random() < 0.25:
+                game.advance(rng.choice(state.legal_moves()))
+            elif state.can_stop and rng.random() < 0.25:
                 game.stop()
             else:
                 game.roll()

@@ -31,14 +31,14 @@ class Onlooker(Variant):
 
 class PythonRandom:
     def __init__(self) -> None:
-        self.luck = random.Random(1).random
+        self.rng = random.Random(1).random
 
     def choose_move(self, state: State) -> Move:
         moves = state.legal_moves()
-        return moves[int(self.luck() * len(moves))]
+        return moves[int(self.rng() * len(moves))]
 
     def should_stop(self, state: State) -> bool:
-        return self.luck() < 0.25
+        return self.rng() < 0.25
 
 
 class Yardstick:

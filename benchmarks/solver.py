@@ -37,7 +37,9 @@ def time_boards(threads: int | None) -> None:
 
 
 def compare_with_value_iteration() -> None:
-    iterate = runpy.run_path(str(Path(__file__).parents[1] / "tests/support/value_iteration.py"))["iterate"]
+    iterate = runpy.run_path(str(Path(__file__).parents[1] / "tests/support/value_iteration.py"))[
+        "iterate"
+    ]
     rules = Rules(2, heights=(2, 3, 2), columns_to_win=2)
 
     def plain() -> int:

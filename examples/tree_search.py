@@ -21,7 +21,7 @@ class TreeSearch:
     """A bot that searches afresh at each decision."""
 
     iterations: int = 100
-    luck: random.Random = field(default_factory=random.Random, repr=False)
+    rng: random.Random = field(default_factory=random.Random, repr=False)
 
     def for_game(self, seed: int) -> "TreeSearch":
         return TreeSearch(self.iterations, random.Random(seed))
@@ -55,12 +55,12 @@ class TreeSearch:
             return state.advance(action)
         if action == "stop":
             return state.stop()
-        return state.roll(self.luck.choices(range(1, state.rules.sides + 1), k=4))
+        return state.roll(self.rng.choices(range(1, state.rules.sides + 1), k=4))
 
     def chances(self, state: State) -> list[float]:
         """Each player's share of some games that the Rule of 28 plays to the end."""
         players = [bots.RuleOf28()] * state.rules.players
-        seed = self.luck.getrandbits(64)
+        seed = self.rng.getrandbits(64)
         results = simulate(players, ROLLOUTS, start=state, seed=seed, threads=1)
         return [wins / ROLLOUTS for wins in results.wins]
 

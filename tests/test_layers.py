@@ -7,37 +7,72 @@ from pathlib import Path
 
 import pytest
 
+import cantstop
+
 SOURCE = Path(__file__).parents[1] / "src" / "cantstop"
 
 LAYERS = [
-    "_kernel _random",
-    "_arguments _dicts _errors _hooks _moves _notation _outcome _perft _phase _position _public"
-    " _refusals _replace _rolls _rules _state _transitions _types _variant",
-    "_bot_protocol _game events",
-    "_bot _expert _simulation _variant_fields bots kernel odds variants",
-    "_audit _extras _layout _observation analysis encoding render solver testing",
+    "_engine",
+    "_core _extras",
+    "_game events kernel",
+    "_simulation bots odds variants",
+    "_expert",
+    "analysis encoding render solver testing",
     "__init__ __main__ _cli openspiel rl",
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 
-# These run only when called: a State is displayed, or saved data names a shipped variant.
-UPWARD = {("_state", "render"), ("_dicts", "variants")}
+# These run only on use: a State is displayed, saved data names a shipped variant, and the Expert
+# is asked for under its public name.
+UPWARD = {("_core", "render"), ("_core", "variants"), ("bots", "_expert")}
 
 IMPORT = re.compile(
-    r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)|c?import +cantstop\.(\w+))",
+    r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)|c?import +cantstop\b\.?(\w*))",
     re.MULTILINE,
 )
 
 
-def imports_of(path):
-    """The package's top-level modules that a file imports, its docstrings aside."""
-    depth = len(path.relative_to(SOURCE).parts)
-    code = re.sub(r'""".*?"""', "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+def home_of(name):
+    """Which of the package's top-level modules stands behind `from cantstop import name`."""
+    if name in LAYER_OF:
+        return name
+    if name == "__version__":
+        return "_core"
+    lazy = cantstop._HOMES.get(name)
+    eager = re.search(rf"^from \.(\w+)[\w.]* import (\([^)]*|.*)\b{name}\b", package_text(), re.M)
+    return lazy.split(".")[0] if lazy else eager[1]
+
+
+def package_text():
+    return (SOURCE / "__init__.py").read_text(encoding="utf-8")
+
+
+def imports_of(code, depth):
+    """The package's top-level modules that some code imports, its docstrings aside."""
+    code = re.sub(r'""".*?"""|#[^\n]*', "", code, flags=re.DOTALL)
     for start, module, names, dotted in IMPORT.findall(code):
-        if dotted:
-            yield dotted
+        if not start:
+            yield dotted or "__init__"
         elif start.startswith("cantstop") or len(start) == depth:
-            yield from [module.split(".")[0]] if module else re.findall(r"(?<!as )\b\w+", names)
+            listed = re.findall(r"\b(?!as\b)(?<!as )\w+", names)
+            yield from [module.split(".")[0]] if module else map(home_of, listed)
+
+
+@pytest.mark.skipif(not SOURCE.exists(), reason="needs the source tree")
+@pytest.mark.parametrize(
+    ("code", "depth", "found"),
+    [
+        ("from . import Game", 1, ["_game"]),
+        ("from .. import (\n    State as S,\n    simulate,\n)", 2, ["_core", "_simulation"]),
+        ("from cantstop import Phase, analysis", 2, ["_core", "analysis"]),
+        ("    from ..render._svg import draw_svg", 2, ["render"]),
+        ("cimport cantstop._expert.model", 2, ["_expert"]),
+        ("import cantstop", 2, ["__init__"]),
+        ("from . import Game", 2, []),
+    ],
+)
+def test_every_form_of_import_is_seen(code, depth, found):
+    assert list(imports_of(code, depth)) == found
 
 
 @pytest.mark.skipif(not SOURCE.exists(), reason="needs the source tree")
@@ -45,10 +80,11 @@ def test_imports_point_down():
     upward = set()
     for path in SOURCE.rglob("*"):
         if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".pxi"):
-            importer = path.relative_to(SOURCE).parts[0].split(".")[0]
+            parts = path.relative_to(SOURCE).parts
+            importer = parts[0].split(".")[0]
             assert importer in LAYER_OF, f"give {importer} a layer"
-            for imported in imports_of(path):
-                if LAYER_OF.get(imported, 0) > LAYER_OF[importer]:
+            for imported in imports_of(path.read_text(encoding="utf-8"), len(parts)):
+                if LAYER_OF[imported] > LAYER_OF[importer]:
                     upward.add((importer, imported))
     assert upward == UPWARD
 

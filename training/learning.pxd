@@ -36,7 +36,7 @@ cdef inline void transpose(Learner* learner) noexcept nogil:
             learner.to_difference[deep][unit] = learner.network.dense.of_difference[unit][deep]
 
 
-cdef inline void blame_rows(
+cdef inline void backprop_rows(
     float* rows, const Inputs* inputs, int image, const float* errors
 ) noexcept nogil:
     cdef float error[WIDE]  # a copy, which the compiler knows that no row overlaps
@@ -52,7 +52,7 @@ cdef inline void blame_rows(
         add_scaled(row + <Py_ssize_t>WIDE, error, inputs.dials[each].shares[1], WIDE)
 
 
-cdef inline void blame(
+cdef inline void backprop(
     Learner* learner, const Inputs* inputs, const Activity* activity, const float* errors
 ) noexcept nogil:
     """Add one example to the gradient, given the error of each output."""
@@ -83,10 +83,10 @@ cdef inline void blame(
     weigh_rows(of_difference, WIDE, <float*>learner.to_difference, odd, DEEP)
     for unit in range(WIDE):
         first[unit] = 2 * activity.first[0][unit] * (of_sum[unit] + of_difference[unit])
-    blame_rows(learner.gradient, inputs, 0, first)
+    backprop_rows(learner.gradient, inputs, 0, first)
     for unit in range(WIDE):
         first[unit] = 2 * activity.first[1][unit] * (of_sum[unit] - of_difference[unit])
-    blame_rows(learner.gradient, inputs, 1, first)
+    backprop_rows(learner.gradient, inputs, 1, first)
 
 
 cdef inline void descend(Learner* learner, float rate) noexcept nogil:

@@ -10,7 +10,7 @@ from libc.stdint cimport uint64_t
 
 from cantstop._expert.inputs cimport seated
 from cantstop._expert.judge cimport (
-    Brain,
+    Evaluator,
     Judge,
     Prospect,
     Worth,
@@ -42,94 +42,94 @@ from cantstop._kernel cimport (
     stop,
 )
 from cantstop._random cimport key_of, word
-from learning cimport Learner, blame, descend, transpose
+from learning cimport Learner, backprop, descend, transpose
 
 cdef enum:
-    TABLES = 32  # games in progress; a batch is one turn of each
+    GAMES = 32  # games in progress; a batch is one turn of each
 
 cdef float TRACE = 0.5  # the share of a target that comes from what followed, not from a guess
 
-BATCH = TABLES
+BATCH = GAMES
 
 
-cdef struct Table:
+cdef struct Game:
     Board board
     Turn turn
     float slips[OUTPUTS]  # by player: how often a choice is made at random
     float survival  # the chance that none of this turn's rolls would have been a bust
 
 
-cdef struct School:
+cdef struct SelfPlay:
     const Rulebook* book
-    const Brain* brain
+    const Evaluator* evaluator
     uint64_t key
     uint64_t draws
     Learner of_boards
     Learner of_turns
-    Table tables[TABLES]
+    Game games[GAMES]
 
 
-cdef inline unsigned below(School* school, unsigned limit) noexcept nogil:
-    school.draws += 1
-    return <unsigned>((word(school.key, school.draws) >> 32) * limit >> 32)
+cdef inline unsigned below(SelfPlay* play, unsigned limit) noexcept nogil:
+    play.draws += 1
+    return <unsigned>((word(play.key, play.draws) >> 32) * limit >> 32)
 
 
-cdef inline float uniform(School* school) noexcept nogil:
-    return <float>below(school, 1 << 24) / <float>(1 << 24)
+cdef inline float uniform(SelfPlay* play) noexcept nogil:
+    return <float>below(play, 1 << 24) / <float>(1 << 24)
 
 
-cdef inline bint happens(School* school, float chance) noexcept nogil:
-    return uniform(school) < chance
+cdef inline bint happens(SelfPlay* play, float chance) noexcept nogil:
+    return uniform(play) < chance
 
 
-cdef bint goes_on(const Rulebook* book, const Table* table) noexcept nogil:
+cdef bint goes_on(const Rulebook* book, const Game* game) noexcept nogil:
     cdef int player
     cdef bint contested = False
     for player in range(book.players):
-        contested |= can_win(book, &table.board, player)
-    return contested and not table.turn.outcome
+        contested |= can_win(book, &game.board, player)
+    return contested and not game.turn.outcome
 
 
-cdef void scatter(School* school, Board* board) noexcept nogil:
+cdef void scatter(SelfPlay* play, Board* board) noexcept nogil:
     """Make up a board that good play might never reach, since analysis is asked about any."""
-    cdef const Rulebook* book = school.book
+    cdef const Rulebook* book = play.book
     cdef float crowding
     cdef int player, column
     cdef unsigned _
     for player in range(book.players):
-        crowding = uniform(school)
+        crowding = uniform(play)
         for column in range(2, 2 * book.sides + 1):
-            if happens(school, crowding):
-                board.banked[player][column] = below(school, book.top[column])
+            if happens(play, crowding):
+                board.banked[player][column] = below(play, book.top[column])
     for player in range(book.players):
-        for _ in range(below(school, book.columns_to_win)):
-            column = 2 + below(school, 2 * book.sides - 1)
+        for _ in range(below(play, book.columns_to_win)):
+            column = 2 + below(play, 2 * book.sides - 1)
             if not board.claimed >> column & 1 and board.claimed | 1u << column != book.columns:
                 claim(book, board, player, column)
 
 
-cdef void new_game(School* school, Table* table) noexcept nogil:
+cdef void new_game(SelfPlay* play, Game* game) noexcept nogil:
     cdef int player
-    begin_game(school.book, &table.board, &table.turn)
-    if happens(school, 0.1):
-        scatter(school, &table.board)
-        begin_turn(school.book, &table.board, &table.turn, 0)
-    for player in range(school.book.players):
-        table.slips[player] = 0.25 if happens(school, 0.15) else 0.03
+    begin_game(play.book, &game.board, &game.turn)
+    if happens(play, 0.1):
+        scatter(play, &game.board)
+        begin_turn(play.book, &game.board, &game.turn, 0)
+    for player in range(play.book.players):
+        game.slips[player] = 0.25 if happens(play, 0.15) else 0.03
 
 
 cdef bint try_roll(
-    School* school, const Judge* judge, Turn* turn, float slip, Prospect* prospect, Worth* best
+    SelfPlay* play, const Judge* judge, Turn* turn, float slip, Prospect* prospect, Worth* best
 ) noexcept nogil:
     """Play a roll that does not bust. Says whether the move was the best, and gives the best."""
-    cdef const Rulebook* book = school.book
+    cdef const Rulebook* book = play.book
     cdef const Roll* roll
     cdef Turn turns[CANDIDATES]
     cdef Prospect prospects[CANDIDATES]
     cdef const Worth* worth
     cdef int candidate, chosen, count = 0, finest = 0
     while True:
-        roll = &book.rolls[book.roll_of_throw[below(school, book.throw_count)]]
+        roll = &book.rolls[book.roll_of_throw[below(play, book.throw_count)]]
         if not busts(turn, roll):
             break
     cdef unsigned offered = offers(book, judge.board, turn, roll)
@@ -144,7 +144,7 @@ cdef bint try_roll(
             if not count or merit(judge, worth) > merit(judge, best):
                 best[0], finest = worth[0], count
             count += 1
-    chosen = below(school, count) if happens(school, slip) else finest
+    chosen = below(play, count) if happens(play, slip) else finest
     turn[0], prospect[0] = turns[chosen], prospects[chosen]
     return chosen == finest
 
@@ -156,32 +156,32 @@ cdef void correct(
     cdef int each
     for each in range(OUTPUTS):
         guess.of[each] -= target.of[each]
-    blame(learner, inputs, activity, guess.of)
+    backprop(learner, inputs, activity, guess.of)
 
 
-cdef Worth press_on(School* school, const Judge* judge, Table* table) noexcept nogil:
+cdef Worth press_on(SelfPlay* play, const Judge* judge, Game* game) noexcept nogil:
     """Play the rest of a turn as if no roll busts, and teach the turn network on the way back.
 
     Gives the worth of the best move after the first of those rolls.
     """
-    cdef float slip = table.slips[table.turn.player]
+    cdef float slip = game.slips[game.turn.player]
     cdef Prospect prospect, unplayed
     cdef Activity activity
     cdef Worth best, guess, target
-    cdef bint on_course = try_roll(school, judge, &table.turn, slip, &prospect, &best)
-    cdef Turn aside = table.turn
+    cdef bint on_course = try_roll(play, judge, &game.turn, slip, &prospect, &best)
+    cdef Turn aside = game.turn
     cdef int each
     if prospect.final or prospect.risk == 1:
         return best
     cdef bint should_roll = not prefers_stop(judge, &prospect)
-    cdef bint rolls = should_roll != (prospect.risk > 0 and happens(school, slip))
+    cdef bint rolls = should_roll != (prospect.risk > 0 and happens(play, slip))
     if rolls:
-        table.survival *= 1 - prospect.risk
-        target = press_on(school, judge, table)
+        game.survival *= 1 - prospect.risk
+        target = press_on(play, judge, game)
     else:
-        try_roll(school, judge, &aside, 0, &unplayed, &target)
-    value_success(school.brain, &prospect, &activity, &guess)
-    correct(&school.of_turns, &prospect.inputs, &activity, guess, target)
+        try_roll(play, judge, &aside, 0, &unplayed, &target)
+    value_success(play.evaluator, &prospect, &activity, &guess)
+    correct(&play.of_turns, &prospect.inputs, &activity, guess, target)
     if on_course and should_roll and rolls:
         take_risk(judge, prospect.risk, &target)
         for each in range(OUTPUTS):
@@ -189,74 +189,74 @@ cdef Worth press_on(School* school, const Judge* judge, Table* table) noexcept n
     return best
 
 
-cdef void play_turn(School* school, Table* table) noexcept nogil:
+cdef void play_turn(SelfPlay* play, Game* game) noexcept nogil:
     """Play a turn, and teach the board network what the board before it was worth."""
-    cdef const Rulebook* book = school.book
-    cdef Turn start = table.turn
-    cdef float risk = school.brain.risks[start.playable >> 2]
+    cdef const Rulebook* book = play.book
+    cdef Turn start = game.turn
+    cdef float risk = play.evaluator.risks[start.playable >> 2]
     cdef Judge judge
     cdef Inputs inputs
     cdef Activity activity
     cdef Worth played, guess, target
     cdef int seat
-    begin_judging(&judge, school.brain, book, &table.board, start.player)
-    table.survival = 1 - risk
-    played = press_on(school, &judge, table)
+    begin_judging(&judge, play.evaluator, book, &game.board, start.player)
+    game.survival = 1 - risk
+    played = press_on(play, &judge, game)
     take_risk(&judge, risk, &played)
     target = played
     for seat in range(book.players):  # a board is seen from the seat of the player before
         target.of[seated(book, seat, 1)] = played.of[seat] + (book.players == 1)
     seat = seated(book, start.player, book.players - 1)
-    value_board(school.brain, book, &table.board, seat, &inputs, &activity, &guess)
-    correct(&school.of_boards, &inputs, &activity, guess, target)
-    if happens(school, table.survival):
-        stop(book, &table.board, &table.turn)
+    value_board(play.evaluator, book, &game.board, seat, &inputs, &activity, &guess)
+    correct(&play.of_boards, &inputs, &activity, guess, target)
+    if happens(play, game.survival):
+        stop(book, &game.board, &game.turn)
     else:
-        pass_turn(book, &table.board, &table.turn)
+        pass_turn(book, &game.board, &game.turn)
 
 
 cdef class Trainer:
     """Improves a model in place. The result depends on the seed and the calls alone."""
 
     cdef Model model
-    cdef School school
+    cdef SelfPlay play
 
     def __cinit__(self, Model model not None, uint64_t seed):
-        cdef int table
+        cdef int game
         self.model = model
-        self.school.book, self.school.brain = &model.rules.book, &model.brain
-        self.school.key = key_of(seed)
-        enrol(&self.school.of_boards, model.brain.board_network)
-        enrol(&self.school.of_turns, model.brain.turn_network)
-        for table in range(TABLES):
-            new_game(&self.school, &self.school.tables[table])
+        self.play.book, self.play.evaluator = &model.rules.book, &model.evaluator
+        self.play.key = key_of(seed)
+        init_learner(&self.play.of_boards, model.evaluator.board_network)
+        init_learner(&self.play.of_turns, model.evaluator.turn_network)
+        for game in range(GAMES):
+            new_game(&self.play, &self.play.games[game])
 
     def __dealloc__(self):
-        PyMem_Free(self.school.of_boards.gradient)
-        PyMem_Free(self.school.of_turns.gradient)
+        PyMem_Free(self.play.of_boards.gradient)
+        PyMem_Free(self.play.of_turns.gradient)
 
     def randomize(self):
         """Start from small random weights."""
-        randomize(&self.school, &self.school.of_boards)
-        randomize(&self.school, &self.school.of_turns)
+        randomize(&self.play, &self.play.of_boards)
+        randomize(&self.play, &self.play.of_turns)
 
     def train(self, int batches, float rate):
-        """Play one turn at every table and then adjust the weights, so many times."""
-        cdef School* school = &self.school
-        cdef Table* table
+        """Play one turn at every game and then adjust the weights, so many times."""
+        cdef SelfPlay* play = &self.play
+        cdef Game* game
         cdef int each, _
         with nogil:
             for _ in range(batches):
-                for each in range(TABLES):
-                    table = &school.tables[each]
-                    while not goes_on(school.book, table):
-                        new_game(school, table)
-                    play_turn(school, table)
-                descend(&school.of_boards, rate)
-                descend(&school.of_turns, rate)
+                for each in range(GAMES):
+                    game = &play.games[each]
+                    while not goes_on(play.book, game):
+                        new_game(play, game)
+                    play_turn(play, game)
+                descend(&play.of_boards, rate)
+                descend(&play.of_turns, rate)
 
 
-cdef int enrol(Learner* learner, Network network) except -1:
+cdef int init_learner(Learner* learner, Network network) except -1:
     learner.network = network
     learner.size = <float*>(network.dense + 1) - network.rows
     learner.gradient = <float*>PyMem_Calloc(3 * learner.size, sizeof(float))
@@ -268,9 +268,9 @@ cdef int enrol(Learner* learner, Network network) except -1:
     return 0
 
 
-cdef void randomize(School* school, Learner* learner) noexcept:
+cdef void randomize(SelfPlay* play, Learner* learner) noexcept:
     cdef float* weights = learner.network.rows
     cdef Py_ssize_t each, first_layer = learner.size - sizeof(Dense) // sizeof(float)
     for each in range(learner.size):
-        weights[each] = (uniform(school) - <float>0.5) * <float>(0.1 if each < first_layer else 0.3)
+        weights[each] = (uniform(play) - <float>0.5) * <float>(0.1 if each < first_layer else 0.3)
     transpose(learner)

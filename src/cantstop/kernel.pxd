@@ -13,7 +13,7 @@ from ._engine cimport _kernel
 cdef enum:
     MAX_MOVES = 6  # for one roll
     # Of this file and the kernel, which callers compile in. A test gives the new value.
-    _CHECKSUM = 531661903
+    _CHECKSUM = 61870325
 
 
 cdef struct Move:

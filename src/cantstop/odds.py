@@ -13,13 +13,13 @@ from typing import SupportsIndex
 
 from ._core._arguments import bounded, integer
 from ._core._errors import CantStopError, show
+from ._core._limits import MAX_MARKERS
 from ._core._rules import Rules
 from ._core._state import State
 from ._core._variant import overrides
 
 __all__ = ["bust", "expected_steps", "survival", "table"]
 
-_MAX_MARKERS = 8
 _MAX_ROLLS = 10_000
 _MAX_ROWS = 10_000
 
@@ -114,9 +114,9 @@ def _sums(sides: int) -> list[tuple[set[tuple[int, int]], int]]:
 
 def _stand_in(columns: Set[int], rules: Rules) -> State:
     """A position to show to hooks: only these markers, each low enough to take a double."""
-    if len(columns) > _MAX_MARKERS:
+    if len(columns) > MAX_MARKERS:
         raise CantStopError(
-            f"under a moves or landing hook, give a State or at most {_MAX_MARKERS} columns"
+            f"under a moves or landing hook, give a State or at most {MAX_MARKERS} columns"
         )
     roomy = rules.replace(markers=len(columns), heights=[max(top, 3) for top in rules.heights])
     markers = dict.fromkeys(columns, 1)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from positions import position
 
 from cantstop import CantStopError, FormatError, Rules, State, analysis, bots, simulate, solver
-from cantstop._expert.model import Model, Shelf, packed_size
+from cantstop._expert.model import Model, ModelSet, packed_size
 from cantstop._expert.weights import read_weights, write_weights
 
 SHIPPED = pkgutil.get_data("cantstop._expert", "standard.weights")
@@ -134,7 +134,7 @@ def test_wrong_arguments_do_no_harm():
     with pytest.raises(CantStopError, match="at most 8 sides"):
         Model(Rules(heights=[1] * 17), b"")
     with pytest.raises(TypeError):
-        Shelf((None,))
+        ModelSet((None,))
 
 
 @pytest.mark.slow

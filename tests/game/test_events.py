@@ -64,16 +64,16 @@ def test_a_client_keeps_an_exact_board_from_events_alone(rules, shaken, seed):
     game = played(seed % 2 * 15, rules, seed, first_player="roll")
     if seed % 3 == 0:
         game = Game(game.state, seed=seed)
-    client, luck = Client(), random.Random(seed)
+    client, rng = Client(), random.Random(seed)
     for event in game.history:
         client.hear(event)
     game.on(events.Event, client.hear)
     for _ in range(60):
         client.check(game.state)
-        if game.action_count and (game.state.is_over or luck.random() < 0.1):
+        if game.action_count and (game.state.is_over or rng.random() < 0.1):
             game.undo()
         elif not game.state.is_over:
-            act_randomly(game, luck)
+            act_randomly(game, rng)
     loaded = Game.from_json(game.to_json(), [Earthquake])
     assert (loaded.state, loaded.history) == (game.state, game.history)
 

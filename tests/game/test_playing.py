@@ -148,10 +148,10 @@ def test_a_hooks_error_is_not_blamed_on_the_client():
 
 
 def test_undo_goes_back_to_the_start():
-    game, luck, past = Game(seed=4, first_player="roll"), random.Random(4), []
+    game, rng, past = Game(seed=4, first_player="roll"), random.Random(4), []
     while not game.state.is_over:
         past.append((game.state, game.history))
-        act_randomly(game, luck)
+        act_randomly(game, rng)
     for state, history in reversed(past):
         before = game.state
         (undone,) = game.undo()

@@ -7,7 +7,7 @@ from value_iteration import iterate
 
 from cantstop import InvalidStateError, Phase, Rules, State, solver
 from cantstop.solver._sweep import solve_share
-from cantstop.solver._table import Table
+from cantstop.solver._table import ValueTable
 
 CLOSE = 2e-9
 
@@ -154,7 +154,7 @@ def test_tolerance_holds_on_large_boards(rules):
 
 @pytest.mark.parametrize("name", ["lopsided", "no_stop with draws", "solitaire"])
 def test_bisection_alone_finds_the_same_values(name):
-    table = Table(TINY[name])
+    table = ValueTable(TINY[name])
     solve_share(table, 0, 1, lambda done: None, lambda: None, rounds=0)
     check_against(solver.Solution(table), iterate(State(TINY[name])))
 

@@ -42,16 +42,16 @@ class Cheat(Timid):
 
 class Moody:
     def __init__(self, seed=None):
-        self.luck = random.Random(seed)
+        self.rng = random.Random(seed)
 
     def for_game(self, seed):
         return Moody(seed)
 
     def choose_move(self, state):
-        return self.luck.choice(state.legal_moves())
+        return self.rng.choice(state.legal_moves())
 
     def should_stop(self, state):
-        return self.luck.random() < 0.3
+        return self.rng.random() < 0.3
 
 
 class Fatal(Moody):

@@ -39,34 +39,34 @@ class Earthquake(Variant):
         return self.shake(before if sum(dice) % 4 == 0 else after)
 
     def shake(self, state):
-        luck = random.Random(zlib.crc32(state.notation().encode()) + self.salt)
-        if luck.random() < 0.7:
+        rng = random.Random(zlib.crc32(state.notation().encode()) + self.salt)
+        if rng.random() < 0.7:
             return state
         rules = state.rules
-        column, player = luck.choice(rules.columns), luck.randrange(rules.players)
+        column, player = rng.choice(rules.columns), rng.randrange(rules.players)
         banked = [{c: h for c, h in tokens.items() if c != column} for tokens in state.banked]
-        banked[player][column] = height = luck.randint(0, rules.height(column))
+        banked[player][column] = height = rng.randint(0, rules.height(column))
         markers = {column: height + 1} if height < rules.height(column) and height % 2 else {}
         data = {"quake.log": (column, ("é", None, True))}
         return state.replace(player=player, banked=banked, markers=markers, data=data)
 
 
-def act_randomly(game, luck):
+def act_randomly(game, rng):
     state = game.state
     if state.phase is Phase.MOVE:
-        return game.advance(luck.choice(state.legal_moves()))
-    if state.can_stop and luck.random() < 0.3:
+        return game.advance(rng.choice(state.legal_moves()))
+    if state.can_stop and rng.random() < 0.3:
         return game.stop()
-    if luck.random() < 0.1:
-        return game.roll([luck.randint(1, state.rules.sides) for _ in range(4)])
+    if rng.random() < 0.1:
+        return game.roll([rng.randint(1, state.rules.sides) for _ in range(4)])
     return game.roll()
 
 
 def played(actions, start=None, seed=1, **options):
     """A game after so many random actions, or at its end."""
-    game, luck = Game(start, seed=seed, **options), random.Random(seed)
+    game, rng = Game(start, seed=seed, **options), random.Random(seed)
     while game.action_count < actions and not game.state.is_over:
-        act_randomly(game, luck)
+        act_randomly(game, rng)
     return game
 
 

@@ -52,10 +52,10 @@ def play(arguments: Namespace, screen: Screen) -> None:
         keeper.save_as(arguments.save)
     delay = 0.6 * screen.is_terminal if arguments.delay is None else arguments.delay
     with keeper.guard(), suppress(EOFError):
-        _Table(keeper, seats, screen, real_dice, delay).run()
+        _Session(keeper, seats, screen, real_dice, delay).run()
 
 
-class _Table:
+class _Session:
     """Asks the people and the bots in turn. Quitting is an EOFError, as the end of input is."""
 
     def __init__(

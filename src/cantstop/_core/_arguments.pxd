@@ -4,18 +4,7 @@ from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GET_ITEM, PyTuple_GET_SIZ
 from .._engine._kernel cimport Rulebook
 
 
-cdef extern from *:
-    """
-    static inline size_t cantstop_small_int(PyObject *value) {
-        if (!PyLong_CheckExact(value)) return 0;
-    #if PY_VERSION_HEX >= 0x030C0000
-        if (!PyUnstable_Long_IsCompact((PyLongObject *)value)) return 0;
-        return (size_t)PyUnstable_Long_CompactValue((PyLongObject *)value);
-    #else
-        return Py_SIZE(value) == 1 ? ((PyLongObject *)value)->ob_digit[0] : 0;
-    #endif
-    }
-    """
+cdef extern from "_small_int.h":
     # The value of a small positive int, without a call. Anything else gives 0 or a huge number.
     size_t small_int "cantstop_small_int"(PyObject* value) noexcept
 

@@ -59,7 +59,7 @@ cdef object call_hook(Rules rules, Hook hook, Py_ssize_t index, tuple arguments)
     finally:
         calls.pop()
     if hook == MOVES and type(answer) is tuple and len(<tuple>answer) > MAX_MOVES:
-        raise blame(rules, hook, index, answer, f"that is more than {<int>MAX_MOVES} moves")
+        raise bad_answer(rules, hook, index, answer, f"that is more than {<int>MAX_MOVES} moves")
     return answer
 
 
@@ -74,7 +74,7 @@ cdef object listed_moves(moves):
     return tuple(listed)
 
 
-cdef object blame(Rules rules, Hook hook, Py_ssize_t index, answer, problem):
+cdef object bad_answer(Rules rules, Hook hook, Py_ssize_t index, answer, problem):
     """The error for a hook that returned something impossible."""
     name = type(rules.overrides[<int>hook][index][0]).__name__
     return VariantError(f"{name}.{HOOKS[<int>hook]} returned {show(answer)}: {problem}")

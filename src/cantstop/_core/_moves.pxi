@@ -56,16 +56,16 @@ cdef tuple checked_moves(State state, Py_ssize_t index, answer, tuple known):
     cdef Rules rules = state.shared.rules
     cdef set moves = set()
     if type(answer) is not tuple:
-        raise blame(rules, MOVES, index, answer, "it must return an iterable of moves")
+        raise bad_answer(rules, MOVES, index, answer, "it must return an iterable of moves")
     for given in <tuple>answer:
         try:
             move = tuple(sorted(integers(given, "a move", MAX_STEPS)))
         except TypeError as error:
-            raise blame(rules, MOVES, index, answer, error) from None
+            raise bad_answer(rules, MOVES, index, answer, error) from None
         if len(move) > MAX_STEPS:
-            raise blame(rules, MOVES, index, given, f"a move has at most {<int>MAX_STEPS} steps")
+            raise bad_answer(rules, MOVES, index, given, f"a move has at most {<int>MAX_STEPS} steps")
         if move not in known and walked(state, move) is None:
-            raise blame(rules, MOVES, index, given, f"not every step is playable in {state!r}")
+            raise bad_answer(rules, MOVES, index, given, f"not every step is playable in {state!r}")
         moves.add(move)
     return tuple(sorted(moves))
 
@@ -93,5 +93,5 @@ cdef int landing(State state, unsigned column) except -1:
         try:
             height = bounded(answer, "the height", lowest, rules.book.top[column])
         except (TypeError, CantStopError) as error:
-            raise blame(rules, LANDING, index, answer, f"on column {column} {error}") from None
+            raise bad_answer(rules, LANDING, index, answer, f"on column {column} {error}") from None
     return height

@@ -40,9 +40,9 @@ cdef int checked_outcome(Rules rules, Py_ssize_t index, answer) except -1:
         for player in winners:
             outcome |= 1u << <int>bounded(player, "a winner", 0, rules.book.players - 1)
     except (TypeError, CantStopError) as error:
-        raise blame(rules, OUTCOME, index, answer, error) from None
+        raise bad_answer(rules, OUTCOME, index, answer, error) from None
     if len(set(winners)) != len(winners):
-        raise blame(rules, OUTCOME, index, answer, "it names a winner twice")
+        raise bad_answer(rules, OUTCOME, index, answer, "it names a winner twice")
     return outcome
 
 

@@ -9,7 +9,7 @@ from libc.string cimport memcmp, memcpy
 
 from .._engine cimport _kernel as kernel
 from ._arguments cimport bounded, integers, read_roll, small_int
-from ._hooks cimport blame, call_hook, in_force
+from ._hooks cimport bad_answer, call_hook, in_force
 from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, OVER, ROLL, Roll, Rulebook, has
 from ._position cimport heights_on, read_board, read_data, read_markers, read_only
 from ._public cimport publish, replace_constructor

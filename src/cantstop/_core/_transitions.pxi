@@ -90,10 +90,10 @@ cdef State amended(Rules rules, Hook hook, tuple context, State state):
     for index in range(in_force(rules, hook)):
         answer = call_hook(rules, hook, index, context + (state,))
         if not isinstance(answer, State):
-            raise blame(rules, hook, index, answer, "it must return a State")
+            raise bad_answer(rules, hook, index, answer, "it must return a State")
         state = answer
         if state.shared.rules is not rules and state.shared.rules != rules:
-            raise blame(rules, hook, index, answer, "that State has other rules")
+            raise bad_answer(rules, hook, index, answer, "that State has other rules")
     return state
 
 
@@ -108,6 +108,6 @@ cdef bint stop_allowed(State state) except -1:
     for index in range(in_force(rules, MAY_STOP)):
         answer = call_hook(rules, MAY_STOP, index, (state, allowed))
         if not isinstance(answer, bool):
-            raise blame(rules, MAY_STOP, index, answer, "it must return True or False")
+            raise bad_answer(rules, MAY_STOP, index, answer, "it must return True or False")
         allowed = answer is True
     return allowed

@@ -6,10 +6,10 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
 from cantstop._core._arguments cimport bounded
-from cantstop._game._bot cimport CompiledBot, Mind
+from cantstop._game._bot cimport CompiledBot, BotState
 from cantstop._expert.formula cimport Formula, begin_guessing, fit_formula, guess
 from cantstop._expert.judge cimport (
-    Brain,
+    Evaluator,
     Judge,
     Prospect,
     appraise,
@@ -20,7 +20,7 @@ from cantstop._expert.judge cimport (
     prefers_stop,
     take_risk,
 )
-from cantstop._expert.model cimport Shelf
+from cantstop._expert.model cimport ModelSet
 from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
 from cantstop._engine._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
 from cantstop._core._public cimport publish
@@ -35,7 +35,7 @@ from cantstop._expert.weights import read_weights, shipped_weights
 cdef dict BLURS = {"beginner": 4.0, "casual": 1.5, "skilled": 0.8, "strong": 0.4, "expert": 0}
 
 
-cdef struct View:  # of one turn: by the networks if `judge.brain` is set, else by the formula
+cdef struct View:  # of one turn: by the networks if `judge.evaluator` is set, else by the formula
     Judge judge
     Formula formula
 
@@ -59,22 +59,22 @@ cdef class Expert(CompiledBot):
     cdef str name
     cdef float blur
     cdef bytes weights
-    cdef Shelf shelf
-    cdef list shelves  # every one it has had: a second __init__ must not free one that is in use
+    cdef ModelSet model_set
+    cdef list model_sets  # every one it has had: a second __init__ must not free one that is in use
 
     def __cinit__(self):
-        self.name, self.shelf, self.shelves = "expert", <Shelf?>shipped_weights(), []
-        self.shelves.append(self.shelf)
+        self.name, self.model_set, self.model_sets = "expert", <ModelSet?>shipped_weights(), []
+        self.model_sets.append(self.model_set)
 
     def __init__(self, level="expert", *, weights=None):
         cdef str name = name_of(level)
         if weights is not None and not isinstance(weights, bytes):
             raise TypeError(f"weights must be the bytes of a weights file, not {show(weights)}")
         cdef bytes data = None if weights is None else bytes(memoryview(weights))
-        cdef Shelf shelf = <Shelf?>(shipped_weights() if data is None else read_weights(data))
+        model_set = <ModelSet?>(shipped_weights() if data is None else read_weights(data))
         with cython.critical_section(self):
-            self.shelves.append(shelf)
-            self.name, self.blur, self.weights, self.shelf = name, BLURS[name], data, shelf
+            self.model_sets.append(model_set)
+            self.name, self.blur, self.weights, self.model_set = name, BLURS[name], data, model_set
 
     @property
     def level(self):
@@ -98,7 +98,7 @@ cdef class Expert(CompiledBot):
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil:
         cdef View view
         cdef Turn turns[CANDIDATES]
@@ -123,7 +123,7 @@ cdef class Expert(CompiledBot):
         return candidates[best]
 
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
         cdef View view
         cdef Prospect prospect
@@ -191,29 +191,29 @@ cdef tuple settings_of(Expert bot):
 cdef void look_at(
     Expert bot, const Rulebook* book, const Board* board, int player, View* view
 ) noexcept nogil:
-    cdef const Brain* brain = bot.shelf.find(book)
+    cdef const Evaluator* evaluator = bot.model_set.find(book)
     cdef bint contested = False, decided = False
     cdef int each
     for each in range(book.players):
         contested |= can_win(book, board, each)
         decided |= board.claim_count[each] >= book.columns_to_win  # a variant may play on
-    if brain and contested and not decided:
-        begin_judging(&view.judge, brain, book, board, player)
+    if evaluator and contested and not decided:
+        begin_judging(&view.judge, evaluator, book, board, player)
     else:
         fit_formula(book, &view.formula)
         begin_guessing(&view.judge, &view.formula, book, board, player)
 
 
 cdef inline bint searches(Expert bot, const View* view) noexcept nogil:
-    return view.judge.brain != NULL and bot.blur == 0
+    return view.judge.evaluator != NULL and bot.blur == 0
 
 
 cdef inline bint same_scale(const View* one, const View* other) noexcept nogil:
-    return one.judge.brain == other.judge.brain and one.judge.goal == other.judge.goal
+    return one.judge.evaluator == other.judge.evaluator and one.judge.goal == other.judge.goal
 
 
 cdef void glance(const View* view, const Turn* turn, Prospect* prospect) noexcept nogil:
-    if view.judge.brain:
+    if view.judge.evaluator:
         appraise(&view.judge, turn, prospect)
     else:
         guess(&view.judge, &view.formula, turn, prospect)

@@ -3,7 +3,7 @@
 
 from cantstop._expert.inputs cimport seated
 from cantstop._expert.judge cimport (
-    Brain,
+    Evaluator,
     Judge,
     Prospect,
     Worth,
@@ -12,7 +12,7 @@ from cantstop._expert.judge cimport (
     merit,
     prefers_stop,
 )
-from cantstop._expert.model cimport Shelf
+from cantstop._expert.model cimport ModelSet
 from cantstop._expert.search cimport list_turns, look_ahead, weigh_moves, weigh_stop
 from cantstop._engine._kernel cimport CANDIDATES, DECIDE, ROLL, STACK, Roll, Turn, offers
 from cantstop._core._rolls cimport move_of
@@ -25,7 +25,7 @@ from cantstop._expert.weights import shipped_weights
 
 def check(State state not None):
     """Refuse a position whose rules the shipped weights were not trained for."""
-    brain_for(state.shared.rules)
+    evaluator_for(state.shared.rules)
 
 
 def weigh(State state not None):
@@ -33,14 +33,14 @@ def weigh(State state not None):
 
     The values are each player's chance to win, or in solitaire the turns to go.
     """
-    cdef const Brain* brain = brain_for(state.shared.rules)
+    cdef const Evaluator* evaluator = evaluator_for(state.shared.rules)
     cdef const Turn* turn = &state.turn
     cdef Judge judge
     cdef Worth worth
     cdef Prospect prospect
     if turn.outcome:
         return []
-    begin_judging(&judge, brain, &state.shared.rules.book, &state.shared.board, turn.player)
+    begin_judging(&judge, evaluator, &state.shared.rules.book, &state.shared.board, turn.player)
     if turn.phase == ROLL:
         look_ahead(&judge, turn, 1, &worth)
         return [("roll", None, values_of(&judge, turn, &worth))]
@@ -83,15 +83,15 @@ cdef tuple values_of(const Judge* judge, const Turn* turn, const Worth* worth):
     ])
 
 
-cdef const Brain* brain_for(Rules rules) except NULL:
-    cdef Shelf shelf = <Shelf?>shipped_weights()
-    cdef const Brain* brain = shelf.find(&rules.book)
+cdef const Evaluator* evaluator_for(Rules rules) except NULL:
+    cdef ModelSet model_set = <ModelSet?>shipped_weights()
+    cdef const Evaluator* evaluator = model_set.find(&rules.book)
     if rules.hooked & ~(1u << <int>SETUP):
         reason = f"the variants {show(list(rules.variants))}"
     elif rules.book.occupied != STACK:
         reason = f"occupied={rules.occupied!r}"
-    elif brain:
-        return brain
+    elif evaluator:
+        return evaluator
     elif rules.heights != Rules().heights:
         reason = f"heights={rules.heights}"
     elif rules.markers != 3:

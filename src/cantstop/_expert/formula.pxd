@@ -71,7 +71,7 @@ cdef inline void set_merit(const Judge* judge, Worth* worth, float value) noexce
 cdef inline void begin_guessing(
     Judge* judge, const Formula* formula, const Rulebook* book, const Board* board, int player
 ) noexcept nogil:
-    judge.brain, judge.book, judge.board, judge.goal = NULL, book, board, 0
+    judge.evaluator, judge.book, judge.board, judge.goal = NULL, book, board, 0
     set_merit(judge, &judge.bust, score(book, formula, board, player, board.banked[player]))
 
 

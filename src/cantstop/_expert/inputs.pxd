@@ -13,7 +13,7 @@ cdef enum:
     RISK_ROWS = 9
 
 
-cdef struct Layout:  # where each group of rows begins
+cdef struct InputRows:  # where each group of rows begins
     int tokens[ROW]
     int board_rows  # the rows before this describe a board; the rest, a turn
     int markers[ROW]
@@ -23,7 +23,7 @@ cdef struct Layout:  # where each group of rows begins
     int turn_rows
 
 
-cdef inline void lay_out(const Rulebook* book, Layout* layout) noexcept nogil:
+cdef inline void lay_out(const Rulebook* book, InputRows* layout) noexcept nogil:
     cdef int column, row = book.players * <int>NEED_ROWS
     for column in range(2, 2 * book.sides + 1):
         layout.tokens[column] = row
@@ -44,7 +44,7 @@ cdef inline int seated(const Rulebook* book, int player, int seat) noexcept nogi
 
 
 cdef inline void show_board(
-    const Layout* layout, const Rulebook* book, const Board* board, int player, Inputs* inputs
+    const InputRows* layout, const Rulebook* book, const Board* board, int player, Inputs* inputs
 ) noexcept nogil:
     cdef const unsigned char* tokens[MAX_PLAYERS]
     cdef int seat, column, row, height, top, rival, here, there
@@ -68,7 +68,7 @@ cdef inline void show_board(
 
 
 cdef inline void show_turn(
-    const Layout* layout,
+    const InputRows* layout,
     const Rulebook* book,
     const Turn* turn,
     float stake,

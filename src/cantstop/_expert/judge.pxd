@@ -5,13 +5,13 @@ The board network values the board that a turn leaves. The turn network says by 
 more successful roll, and the best play after it, changes the value of stopping now.
 """
 
-from cantstop._expert.inputs cimport Layout, seated, show_board, show_turn
+from cantstop._expert.inputs cimport InputRows, seated, show_board, show_turn
 from cantstop._expert.network cimport OUTPUTS, Activity, Inputs, Network, exponential, run
 from cantstop._engine._kernel cimport Board, Rulebook, Turn, bust_throws, may_stop, stop
 
 
-cdef struct Brain:  # all that is known about one set of rules
-    Layout layout
+cdef struct Evaluator:  # all that is known about one set of rules
+    InputRows layout
     Network board_network
     Network turn_network
     float* risks  # the chance of a bust, by the mask of playable columns shifted down by 2
@@ -24,7 +24,7 @@ cdef struct Worth:
 
 
 cdef struct Judge:  # for the positions of one turn
-    const Brain* brain
+    const Evaluator* evaluator
     const Rulebook* book
     const Board* board
     int goal  # the outcome to play for: a win, or a draw once a win is out of reach
@@ -60,21 +60,21 @@ cdef inline bint can_win(const Rulebook* book, const Board* board, int player) n
 
 
 cdef inline void rescale(
-    const Brain* brain, const float* outputs, float strength, Worth* worth
+    const Evaluator* evaluator, const float* outputs, float strength, Worth* worth
 ) noexcept nogil:
     """Apply a network's outputs, which are logarithms of factors."""
     cdef float total = 0
     cdef int each
-    for each in range(brain.outcomes):
+    for each in range(evaluator.outcomes):
         worth.of[each] *= exponential(outputs[each] * strength)
         total += worth.of[each]
-    if brain.outcomes > 1:
-        for each in range(brain.outcomes):
+    if evaluator.outcomes > 1:
+        for each in range(evaluator.outcomes):
             worth.of[each] /= total
 
 
 cdef inline void value_board(
-    const Brain* brain,
+    const Evaluator* evaluator,
     const Rulebook* book,
     const Board* board,
     int player,
@@ -84,24 +84,24 @@ cdef inline void value_board(
 ) noexcept nogil:
     """The worth of an unfinished board once a player's turn is over."""
     cdef int each
-    show_board(&brain.layout, book, board, player, inputs)
-    run(&brain.board_network, inputs, activity)
+    show_board(&evaluator.layout, book, board, player, inputs)
+    run(&evaluator.board_network, inputs, activity)
     for each in range(OUTPUTS):
-        worth.of[each] = each < brain.outcomes
-    if brain.outcomes > book.players:
+        worth.of[each] = each < evaluator.outcomes
+    if evaluator.outcomes > book.players:
         for each in range(book.players):
             worth.of[each] = can_win(book, board, seated(book, player, each))
-    rescale(brain, activity.outputs, 1, worth)
+    rescale(evaluator, activity.outputs, 1, worth)
     worth.of[0] += book.players == 1
 
 
 cdef inline void value_success(
-    const Brain* brain, const Prospect* prospect, Activity* activity, Worth* worth
+    const Evaluator* evaluator, const Prospect* prospect, Activity* activity, Worth* worth
 ) noexcept nogil:
     """The worth of rolling again, given that the roll does not bust."""
-    run(&brain.turn_network, &prospect.inputs, activity)
+    run(&evaluator.turn_network, &prospect.inputs, activity)
     worth[0] = prospect.stop
-    rescale(brain, activity.outputs, 0.25, worth)
+    rescale(evaluator, activity.outputs, 0.25, worth)
 
 
 cdef inline void value_ending(
@@ -118,13 +118,13 @@ cdef inline void value_ending(
 
 
 cdef inline void begin_judging(
-    Judge* judge, const Brain* brain, const Rulebook* book, const Board* board, int player
+    Judge* judge, const Evaluator* evaluator, const Rulebook* book, const Board* board, int player
 ) noexcept nogil:
     cdef Inputs inputs
     cdef Activity activity
-    judge.brain, judge.book, judge.board = brain, book, board
+    judge.evaluator, judge.book, judge.board = evaluator, book, board
     judge.goal = 0 if can_win(book, board, player) else book.players
-    value_board(brain, book, board, player, &inputs, &activity, &judge.bust)
+    value_board(evaluator, book, board, player, &inputs, &activity, &judge.bust)
 
 
 cdef inline float merit(const Judge* judge, const Worth* worth) noexcept nogil:
@@ -147,13 +147,13 @@ cdef inline void take_risk(const Judge* judge, float risk, Worth* worth) noexcep
 
 cdef inline void appraise(const Judge* judge, const Turn* turn, Prospect* prospect) noexcept nogil:
     """Value both choices of a position in DECIDE, without search."""
-    cdef const Brain* brain = judge.brain
+    cdef const Evaluator* evaluator = judge.evaluator
     cdef Board board = judge.board[0]
     cdef Turn after = turn[0]
     cdef Activity activity
     cdef float stake
     stop(judge.book, &board, &after)
-    prospect.risk = brain.risks[turn.playable >> 2]
+    prospect.risk = evaluator.risks[turn.playable >> 2]
     prospect.may_stop = may_stop(judge.book, judge.board, turn)
     prospect.final = after.outcome != 0
     if prospect.final:
@@ -161,12 +161,12 @@ cdef inline void appraise(const Judge* judge, const Turn* turn, Prospect* prospe
         prospect.roll = prospect.stop
     else:
         value_board(
-            brain, judge.book, &board, turn.player, &prospect.inputs, &activity, &prospect.stop
+            evaluator, judge.book, &board, turn.player, &prospect.inputs, &activity, &prospect.stop
         )
         stake = lead(judge, merit(judge, &prospect.stop), merit(judge, &judge.bust))
         stake = max(stake, <float>0)
-        show_turn(&brain.layout, judge.book, turn, stake, prospect.risk, &prospect.inputs)
-        value_success(brain, prospect, &activity, &prospect.roll)
+        show_turn(&evaluator.layout, judge.book, turn, stake, prospect.risk, &prospect.inputs)
+        value_success(evaluator, prospect, &activity, &prospect.roll)
     take_risk(judge, prospect.risk, &prospect.roll)
 
 

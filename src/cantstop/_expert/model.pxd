@@ -1,6 +1,6 @@
 cimport cython
 
-from cantstop._expert.judge cimport Brain
+from cantstop._expert.judge cimport Evaluator
 from cantstop._engine._kernel cimport Rulebook
 from cantstop._core._rules cimport Rules
 
@@ -8,7 +8,7 @@ from cantstop._core._rules cimport Rules
 @cython.final
 cdef class Model:
     cdef readonly Rules rules
-    cdef Brain brain
+    cdef Evaluator evaluator
     cdef float* weights  # the board network's, then the turn network's
     cdef Py_ssize_t weight_count
     cdef void* memory
@@ -19,11 +19,11 @@ cdef enum:
 
 
 @cython.final
-cdef class Shelf:
+cdef class ModelSet:
     cdef readonly tuple models
     cdef int count
     cdef const Rulebook* books[MOST_MODELS]
-    cdef const Brain* brains[MOST_MODELS]
+    cdef const Evaluator* evaluators[MOST_MODELS]
 
-    # The brain for these players, heights, markers and columns to win, or NULL.
-    cdef const Brain* find(self, const Rulebook* book) noexcept nogil
+    # The evaluator for these players, heights, markers and columns to win, or NULL.
+    cdef const Evaluator* find(self, const Rulebook* book) noexcept nogil

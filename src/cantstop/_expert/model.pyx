@@ -6,8 +6,8 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcmp
 
-from cantstop._expert.inputs cimport Layout, lay_out
-from cantstop._expert.judge cimport Brain, count_outcomes, list_risks
+from cantstop._expert.inputs cimport InputRows, lay_out
+from cantstop._expert.judge cimport Evaluator, count_outcomes, list_risks
 from cantstop._expert.network cimport WIDE, Dense, Network
 from cantstop._engine._kernel cimport Rulebook
 from cantstop._core._rules cimport Rules
@@ -31,7 +31,7 @@ cdef Network network_at(float* weights, int rows) noexcept:
 
 def packed_size(Rules rules not None):
     """The bytes that the weights for some rules take. Refuses rules that no model can learn."""
-    cdef Layout layout
+    cdef InputRows layout
     if rules.variants or rules.occupied != "stack":
         raise CantStopError("a model cannot learn variants, or any occupied rule but 'stack'")
     if rules.book.sides > MOST_SIDES or rules.heights != rules.heights[::-1]:
@@ -49,7 +49,7 @@ cdef class Model:
 
     def __cinit__(self, Rules rules not None, bytes packed not None):
         cdef const unsigned char* stored = packed
-        cdef Layout* layout = &self.brain.layout
+        cdef InputRows* layout = &self.evaluator.layout
         cdef Py_ssize_t each, size = packed_size(rules)
         if len(packed) != size:
             raise CantStopError(f"these rules need {size} bytes of weights, not {len(packed)}")
@@ -66,13 +66,13 @@ cdef class Model:
                 <float>(stored[2 * each] + 256 * <signed char>stored[2 * each + 1]) / <float>UNIT
             )
         lay_out(&rules.book, layout)
-        self.brain.board_network = network_at(self.weights, layout.board_rows)
-        self.brain.turn_network = network_at(
+        self.evaluator.board_network = network_at(self.weights, layout.board_rows)
+        self.evaluator.turn_network = network_at(
             self.weights + network_size(layout.board_rows), layout.turn_rows
         )
-        self.brain.outcomes = count_outcomes(&rules.book)
-        self.brain.risks = self.weights + self.weight_count
-        list_risks(&rules.book, self.brain.risks)
+        self.evaluator.outcomes = count_outcomes(&rules.book)
+        self.evaluator.risks = self.weights + self.weight_count
+        list_risks(&rules.book, self.evaluator.risks)
 
     def __dealloc__(self):
         PyMem_Free(self.memory)
@@ -89,7 +89,7 @@ cdef class Model:
 
 
 @cython.final
-cdef class Shelf:
+cdef class ModelSet:
     """Models that can be looked up by their rules without the GIL."""
 
     def __cinit__(self, tuple models not None):
@@ -98,11 +98,12 @@ cdef class Shelf:
             raise CantStopError(f"at most {<int>MOST_MODELS} models fit, not {len(models)}")
         for item in models:
             model = <Model?>item
-            self.books[self.count], self.brains[self.count] = &model.rules.book, &model.brain
+            self.books[self.count] = &model.rules.book
+            self.evaluators[self.count] = &model.evaluator
             self.count += 1
         self.models = models
 
-    cdef const Brain* find(self, const Rulebook* book) noexcept nogil:
+    cdef const Evaluator* find(self, const Rulebook* book) noexcept nogil:
         cdef const Rulebook* known
         cdef int each
         for each in range(self.count):
@@ -113,5 +114,5 @@ cdef class Shelf:
                 and known.markers == book.markers
                 and memcmp(known.top, book.top, sizeof(book.top)) == 0
             ):
-                return self.brains[each]
+                return self.evaluators[each]
         return NULL

@@ -7,7 +7,7 @@ from pkgutil import get_data
 
 from .._core._errors import CantStopError, FormatError
 from .._core._rules import Rules
-from .model import Model, Shelf, packed_size
+from .model import Model, ModelSet, packed_size
 
 MAGIC = b"CANTSTOP"
 VERSION = 1
@@ -16,7 +16,7 @@ HEADER = struct.Struct("<8sHH")  # magic, version, models
 RULES = struct.Struct("<4B")  # players, markers, columns to win, columns
 CHECKSUM = struct.Struct("<I")
 
-_shipped: list[Shelf] = []
+_shipped: list[ModelSet] = []
 
 
 def write_weights(models: Sequence[Model]) -> bytes:
@@ -28,7 +28,7 @@ def write_weights(models: Sequence[Model]) -> bytes:
     return bytes(data + CHECKSUM.pack(zlib.crc32(data)))
 
 
-def read_weights(data: bytes) -> Shelf:
+def read_weights(data: bytes) -> ModelSet:
     """The models in a file. Anything wrong with it is a FormatError."""
     if len(data) < HEADER.size + CHECKSUM.size or not data.startswith(MAGIC):
         raise FormatError(f"not a weights file: one begins with {MAGIC!r} and ends in a checksum")
@@ -62,10 +62,10 @@ def read_weights(data: bytes) -> Shelf:
             raise FormatError(f"cannot read model {number} of the weights: {error}") from None
     if rest:
         raise FormatError(f"the weights have {len(rest)} bytes after their last model")
-    return Shelf(tuple(models.values()))
+    return ModelSet(tuple(models.values()))
 
 
-def shipped_weights() -> Shelf:
+def shipped_weights() -> ModelSet:
     """The package's own models, which are read on first use."""
     if not _shipped:
         _shipped.append(read_weights(get_data(__name__, "standard.weights") or b""))

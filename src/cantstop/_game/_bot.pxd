@@ -5,33 +5,33 @@ from .._core._rules cimport Rules
 from .._core._state cimport State
 
 
-cdef struct Mind:  # what one bot keeps while it plays; no two threads share one
+cdef struct BotState:  # what one bot keeps while it plays; no two threads share one
     # The bot's random stream. A bot that draws on it offers a `for_game(seed)` whose result
     # starts from `key_of(seed)`, as the simulator does.
-    uint64_t luck
+    uint64_t rng
     # `scratch_size` bytes for a cache, zero at first and kept from game to game under the same
     # rules. No decision may depend on what was cached.
     void* scratch
 
 
 cdef class CompiledBot:
-    cdef Mind mind  # for calls from Python
-    cdef Rules rules_in_mind
+    cdef BotState bot_state  # for calls from Python
+    cdef Rules prepared_rules
 
     # Raises if the bot cannot play these rules. It is called before any method below.
     cdef int check_rules(self, Rules rules) except -1
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil
 
-    # Several threads call these two at once, so they change nothing but `mind`.
+    # Several threads call these two at once, so they change nothing but `bot_state`.
     # `offered` is the kernel's `offers` or a part of it, never empty; the result is the number
     # of one of its bits. `turn.roll` is set.
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil
     # Asked in DECIDE, and only where stopping is allowed.
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil
 
     # Asked in their place where variants have hooks. By default they ask the two above, about
@@ -44,5 +44,5 @@ cdef class CompiledBot:
 cdef bint plays_in_kernel(bot) except -1
 cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves)
 cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1
-cdef int open_mind(Mind* mind, CompiledBot bot, const Rulebook* book) except -1
-cdef void close_mind(Mind* mind) noexcept
+cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* book) except -1
+cdef void free_bot_state(BotState* bot_state) noexcept

@@ -1,9 +1,9 @@
 """The base of the compiled bots: one strategy serves both the simulator and calls from Python."""
 
 cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
 
 from .._engine._kernel cimport CANDIDATES, MOVE, offers
+from .._core._memory cimport allocate, release
 from .._core._rolls cimport move_of
 from .._core._state cimport moves_for
 
@@ -14,7 +14,7 @@ from .._core._errors import IllegalActionError
 
 cdef class CompiledBot:
     def __dealloc__(self):
-        close_mind(&self.mind)
+        free_bot_state(&self.bot_state)
 
     def choose_move(self, State state not None):
         """The move to play with the dice that wait in ``state``."""
@@ -48,7 +48,7 @@ cdef class CompiledBot:
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil:
         cdef unsigned candidate = 0
         while not offered >> candidate & 1:
@@ -56,7 +56,7 @@ cdef class CompiledBot:
         return candidate
 
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
         return True
 
@@ -80,13 +80,13 @@ cdef class CompiledBot:
 
 cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves):
     with cython.critical_section(bot):
-        keep_in_mind(bot, state.shared.rules)
+        prepare_for(bot, state.shared.rules)
         return bot.choose_under_hooks(state, moves)
 
 
 cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1:
     with cython.critical_section(bot):
-        keep_in_mind(bot, state.shared.rules)
+        prepare_for(bot, state.shared.rules)
         return bot.stops_under_hooks(state)
 
 
@@ -94,41 +94,37 @@ cdef int choose_for(CompiledBot bot, State state, unsigned offered) except -1:
     cdef const Rulebook* book = &state.shared.rules.book
     cdef const Roll* roll = &book.rolls[state.turn.roll]
     with cython.critical_section(bot):
-        keep_in_mind(bot, state.shared.rules)
-        return bot.choose(book, &state.shared.board, &state.turn, roll, offered, &bot.mind)
+        prepare_for(bot, state.shared.rules)
+        return bot.choose(book, &state.shared.board, &state.turn, roll, offered, &bot.bot_state)
 
 
 cdef bint stops_for(CompiledBot bot, State state) except -1:
     with cython.critical_section(bot):
-        keep_in_mind(bot, state.shared.rules)
-        return bot.stops(&state.shared.rules.book, &state.shared.board, &state.turn, &bot.mind)
+        prepare_for(bot, state.shared.rules)
+        return bot.stops(&state.shared.rules.book, &state.shared.board, &state.turn, &bot.bot_state)
 
 
-cdef int keep_in_mind(CompiledBot bot, Rules rules) except -1:
+cdef int prepare_for(CompiledBot bot, Rules rules) except -1:
     # A loop, since dropping the former rules can run Python code, and so another thread.
-    while bot.rules_in_mind is not rules:
+    while bot.prepared_rules is not rules:
         bot.check_rules(rules)
-        open_mind(&bot.mind, bot, &rules.book)
-        bot.rules_in_mind = rules
+        init_bot_state(&bot.bot_state, bot, &rules.book)
+        bot.prepared_rules = rules
     return 0
 
 
-cdef int open_mind(Mind* mind, CompiledBot bot, const Rulebook* book) except -1:
-    """Give a mind, zeroed or in use, fresh scratch space."""
+cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* book) except -1:
+    """Give a bot_state, zeroed or in use, fresh scratch space."""
     cdef size_t size = bot.scratch_size(book)
-    cdef void* scratch = NULL
-    if size:
-        scratch = PyMem_Calloc(size, 1)
-        if not scratch:
-            raise MemoryError
-    close_mind(mind)
-    mind.scratch = scratch
+    cdef void* scratch = allocate(size, 1) if size else NULL
+    free_bot_state(bot_state)
+    bot_state.scratch = scratch
     return 0
 
 
-cdef void close_mind(Mind* mind) noexcept:
-    PyMem_Free(mind.scratch)
-    mind.scratch = NULL
+cdef void free_bot_state(BotState* bot_state) noexcept:
+    release(bot_state.scratch)
+    bot_state.scratch = NULL
 
 
 cdef bint plays_in_kernel(bot) except -1:

@@ -8,6 +8,7 @@ from typing import SupportsIndex
 
 from .._core._arguments import bounded, sequence
 from .._core._errors import CantStopError, show
+from .._core._limits import MAX_PLAYERS
 from .._core._rules import Rules
 from .._core._state import State
 from ..bots import Bot
@@ -18,7 +19,6 @@ from ._tally import Tally
 
 __all__ = ["Results", "simulate"]
 
-MAX_BOTS = 6
 MAX_GAMES = 10**15
 
 
@@ -50,9 +50,9 @@ def simulate(
     :param progress: called as ``progress(done, games)`` on this thread, after each batch.
     :param max_turns: a game that has not ended after this many turns is unfinished.
     """
-    players = sequence(bots, "bots", MAX_BOTS)
-    if not 1 <= len(players) <= MAX_BOTS:
-        raise CantStopError(f"a game takes 1 to {MAX_BOTS} bots, not {show(bots)}")
+    players = sequence(bots, "bots", MAX_PLAYERS)
+    if not 1 <= len(players) <= MAX_PLAYERS:
+        raise CantStopError(f"a game takes 1 to {MAX_PLAYERS} bots, not {show(bots)}")
     games = bounded(games, "games", 1, MAX_GAMES)
     if threads is not None:
         threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)

@@ -15,7 +15,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from .._engine cimport _kernel as kernel
-from .._game._bot cimport CompiledBot, Mind, close_mind, open_mind
+from .._game._bot cimport CompiledBot, BotState, free_bot_state, init_bot_state
 from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, Board, Roll, Rulebook, Turn
 from .._engine._random cimport key_of
 from ..bots._random_bot cimport Random, random_choice, random_stop
@@ -27,7 +27,7 @@ cdef enum:
 
 
 cdef struct Seat:
-    uint64_t luck
+    uint64_t rng
     uint64_t stop_below  # of a Random
 
 
@@ -36,7 +36,7 @@ cdef struct Lane:
     uint64_t key, rolls
     # What one stage of a sweep leaves for the next.
     const Roll* roll
-    uint64_t luck_before
+    uint64_t rng_before
     uint32_t offered
     uint8_t move[2]
     Seat mover  # a copy of the player's seat, at an address that is known early
@@ -49,22 +49,22 @@ cdef struct Lane:
 
 def play(Match match not None, uint64_t first, uint64_t count):
     """The Tally of `count` games, from number `first` on."""
-    cdef Hall hall = Hall(match, first, count)
+    cdef Lanes lanes = Lanes(match, first, count)
     cdef bint finished = False
     while not finished:
         match.check_wanted()
         with nogil:
-            finished = hall.play_for_a_while()
-    return match.tally(&hall.counts)
+            finished = lanes.play_for_a_while()
+    return match.tally(&lanes.counts)
 
 
 @cython.final
 @cython.internal
-cdef class Hall:
+cdef class Lanes:
     cdef Match match
     cdef const Rulebook* book
     cdef PyObject* bots[MAX_PLAYERS]
-    cdef Mind minds[MAX_PLAYERS]  # by bot, like the next
+    cdef BotState bot_states[MAX_PLAYERS]  # by bot, like the next
     cdef uint64_t stop_below[MAX_PLAYERS]
     cdef bint all_random
     cdef uint64_t next_game, games_left
@@ -72,7 +72,7 @@ cdef class Hall:
     cdef Lane* lanes
     cdef size_t width  # the lanes in use, which are the first ones
     cdef uint64_t vacant  # a bit for each of those whose game has ended
-    # Python puts the threads' Halls side by side; this keeps them out of each other's cache lines.
+    # Python puts the threads' Lanes side by side; this keeps them out of each other's cache lines.
     cdef uint8_t gap[256]
 
     def __cinit__(self, Match match not None, uint64_t first, uint64_t count):
@@ -86,7 +86,7 @@ cdef class Hall:
         for number, bot in enumerate(match.bots):
             self.bots[number] = <PyObject*>bot
             (<CompiledBot?>bot).check_rules(match.start.shared.rules)
-            open_mind(&self.minds[number], bot, self.book)
+            init_bot_state(&self.bot_states[number], bot, self.book)
             if isinstance(bot, Random):
                 self.stop_below[number] = (<Random>bot).stop_below
             else:
@@ -100,7 +100,7 @@ cdef class Hall:
     def __dealloc__(self):
         cdef int number
         for number in range(MAX_PLAYERS):
-            close_mind(&self.minds[number])
+            free_bot_state(&self.bot_states[number])
         PyMem_Free(self.lanes)
 
     cdef bint play_for_a_while(self) noexcept nogil:
@@ -164,20 +164,20 @@ cdef class Hall:
             lane.turns += 1
             lane.mover = lane.seats[lane.turn.player]
 
-    cdef inline void bust(self, const Rulebook* book, Lane* lane, uint64_t luck) noexcept nogil:
-        lane.seats[lane.turn.player].luck = luck
+    cdef inline void bust(self, const Rulebook* book, Lane* lane, uint64_t rng) noexcept nogil:
+        lane.seats[lane.turn.player].rng = rng
         kernel.pass_turn(book, &lane.board, &lane.turn)
         self.count_turn(lane)
 
     cdef inline void stop(self, const Rulebook* book, Lane* lane) noexcept nogil:
-        lane.seats[lane.turn.player].luck = lane.mover.luck
+        lane.seats[lane.turn.player].rng = lane.mover.rng
         kernel.stop(book, &lane.board, &lane.turn)
         self.count_turn(lane)
 
     cdef void play_roll(self, Lane* lane) noexcept nogil:
         cdef size_t roll = next_roll(self.book, lane.key, &lane.rolls)
         if kernel.busts(&lane.turn, &self.book.rolls[roll]):
-            self.bust(self.book, lane, lane.mover.luck)
+            self.bust(self.book, lane, lane.mover.rng)
         else:
             kernel.await_move(&lane.turn, roll)
             self.ask_bot(lane)
@@ -189,18 +189,18 @@ cdef class Hall:
         cdef Turn* turn = &lane.turn
         cdef const Roll* roll = &book.rolls[turn.roll]
         cdef PyObject* bot = self.bots[lane.bots[turn.player]]
-        cdef Mind* mind = &self.minds[lane.bots[turn.player]]
+        cdef BotState* bot_state = &self.bot_states[lane.bots[turn.player]]
         cdef unsigned chosen
         cdef bint stops = False
-        mind.luck = lane.mover.luck
+        bot_state.rng = lane.mover.rng
         if turn.phase == MOVE:
             chosen = (<CompiledBot>bot).choose(
-                book, board, turn, roll, kernel.offers(book, board, turn, roll), mind
+                book, board, turn, roll, kernel.offers(book, board, turn, roll), bot_state
             )
             kernel.advance(book, board, turn, roll.steps[chosen][0], roll.steps[chosen][1])
         if turn.phase == DECIDE and kernel.may_stop(book, board, turn):
-            stops = (<CompiledBot>bot).stops(book, board, turn, mind)
-        lane.mover.luck = mind.luck
+            stops = (<CompiledBot>bot).stops(book, board, turn, bot_state)
+        lane.mover.rng = bot_state.rng
         if stops:
             self.stop(book, lane)
 
@@ -220,23 +220,23 @@ cdef class Hall:
             lane = &lanes[at]
             lane.offered = kernel.offers_given(&lane.turn, lane.roll, one_step_left=False)
         # A lane that has bust goes through the motions too, which is cheaper than leaving it out.
-        # Passing the turn then wipes out its move, and its luck is put back.
+        # Passing the turn then wipes out its move, and its rng is put back.
         for at in reversed(range(width)):
             lane = &lanes[at]
             busted += busted + (lane.offered == 0)
-            lane.luck_before = lane.mover.luck
-            memcpy(lane.move, lane.roll.steps[random_choice(lane.offered, &lane.mover.luck)], 2)
+            lane.rng_before = lane.mover.rng
+            memcpy(lane.move, lane.roll.steps[random_choice(lane.offered, &lane.mover.rng)], 2)
         for at in reversed(range(width)):
             lane = &lanes[at]
             kernel.advance(&book, &lane.board, &lane.turn, lane.move[0], lane.move[1])
             stopping += stopping
             if kernel.may_stop(&book, &lane.board, &lane.turn):
-                stopping += random_stop(lane.mover.stop_below, &lane.mover.luck)
+                stopping += random_stop(lane.mover.stop_below, &lane.mover.rng)
         stopping &= ~busted
         while busted:
             at = kernel.lowest(busted)
             busted &= busted - 1
-            self.bust(&book, &lanes[at], lanes[at].luck_before)
+            self.bust(&book, &lanes[at], lanes[at].rng_before)
         while stopping:
             at = kernel.lowest(stopping)
             stopping &= stopping - 1

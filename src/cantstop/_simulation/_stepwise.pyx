@@ -6,11 +6,11 @@ from libc.stdint cimport uint64_t
 from .._engine cimport _kernel as kernel
 from .._game._bot cimport (
     CompiledBot,
-    Mind,
+    BotState,
     ask_move_under_hooks,
     ask_stop_under_hooks,
-    close_mind,
-    open_mind,
+    free_bot_state,
+    init_bot_state,
     plays_in_kernel,
 )
 from .._engine._kernel cimport MOVE, ROLL, Board, Roll, Rulebook, Turn
@@ -50,7 +50,7 @@ cdef class Player:
     cdef object bot, choose_move, should_stop
     cdef bint direct  # whether calling its C methods saves asking the hooks twice
     cdef bint stateless  # whether it can play a whole turn with no State
-    cdef Mind mind  # for such turns
+    cdef BotState bot_state  # for such turns
 
     def __cinit__(self, bot, Rules rules not None):
         self.bot = bot
@@ -61,11 +61,11 @@ cdef class Player:
             self.stateless = not self.direct
         if self.stateless:
             (<CompiledBot>bot).check_rules(rules)
-            open_mind(&self.mind, bot, &rules.book)
-            self.mind.luck = (<CompiledBot>bot).mind.luck
+            init_bot_state(&self.bot_state, bot, &rules.book)
+            self.bot_state.rng = (<CompiledBot>bot).bot_state.rng
 
     def __dealloc__(self):
-        close_mind(&self.mind)
+        free_bot_state(&self.bot_state)
 
     cdef State whole_turn(self, State state, uint64_t key, uint64_t* rolls):
         cdef CompiledBot bot = <CompiledBot>self.bot
@@ -77,7 +77,7 @@ cdef class Player:
         while True:
             if turn.phase != MOVE:
                 if turn.phase != ROLL and kernel.may_stop(book, &board, &turn):
-                    if bot.stops(book, &board, &turn, &self.mind):
+                    if bot.stops(book, &board, &turn, &self.bot_state):
                         kernel.stop(book, &board, &turn)
                         return state_of(share(state.shared.rules, &board, state.shared.data), &turn)
                 kernel.await_move(&turn, next_roll(book, key, rolls))
@@ -86,7 +86,7 @@ cdef class Player:
                 kernel.pass_turn(book, &board, &turn)
                 return state_of(state.shared, &turn)
             offered = kernel.offers(book, &board, &turn, roll)
-            chosen = bot.choose(book, &board, &turn, roll, offered, &self.mind)
+            chosen = bot.choose(book, &board, &turn, roll, offered, &self.bot_state)
             kernel.advance(book, &board, &turn, roll.steps[chosen][0], roll.steps[chosen][1])
 
     cdef tuple move(self, State state):

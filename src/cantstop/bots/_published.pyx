@@ -5,7 +5,7 @@ from libc.limits cimport INT_MIN
 from libc.stdint cimport uint32_t
 
 from .._engine cimport _kernel as kernel
-from .._game._bot cimport CompiledBot, Mind
+from .._game._bot cimport CompiledBot, BotState
 from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW, Board, Roll, Rulebook, Turn, bit, has
 from .._core._public cimport publish
 from .._core._rules cimport AFTER_STOP, OUTCOME, is_hooked
@@ -43,7 +43,7 @@ cdef class WeightedBot(CompiledBot):
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil:
         cdef const int* weights = self.move_weights[book.sides]
         cdef int candidate, score, best = 0, best_score = INT_MIN
@@ -74,14 +74,14 @@ cdef class WeightedBot(CompiledBot):
         return best
 
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
         return stopping_wins(book, board, turn) or has_enough(self, book, board, turn)
 
     cdef bint stops_under_hooks(self, State state) except -1:
         rules = state.shared.rules
         if not is_hooked(rules, AFTER_STOP) and not is_hooked(rules, OUTCOME):
-            return self.stops(&rules.book, &state.shared.board, &state.turn, &self.mind)
+            return self.stops(&rules.book, &state.shared.board, &state.turn, &self.bot_state)
         return (
             has_enough(self, &rules.book, &state.shared.board, &state.turn)
             or has(stopped(state).turn.outcome, state.turn.player)

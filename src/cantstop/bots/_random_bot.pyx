@@ -1,7 +1,7 @@
 """The bot that does not think."""
 
 from .._core._arguments cimport bounded
-from .._game._bot cimport Mind
+from .._game._bot cimport BotState
 from .._engine._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn
 from .._core._public cimport publish
 from .._engine._random cimport key_of
@@ -34,7 +34,7 @@ cdef class Random(CompiledBot):
         if not 0 <= stop <= 1:
             raise CantStopError(f"stop must be a probability from 0 to 1, not {show(stop)}")
         cdef double chance = stop
-        self.mind.luck = luck_of(int.from_bytes(os.urandom(8)) if seed is None else seed)
+        self.bot_state.rng = rng_of(int.from_bytes(os.urandom(8)) if seed is None else seed)
         set_chance(self, chance)
 
     @property
@@ -48,35 +48,35 @@ cdef class Random(CompiledBot):
         if twin is None:
             raise TypeError(f"copying {show(self)} gave None")
         set_chance(twin, self.chance)
-        twin.mind.luck = luck_of(seed)
+        twin.bot_state.rng = rng_of(seed)
         return twin
 
     def __repr__(self):
         return f"{type(self).__name__}(stop={self.chance})"
 
     def __reduce__(self):
-        return type(self)._resume, (self.chance, self.mind.luck), self.__getstate__()
+        return type(self)._resume, (self.chance, self.bot_state.rng), self.__getstate__()
 
     @classmethod
-    def _resume(cls, stop, luck):
+    def _resume(cls, stop, rng):
         cdef Random bot = Random.__new__(cls)
         Random.__init__(bot, stop, 0)
-        bot.mind.luck = luck
+        bot.bot_state.rng = rng
         return bot
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil:
-        return random_choice(offered, &mind.luck)
+        return random_choice(offered, &bot_state.rng)
 
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
-        return random_stop(self.stop_below, &mind.luck)
+        return random_stop(self.stop_below, &bot_state.rng)
 
     cdef tuple choose_under_hooks(self, State state, tuple moves):
-        return moves[draw_below(&self.mind.luck, len(moves))]
+        return moves[draw_below(&self.bot_state.rng, len(moves))]
 
 
 cdef void set_chance(Random bot, double chance) noexcept:
@@ -84,7 +84,7 @@ cdef void set_chance(Random bot, double chance) noexcept:
     bot.stop_below = <uint64_t>(chance * 4294967296.0)
 
 
-cdef uint64_t luck_of(seed) except? 0:
+cdef uint64_t rng_of(seed) except? 0:
     return key_of(bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF))
 
 

@@ -13,7 +13,7 @@ from .._core._rules import Rules
 from .._simulation._batches import cores
 from ._solution import Solution
 from ._sweep import memory_needed, solve_share
-from ._table import Table, check_solvable, count_positions
+from ._table import ValueTable, check_solvable, count_positions
 
 __all__ = ["Solution", "solve"]
 
@@ -67,14 +67,14 @@ def solve(
             f"{_size(needed)}, and memory_limit is {_size(limit)}; use fewer or shorter columns, "
             "or raise the limit"
         )
-    return Solution(_fill(Table(rules), count, progress))
+    return Solution(_fill(ValueTable(rules), count, progress))
 
 
 def _keep_quiet(done: int, total: int) -> None:
     pass
 
 
-def _fill(table: Table, threads: int, progress: Callable[[int, int], object]) -> Table:
+def _fill(table: ValueTable, threads: int, progress: Callable[[int, int], object]) -> ValueTable:
     """Other threads do the work, which leaves this one free to report and to be interrupted."""
     total = count_positions(table.rules)
     done = [0] * threads
@@ -117,4 +117,4 @@ def _restore(version: int, rules: Rules, byteorder: str, worths: bytes) -> Solut
         doubles = array("d", worths)
         doubles.byteswap()
         worths = doubles.tobytes()
-    return Solution(Table.from_bytes(rules, worths))
+    return Solution(ValueTable.from_bytes(rules, worths))

@@ -21,7 +21,7 @@ cdef struct Ticket:  # a task's place in the queue
 
 
 cdef struct Batch:  # a run of tickets with one shape, to be climbed together
-    uint64_t backdrops  # a digest: batches that agree in it can share the climber's shelf
+    uint64_t backdrops  # a digest: batches that agree in it can share the climber's cache
     uint32_t first
     uint32_t lanes
 

@@ -10,7 +10,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport qsort
 
 from .._engine._kernel cimport ROW
-from ._table cimport TOLERANCE, Column, Layout, Spot, backdrop_at, read_spots
+from ._table cimport TOLERANCE, Column, Numbering, Spot, backdrop_at, read_spots
 from ._turn cimport climb, set_lane
 
 cdef double STEEPEST = 1 - 1e-6  # with slopes of 1, two secants would never cross
@@ -18,7 +18,7 @@ cdef double NOISE = 1e-13  # guesses closer than this tell nothing about the slo
 
 
 cdef int settle(Climber* climber, Queue* queue, unsigned rounds) except -1 nogil:
-    cdef size_t players = climber.layout.book.players, index, waiting
+    cdef size_t players = climber.numbering.book.players, index, waiting
     cdef size_t tickets = queue.count, batches
     cdef const Batch* batch
     cdef Task* task
@@ -26,7 +26,7 @@ cdef int settle(Climber* climber, Queue* queue, unsigned rounds) except -1 nogil
     qsort(queue.tickets, tickets, sizeof(Ticket), compare_tickets)
     batches = form_batches(climber, queue, tickets)
     for index in range(queue.count):
-        guess(climber.layout, &queue.tasks[index])
+        guess(climber.numbering, &queue.tasks[index])
     for _round in range(rounds):
         for index in range(batches):
             batch = &queue.batches[index]
@@ -36,7 +36,7 @@ cdef int settle(Climber* climber, Queue* queue, unsigned rounds) except -1 nogil
             task = &queue.tasks[index * players]
             task.settled = task[players - 1].settled = agree(task, task + players - 1)
             if not task.settled:
-                improve(climber.layout, task, task + players - 1)
+                improve(climber.numbering, task, task + players - 1)
                 waiting += players
         if not waiting:
             return 0
@@ -68,8 +68,8 @@ cdef size_t form_batches(const Climber* climber, Queue* queue, size_t tickets) n
             last -= 1
         queue.batches[count] = Batch(
             backdrops=(
-                backdrop_of(climber.layout, line[first].position) << 32
-                ^ backdrop_of(climber.layout, line[last].position)
+                backdrop_of(climber.numbering, line[first].position) << 32
+                ^ backdrop_of(climber.numbering, line[last].position)
             ),
             first=first,
             lanes=last + 1 - first,
@@ -80,10 +80,10 @@ cdef size_t form_batches(const Climber* climber, Queue* queue, size_t tickets) n
     return count
 
 
-cdef uint64_t backdrop_of(const Layout* layout, uint64_t position) noexcept nogil:
+cdef uint64_t backdrop_of(const Numbering* numbering, uint64_t position) noexcept nogil:
     cdef uint16_t spots[ROW]
-    read_spots(layout, position, spots)
-    return backdrop_at(layout, spots)
+    read_spots(numbering, position, spots)
+    return backdrop_at(numbering, spots)
 
 
 cdef int compare_tickets(const void* left, const void* right) noexcept nogil:
@@ -102,17 +102,17 @@ cdef inline int compare(uint64_t a, uint64_t b) noexcept nogil:
     return (a > b) - (a < b)
 
 
-cdef void guess(const Layout* layout, Task* task) noexcept nogil:
+cdef void guess(const Numbering* numbering, Task* task) noexcept nogil:
     """Extrapolate the worth of a bust from those of stopping one step up the longest columns."""
     cdef uint16_t spots[ROW]
     cdef const Column* column
     cdef const Spot* spot
     cdef uint64_t passed = 0, gain, first = 0, second = 0
     cdef unsigned number, most = 0, next_most = 0
-    cdef const double* worth = layout.worth
-    read_spots(layout, task.position, spots)
-    for number in range(2, layout.end):
-        column = &layout.columns[number]
+    cdef const double* worth = numbering.worth
+    read_spots(numbering, task.position, spots)
+    for number in range(2, numbering.end):
+        column = &numbering.columns[number]
         spot = &column.spots[spots[number]]
         passed += spot.passed
         gain = column.spots[spot.above].passed - spot.passed
@@ -124,13 +124,13 @@ cdef void guess(const Layout* layout, Task* task) noexcept nogil:
     task.bust = worth[passed + first]
     if next_most:
         task.bust += worth[passed + second] - worth[passed + first + second]
-    task.bust = task.former_bust = possible(layout, task.bust)
-    task.slope = -0.15 if layout.book.players == 2 else 0.3  # typical; the first round only
+    task.bust = task.former_bust = possible(numbering, task.bust)
+    task.slope = -0.15 if numbering.book.players == 2 else 0.3  # typical; the first round only
     task.settled = False
 
 
-cdef inline double possible(const Layout* layout, double worth) noexcept nogil:
-    return max(0.0, min(worth, 1.0)) if layout.book.players == 2 else min(worth, -1.0)
+cdef inline double possible(const Numbering* numbering, double worth) noexcept nogil:
+    return max(0.0, min(worth, 1.0)) if numbering.book.players == 2 else min(worth, -1.0)
 
 
 cdef int evaluate(
@@ -144,13 +144,13 @@ cdef int evaluate(
     for lane in range(lanes):  # a loop of its own, so that the cache misses overlap
         climber.bust[lane] = tasks[tickets[lane].task].bust
     for lane in range(lanes):
-        read_spots(climber.layout, tickets[lane].position, spots)
+        read_spots(climber.numbering, tickets[lane].position, spots)
         set_lane(climber, lane, spots, 0)
     climb(climber, lanes, 0)
     for lane in range(lanes):
         task = &tasks[tickets[lane].task]
         worth = climber.cells[lane]
-        worth = 1 - worth if climber.layout.book.players == 2 else worth - 1
+        worth = 1 - worth if climber.numbering.book.players == 2 else worth - 1
         if fabs(task.bust - task.former_bust) > NOISE:
             task.slope = (worth - task.worth) / (task.bust - task.former_bust)
             task.slope = max(-STEEPEST, min(task.slope, STEEPEST))
@@ -168,13 +168,13 @@ cdef inline bint agree(const Task* task, const Task* partner) noexcept nogil:
     return max(fabs(task.worth - partner.bust), fabs(partner.worth - task.bust)) <= TOLERANCE
 
 
-cdef void improve(const Layout* layout, Task* task, Task* partner) noexcept nogil:
+cdef void improve(const Numbering* numbering, Task* task, Task* partner) noexcept nogil:
     """Move both guesses to where the two secants cross."""
     cdef double miss = task.worth - partner.bust, partner_miss = partner.worth - task.bust
     cdef double gain = 1 / (1 - task.slope * partner.slope)
     cdef double worth = partner.bust + gain * (miss + task.slope * partner_miss)
-    task.bust = possible(layout, task.bust + gain * (partner_miss + partner.slope * miss))
-    partner.bust = possible(layout, worth)
+    task.bust = possible(numbering, task.bust + gain * (partner_miss + partner.slope * miss))
+    partner.bust = possible(numbering, worth)
 
 
 cdef double excess(Climber* climber, Task* task, Task* partner, double bust) except? -1 nogil:

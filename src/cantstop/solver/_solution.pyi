@@ -4,11 +4,11 @@ from .._core._rules import Rules
 from .._core._state import State
 from .._core._types import Move
 from .._game._bot import CompiledBot
-from ._table import Table
+from ._table import ValueTable
 
 @final
 class Solution(CompiledBot):
-    def __new__(cls, table: Table) -> Self: ...
+    def __new__(cls, table: ValueTable) -> Self: ...
     @property
     def rules(self) -> Rules: ...
     def value(self, state: State) -> float: ...

@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 from libc.string cimport memcmp
 
-from .._game._bot cimport CompiledBot, Mind, close_mind, open_mind
+from .._game._bot cimport CompiledBot, BotState, free_bot_state, init_bot_state
 from .._engine._kernel cimport (
     CANDIDATES,
     MOVE,
@@ -23,7 +23,7 @@ from .._engine._kernel cimport (
 from .._core._public cimport publish
 from .._core._rules cimport Rules
 from .._core._state cimport State
-from ._table cimport TOLERANCE, Column, Layout, Table, find_spots, worth_of
+from ._table cimport TOLERANCE, Column, Numbering, ValueTable, find_spots, worth_of
 from ._turn cimport Climber, climb, climber_size, prepare, set_lane
 
 import sys
@@ -46,17 +46,17 @@ cdef class Solution(CompiledBot):
     :class:`~cantstop.CantStopError`.
     """
 
-    cdef Table table
-    cdef Mind valuer
+    cdef ValueTable table
+    cdef BotState valuer
 
     def __cinit__(self, table):
-        if not isinstance(table, Table):
+        if not isinstance(table, ValueTable):
             raise TypeError("a Solution comes from cantstop.solver.solve(rules)")
         self.table = table
-        open_mind(&self.valuer, self, self.table.layout.book)
+        init_bot_state(&self.valuer, self, self.table.numbering.book)
 
     def __dealloc__(self):
-        close_mind(&self.valuer)
+        free_bot_state(&self.valuer)
 
     @property
     def rules(self):
@@ -73,16 +73,16 @@ cdef class Solution(CompiledBot):
         >>> round(solver.solve(state.rules).value(state), 5)
         1.29795
         """
-        cdef const Layout* layout = &self.table.layout
+        cdef const Numbering* numbering = &self.table.numbering
         cdef const Board* board = &state.shared.board
         cdef double worth
         self.check_rules(state.shared.rules)
         if state.turn.outcome or state.turn.phase == ROLL:
-            worth = worth_of(layout, board, state.turn.player)
-            return 0 - worth if layout.book.players == 1 else clip(1 - worth)
+            worth = worth_of(numbering, board, state.turn.player)
+            return 0 - worth if numbering.book.players == 1 else clip(1 - worth)
         with cython.critical_section(self):
-            worth = worth_now(layout, <Memory*>self.valuer.scratch, board, &state.turn)
-        return 1 - worth if layout.book.players == 1 else clip(worth)
+            worth = worth_now(numbering, <Memory*>self.valuer.scratch, board, &state.turn)
+        return 1 - worth if numbering.book.players == 1 else clip(worth)
 
     def choose_move(self, State state not None):
         """The best move for the dice that wait in ``state``."""
@@ -116,31 +116,31 @@ cdef class Solution(CompiledBot):
         return 0
 
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
-        return sizeof(Memory) - sizeof(Climber) + climber_size(&self.table.layout, 1)
+        return sizeof(Memory) - sizeof(Climber) + climber_size(&self.table.numbering, 1)
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
-        unsigned offered, Mind* mind
+        unsigned offered, BotState* bot_state
     ) noexcept nogil:
-        cdef Memory* memory = <Memory*>mind.scratch
+        cdef Memory* memory = <Memory*>bot_state.scratch
         cdef unsigned candidate = 0
         if offered & offered - 1:
-            return best_move(&self.table.layout, memory, board, turn, offered).candidate
+            return best_move(&self.table.numbering, memory, board, turn, offered).candidate
         while offered >> candidate != 1:
             candidate += 1
         return candidate
 
     cdef bint stops(
-        self, const Rulebook* book, const Board* board, const Turn* turn, Mind* mind
+        self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
-        cdef const Layout* layout = &self.table.layout
+        cdef const Numbering* numbering = &self.table.numbering
         cdef Board banked = board[0]
         cdef Turn following = turn[0]
         stop(book, &banked, &following)
         # A tie stops, or play might never end once nothing is at stake.
         return (
-            worth_of(layout, &banked, following.player) + TOLERANCE
-            >= worth_deciding(layout, <Memory*>mind.scratch, board, turn)
+            worth_of(numbering, &banked, following.player) + TOLERANCE
+            >= worth_deciding(numbering, <Memory*>bot_state.scratch, board, turn)
         )
 
 
@@ -152,14 +152,14 @@ cdef inline double clip(double score) noexcept nogil:
 
 
 cdef double worth_now(
-    const Layout* layout, Memory* memory, const Board* board, const Turn* turn
+    const Numbering* numbering, Memory* memory, const Board* board, const Turn* turn
 ) noexcept nogil:
     """The worth to the mover of a position in MOVE or DECIDE."""
     cdef unsigned offered
     if turn.phase != MOVE:
-        return worth_deciding(layout, memory, board, turn)
-    offered = offers(layout.book, board, turn, &layout.book.rolls[turn.roll])
-    return best_move(layout, memory, board, turn, offered).worth
+        return worth_deciding(numbering, memory, board, turn)
+    offered = offers(numbering.book, board, turn, &numbering.book.rolls[turn.roll])
+    return best_move(numbering, memory, board, turn, offered).worth
 
 
 cdef struct Choice:
@@ -168,34 +168,36 @@ cdef struct Choice:
 
 
 cdef Choice best_move(
-    const Layout* layout, Memory* memory, const Board* board, const Turn* turn, unsigned offered
+    const Numbering* numbering, Memory* memory, const Board* board, const Turn* turn,
+    unsigned offered
 ) noexcept nogil:
-    cdef const Roll* roll = &layout.book.rolls[turn.roll]
+    cdef const Rulebook* book = numbering.book
+    cdef const Roll* roll = &book.rolls[turn.roll]
     cdef Choice best = Choice(candidate=CANDIDATES, worth=-INFINITY)
     cdef unsigned candidate
     cdef double worth
     cdef Turn moved
-    worth_deciding(layout, memory, board, turn)  # one climb from here serves every move
+    worth_deciding(numbering, memory, board, turn)  # one climb from here serves every move
     for candidate in range(CANDIDATES):
         if offered >> candidate & 1:
             moved = turn[0]
-            advance(layout.book, board, &moved, roll.steps[candidate][0], roll.steps[candidate][1])
-            worth = worth_deciding(layout, memory, board, &moved)
+            advance(book, board, &moved, roll.steps[candidate][0], roll.steps[candidate][1])
+            worth = worth_deciding(numbering, memory, board, &moved)
             if best.candidate == CANDIDATES or worth > best.worth:
                 best = Choice(candidate=candidate, worth=worth)
     return best
 
 
 cdef double worth_deciding(
-    const Layout* layout, Memory* memory, const Board* board, const Turn* turn
+    const Numbering* numbering, Memory* memory, const Board* board, const Turn* turn
 ) noexcept nogil:
     """The worth to the mover of these markers, with the choice to roll or stop still open."""
     cdef Climber* climber = &memory.climber
     cdef uint16_t spots[ROW]
     cdef const double* known
-    find_spots(layout, board, turn.player, turn.reach, spots)
-    if not climber.layout:
-        prepare(climber, layout, 1)
+    find_spots(numbering, board, turn.player, turn.reach, spots)
+    if not climber.numbering:
+        prepare(climber, numbering, 1)
     elif turn.player == memory.turn.player and not memcmp(board, &memory.board, sizeof(Board)):
         known = recall(memory, spots)
         if known:
@@ -203,21 +205,21 @@ cdef double worth_deciding(
     memory.board = board[0]
     memory.turn = turn[0]
     set_lane(climber, 0, spots, turn.held)
-    climber.bust[0] = worth_of(layout, board, (turn.player + 1) % layout.book.players)
+    climber.bust[0] = worth_of(numbering, board, (turn.player + 1) % numbering.book.players)
     climb(climber, 1, turn.held)
     return climber.cells[0]
 
 
 cdef const double* recall(const Memory* memory, const uint16_t* spots) noexcept nogil:
     """The cell of a position on the same board, or NULL if the last climb did not pass it."""
-    cdef const Layout* layout = memory.climber.layout
+    cdef const Numbering* numbering = memory.climber.numbering
     cdef const double* cell = memory.climber.cells
     cdef const Column* column
     cdef uint16_t began[ROW]
     cdef unsigned number, spot
-    find_spots(layout, &memory.board, memory.turn.player, memory.turn.reach, began)
-    for number in range(2, layout.end):
-        column = &layout.columns[number]
+    find_spots(numbering, &memory.board, memory.turn.player, memory.turn.reach, began)
+    for number in range(2, numbering.end):
+        column = &numbering.columns[number]
         spot = began[number]
         while spot != spots[number]:
             if not column.spots[spot].steps_left:

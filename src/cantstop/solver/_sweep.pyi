@@ -1,11 +1,11 @@
 from collections.abc import Callable
 
 from .._core._rules import Rules
-from ._table import Table
+from ._table import ValueTable
 
 def memory_needed(rules: Rules, threads: int) -> int: ...
 def solve_share(
-    table: Table,
+    table: ValueTable,
     share: int,
     shares: int,
     report: Callable[[int], object],

@@ -7,15 +7,15 @@ down, and those of one level in any order.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_RawFree
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
+from .._core._memory cimport allocate, release
 from .._engine._kernel cimport OVER, ROW, Board, claim, outcome
 from .._core._rules cimport Rules
 from ._cycles cimport Batch, Queue, Task, Ticket, settle
 from ._lanes cimport LANES
-from ._table cimport Column, Layout, Spot, Table, allocate, read_spots, spot_of
+from ._table cimport Column, Numbering, Spot, ValueTable, read_spots, spot_of
 from ._turn cimport Climber, climber_size, prepare
 
 from ._table import count_cells, count_positions
@@ -31,7 +31,7 @@ def memory_needed(Rules rules not None, threads):
     cells = count_cells(rules)
     words = width_for(rules) * (cells + sum(rules.heights))
     if rules.players == 2:
-        words += cells * (LANES + 1)  # the shelf
+        words += cells * (LANES + 1)  # the cache
     # Sorting takes a copy of the tickets and the batches.
     queue = queue_for(rules) * (sizeof(Task) + 2 * sizeof(Ticket) + 2 * sizeof(Batch))
     each = sizeof(Climber) + words * sizeof(double) + queue
@@ -49,7 +49,7 @@ cdef size_t queue_for(Rules rules) except 0:
 
 
 def solve_share(
-    Table table not None, unsigned share, unsigned shares, report, meet, unsigned rounds=12
+    ValueTable table not None, unsigned share, unsigned shares, report, meet, unsigned rounds=12
 ):
     """Do one thread's share of filling a table.
 
@@ -61,9 +61,9 @@ def solve_share(
     if share >= shares:
         raise ValueError(f"there is no share {share} of {shares}")
     sweep.share, sweep.shares, sweep.rounds = share, shares, rounds
-    for level in range(<int>sweep.top_level[sweep.layout.end], -1, -1):
+    for level in range(<int>sweep.top_level[sweep.numbering.end], -1, -1):
         with nogil:
-            sweep.list_level(sweep.layout.end - 1, level)
+            sweep.list_level(sweep.numbering.end - 1, level)
             sweep.flush()
         report(sweep.done)
         meet()
@@ -72,9 +72,9 @@ def solve_share(
 @cython.final
 @cython.internal
 cdef class Sweep:
-    cdef Table table
+    cdef ValueTable table
     cdef object report
-    cdef Layout* layout
+    cdef Numbering* numbering
     cdef Climber* climber
     cdef Queue queue
     cdef size_t task_limit
@@ -84,36 +84,36 @@ cdef class Sweep:
     cdef uint64_t seen, done
     cdef unsigned share, shares, rounds
 
-    def __cinit__(self, Table table not None, report):
+    def __cinit__(self, ValueTable table not None, report):
         cdef unsigned column, width = width_for(table.rules)
         self.table = table
         self.report = report
-        self.layout = &table.layout
+        self.numbering = &table.numbering
         self.mirrored = table.rules.heights == tuple(reversed(table.rules.heights))
-        for column in range(2, self.layout.end):
+        for column in range(2, self.numbering.end):
             self.top_level[column + 1] = (
-                self.top_level[column] + claim_level(&self.layout.columns[column])
+                self.top_level[column] + claim_level(&self.numbering.columns[column])
             )
         self.task_limit = queue_for(table.rules)
         self.queue.tasks = <Task*>allocate(self.task_limit, sizeof(Task))
         self.queue.tickets = <Ticket*>allocate(self.task_limit, sizeof(Ticket))
         self.queue.batches = <Batch*>allocate(self.task_limit, sizeof(Batch))
-        self.climber = <Climber*>allocate(climber_size(self.layout, width), 1)
-        prepare(self.climber, self.layout, width)
+        self.climber = <Climber*>allocate(climber_size(self.numbering, width), 1)
+        prepare(self.climber, self.numbering, width)
         self.climber.pause = pause
         self.climber.owner = <void*>self
 
     def __dealloc__(self):
-        PyMem_RawFree(self.queue.tasks)
-        PyMem_RawFree(self.queue.tickets)
-        PyMem_RawFree(self.queue.batches)
-        PyMem_RawFree(self.climber)
+        release(self.queue.tasks)
+        release(self.queue.tickets)
+        release(self.queue.batches)
+        release(self.climber)
 
     cdef int list_level(self, unsigned number, int level) except -1 nogil:
         """Take every choice of spots on the columns up to this one that has the given level."""
         if number < 2:
             return self.take()
-        cdef const Column* column = &self.layout.columns[number]
+        cdef const Column* column = &self.numbering.columns[number]
         cdef int top = column.top, rival_top = column.rival_heights - 1, here, mine
         cdef int highest = claim_level(column)
         cdef unsigned spot
@@ -129,31 +129,31 @@ cdef class Sweep:
 
     cdef int take(self) except -1 nogil:
         """Score the position at `spots` if the game is over there, or else queue it."""
-        cdef const Layout* layout = self.layout
+        cdef const Numbering* numbering = self.numbering
         cdef Sides task, partner
         cdef uint16_t passed[ROW]
         cdef uint64_t deal
-        cdef unsigned column, ending = ending_at(layout, self.spots)
+        cdef unsigned column, ending = ending_at(numbering, self.spots)
         self.seen += 1
         if not self.seen % POSITIONS_PER_PAUSE:
             pause(<void*>self)
         task = self.sides_of(self.spots)
         if ending:
             if self.seen % self.shares == self.share:
-                layout.worth[task.position] = final_worth(layout, ending)
+                numbering.worth[task.position] = final_worth(numbering, ending)
                 self.done += 1
             return 0
-        for column in range(2, layout.end):
-            passed[column] = layout.columns[column].spots[self.spots[column]].passed_spot
+        for column in range(2, numbering.end):
+            passed[column] = numbering.columns[column].spots[self.spots[column]].passed_spot
         partner = self.sides_of(passed)
         # Of a position, its partner and their mirror images, the lowest stands for all.
         if task.position > min(task.mirror, partner.position, partner.mirror):
             return 0
         # Dealing by steps keeps together the tasks that can be climbed together.
-        deal = min(task.steps, partner.steps) if layout.book.players == 2 else self.seen
+        deal = min(task.steps, partner.steps) if numbering.book.players == 2 else self.seen
         if deal % self.shares == self.share:
             self.enqueue(&task)
-            if layout.book.players == 2:
+            if numbering.book.players == 2:
                 self.enqueue(&partner)
             if self.queue.count == self.task_limit:
                 self.flush()
@@ -163,10 +163,10 @@ cdef class Sweep:
         cdef Sides sides = Sides(position=0, mirror=0, shape=0, mirror_shape=0, steps=0)
         cdef const Column* column
         cdef const Column* image
-        cdef unsigned number, steps, opposite = self.layout.end + 1
-        for number in range(2, self.layout.end):
-            column = &self.layout.columns[number]
-            image = &self.layout.columns[opposite - number if self.mirrored else number]
+        cdef unsigned number, steps, opposite = self.numbering.end + 1
+        for number in range(2, self.numbering.end):
+            column = &self.numbering.columns[number]
+            image = &self.numbering.columns[opposite - number if self.mirrored else number]
             sides.position += spots[number] * column.stride
             sides.mirror += spots[number] * image.stride
             steps = column.spots[spots[number]].steps_left
@@ -192,11 +192,11 @@ cdef class Sweep:
         settle(self.climber, &self.queue, self.rounds)
         for index in range(self.queue.count):
             task = &self.queue.tasks[index]
-            read_spots(self.layout, task.position, spots)
+            read_spots(self.numbering, task.position, spots)
             mirror = self.sides_of(spots).mirror
-            self.layout.worth[task.position] = self.layout.worth[mirror] = task.worth
+            self.numbering.worth[task.position] = self.numbering.worth[mirror] = task.worth
             # A position that is its own partner is in the queue twice.
-            if index % self.layout.book.players == 0 or former not in (task.position, mirror):
+            if index % self.numbering.book.players == 0 or former not in (task.position, mirror):
                 self.done += 1 + (mirror != task.position)
             former = task.position
         self.queue.count = 0
@@ -219,20 +219,20 @@ cdef inline unsigned claim_level(const Column* column) noexcept nogil:
     return column.top + column.rival_heights - 1
 
 
-cdef unsigned ending_at(const Layout* layout, const uint16_t* spots) noexcept nogil:
+cdef unsigned ending_at(const Numbering* numbering, const uint16_t* spots) noexcept nogil:
     """The kernel's outcome, with the mover as player 0."""
     cdef Board board
     cdef const Spot* spot
     cdef unsigned column
     memset(&board, 0, sizeof(Board))
-    for column in range(2, layout.end):
-        spot = &layout.columns[column].spots[spots[column]]
+    for column in range(2, numbering.end):
+        spot = &numbering.columns[column].spots[spots[column]]
         if not spot.steps_left:
-            claim(layout.book, &board, spot.theirs != 0, column)
-    return outcome(layout.book, &board)
+            claim(numbering.book, &board, spot.theirs != 0, column)
+    return outcome(numbering.book, &board)
 
 
-cdef inline double final_worth(const Layout* layout, unsigned ending) noexcept nogil:
-    if layout.book.players == 1:
+cdef inline double final_worth(const Numbering* numbering, unsigned ending) noexcept nogil:
+    if numbering.book.players == 1:
         return 0
     return 0 if ending == OVER | 1 else 1 if ending == OVER | 2 else 0.5

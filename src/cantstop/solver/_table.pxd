@@ -12,9 +12,9 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from .._engine._kernel cimport ROW, Board, Rulebook
 from .._core._rules cimport Rules
 
-cdef extern from *:
+cdef extern from "_lanes.h":
     # The most by which a position's worth may differ from that of playing one turn from it.
-    const double TOLERANCE "1e-10"
+    const double TOLERANCE
 
 
 cdef struct Spot:  # the two heights on one column; the mover's may be a token or a marker
@@ -38,7 +38,7 @@ cdef struct Column:
     unsigned steps_below  # the sum of the heights of the columns before it
 
 
-cdef struct Layout:
+cdef struct Numbering:
     const Rulebook* book
     Column columns[ROW]
     # The columns by rising stride, tallest first: a turn then reads the table in long runs.
@@ -51,13 +51,9 @@ cdef struct Layout:
 
 
 @cython.final
-cdef class Table:
+cdef class ValueTable:
     cdef readonly Rules rules
-    cdef Layout layout
-
-
-# Zeroed memory, for PyMem_RawFree.
-cdef void* allocate(size_t count, size_t size) except NULL
+    cdef Numbering numbering
 
 
 cdef inline unsigned spot_of(const Column* column, unsigned mine, unsigned theirs) noexcept nogil:
@@ -74,42 +70,43 @@ cdef inline unsigned rival_height(
 
 
 cdef inline void find_spots(
-    const Layout* layout, const Board* board, unsigned player, const uint8_t* reach, uint16_t* spots
+    const Numbering* numbering, const Board* board, unsigned player, const uint8_t* reach,
+    uint16_t* spots
 ) noexcept nogil:
     cdef unsigned column, theirs
-    for column in range(2, layout.end):
-        theirs = rival_height(layout.book, board, player, column)
-        spots[column] = spot_of(&layout.columns[column], reach[column], theirs)
+    for column in range(2, numbering.end):
+        theirs = rival_height(numbering.book, board, player, column)
+        spots[column] = spot_of(&numbering.columns[column], reach[column], theirs)
 
 
 cdef inline void read_spots(
-    const Layout* layout, uint64_t position, uint16_t* spots
+    const Numbering* numbering, uint64_t position, uint16_t* spots
 ) noexcept nogil:
     cdef unsigned index, column
-    for index in range(layout.end - 2):
-        column = layout.order[index]
-        spots[column] = position % layout.columns[column].spot_count
-        position //= layout.columns[column].spot_count
+    for index in range(numbering.end - 2):
+        column = numbering.order[index]
+        spots[column] = position % numbering.columns[column].spot_count
+        position //= numbering.columns[column].spot_count
 
 
-cdef inline uint64_t backdrop_at(const Layout* layout, const uint16_t* spots) noexcept nogil:
+cdef inline uint64_t backdrop_at(const Numbering* numbering, const uint16_t* spots) noexcept nogil:
     """Turns with one backdrop stop in the same position whenever the same steps are left."""
     cdef uint64_t position = 0
-    cdef unsigned column
-    for column in range(2, layout.end):
-        position += (
-            layout.columns[column].spots[spots[column]].backdrop * layout.columns[column].stride
-        )
+    cdef const Column* column
+    cdef unsigned number
+    for number in range(2, numbering.end):
+        column = &numbering.columns[number]
+        position += column.spots[spots[number]].backdrop * column.stride
     return position
 
 
 cdef inline double worth_of(
-    const Layout* layout, const Board* board, unsigned mover
+    const Numbering* numbering, const Board* board, unsigned mover
 ) noexcept nogil:
     cdef uint16_t spots[ROW]
     cdef uint64_t position = 0
     cdef unsigned column
-    find_spots(layout, board, mover, board.banked[mover], spots)
-    for column in range(2, layout.end):
-        position += spots[column] * layout.columns[column].stride
-    return layout.worth[position]
+    find_spots(numbering, board, mover, board.banked[mover], spots)
+    for column in range(2, numbering.end):
+        position += spots[column] * numbering.columns[column].stride
+    return numbering.worth[position]

@@ -1,9 +1,9 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 cimport cython
-from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
+from .._core._memory cimport allocate, release
 from .._engine._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
 
 import sys
@@ -11,18 +11,7 @@ import sys
 from .._core._errors import CantStopError, FormatError, show
 
 
-cdef extern from *:
-    """
-    #ifdef __linux__
-    #include <sys/mman.h>
-    #endif
-    static void want_huge_pages(void *memory, size_t size) {
-    #ifdef MADV_HUGEPAGE
-        size_t skip = -(size_t)memory % (1 << 21);
-        if (size > skip) madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
-    #endif
-    }
-    """
+cdef extern from "_pages.h":
     # The table is read all over, and small pages would overflow the processor's cache of them.
     void want_huge_pages(void* memory, size_t size) noexcept
 
@@ -62,64 +51,57 @@ cdef list cell_strides(Rules rules):
 
 
 @cython.final
-cdef class Table:
+cdef class ValueTable:
     """Room for the worth of every position, at first zero."""
 
     def __cinit__(self, Rules rules not None):
-        cdef Layout* layout = &self.layout
+        cdef Numbering* numbering = &self.numbering
         cdef Column* column
         cdef unsigned index, number
         check_solvable(rules)
         if count_positions(rules) > sys.maxsize >> 8:
             raise MemoryError
         self.rules = rules
-        layout.book = &rules.book
-        layout.end = 2 * rules.book.sides + 1
-        layout.size = 1
+        numbering.book = &rules.book
+        numbering.end = 2 * rules.book.sides + 1
+        numbering.size = 1
         strides = cell_strides(rules)
-        layout.cells = strides.pop()
+        numbering.cells = strides.pop()
         for index, number in enumerate(sorted(rules.columns, key=rules.height, reverse=True)):
-            layout.order[index] = number
-            column = &layout.columns[number]
+            numbering.order[index] = number
+            column = &numbering.columns[number]
             column.top = rules.book.top[number]
             column.rival_heights = column.top if rules.book.players == 2 else 1
             column.spot_count = column.top * column.rival_heights + rules.book.players
-            column.stride = layout.size
+            column.stride = numbering.size
             column.cell_stride = strides[index]
-            column.steps_below = layout.steps
+            column.steps_below = numbering.steps
             column.spots = <Spot*>allocate(column.spot_count, sizeof(Spot))
-            survey_column(layout.book, column, number)
-            layout.size *= column.spot_count
-            layout.steps += column.top
-        layout.worth = <double*>allocate(layout.size + 1, sizeof(double))
-        want_huge_pages(layout.worth, layout.size * sizeof(double))
-        layout.worth[layout.size] = -INFINITY
+            survey_column(numbering.book, column, number)
+            numbering.size *= column.spot_count
+            numbering.steps += column.top
+        numbering.worth = <double*>allocate(numbering.size + 1, sizeof(double))
+        want_huge_pages(numbering.worth, numbering.size * sizeof(double))
+        numbering.worth[numbering.size] = -INFINITY
 
     def __dealloc__(self):
         cdef unsigned number
         for number in range(ROW):
-            PyMem_RawFree(self.layout.columns[number].spots)
-        PyMem_RawFree(self.layout.worth)
+            release(self.numbering.columns[number].spots)
+        release(self.numbering.worth)
 
     def to_bytes(self):
         """The worths, as doubles in this machine's byte order."""
-        return (<char*>self.layout.worth)[:self.layout.size * sizeof(double)]
+        return (<char*>self.numbering.worth)[:self.numbering.size * sizeof(double)]
 
     @staticmethod
     def from_bytes(Rules rules not None, bytes data not None):
-        cdef Table table
+        cdef ValueTable table
         if len(data) != count_positions(rules) * sizeof(double):
             raise FormatError("the saved solution has the wrong size for its rules")
-        table = Table(rules)
-        memcpy(table.layout.worth, <const char*>data, len(data))
+        table = ValueTable(rules)
+        memcpy(table.numbering.worth, <const char*>data, len(data))
         return table
-
-
-cdef void* allocate(size_t count, size_t size) except NULL:
-    cdef void* memory = PyMem_RawCalloc(count, size)
-    if not memory:
-        raise MemoryError
-    return memory
 
 
 cdef void survey_column(const Rulebook* book, Column* column, unsigned number) noexcept:

@@ -14,54 +14,54 @@ cdef enum:
     WORK_PER_PAUSE = 1 << 22  # cells times rolls: some tens of milliseconds
 
 
-cdef size_t climber_size(const Layout* layout, unsigned width) noexcept nogil:
-    cdef size_t words = (layout.cells + layout.steps) * width
+cdef size_t climber_size(const Numbering* numbering, unsigned width) noexcept nogil:
+    cdef size_t words = (numbering.cells + numbering.steps) * width
     if width > 1:
-        words += layout.cells * (width + 1)
+        words += numbering.cells * (width + 1)
     return sizeof(Climber) + CACHE_LINE + words * sizeof(double)
 
 
-cdef void prepare(Climber* climber, const Layout* layout, unsigned width) noexcept nogil:
+cdef void prepare(Climber* climber, const Numbering* numbering, unsigned width) noexcept nogil:
     cdef char* room = <char*>(climber + 1)
     cdef unsigned first, second
-    climber.layout = layout
+    climber.numbering = numbering
     climber.width = width
     climber.cells = <double*>(room + -<size_t>room % CACHE_LINE)
-    climber.gains = <uint64_t*>(climber.cells + layout.cells * width)
+    climber.gains = <uint64_t*>(climber.cells + numbering.cells * width)
     if width > 1:
-        climber.shelf = <double*>(climber.gains + layout.steps * width)
-        climber.stamps = <uint64_t*>(climber.shelf + layout.cells * width)
-    for first in range(2, layout.end):
-        for second in range(layout.end):
+        climber.stop_cache = <double*>(climber.gains + numbering.steps * width)
+        climber.stamps = <uint64_t*>(climber.stop_cache + numbering.cells * width)
+    for first in range(2, numbering.end):
+        for second in range(numbering.end):
             climber.leaps[move_number(first, second)] = width * (
-                layout.columns[first].cell_stride + layout.columns[second].cell_stride
+                numbering.columns[first].cell_stride + numbering.columns[second].cell_stride
             )
 
 
-cdef inline uint64_t stop_at(const Layout* layout, const Spot* spot) noexcept nogil:
+cdef inline uint64_t stop_at(const Numbering* numbering, const Spot* spot) noexcept nogil:
     """A marker's part of the position after a stop; past the table if it forbids stopping."""
-    return spot.passed + spot.must_roll * layout.size
+    return spot.passed + spot.must_roll * numbering.size
 
 
 cdef void set_lane(
     Climber* climber, unsigned lane, const uint16_t* spots, uint32_t held
 ) noexcept nogil:
-    cdef const Layout* layout = climber.layout
+    cdef const Numbering* numbering = climber.numbering
     cdef const Column* column
     cdef const Spot* spot
     cdef uint64_t* gain
-    cdef uint64_t start, position = 0, backdrop = backdrop_at(layout, spots)
+    cdef uint64_t start, position = 0, backdrop = backdrop_at(numbering, spots)
     cdef unsigned number
-    for number in range(2, layout.end):
-        column = &layout.columns[number]
+    for number in range(2, numbering.end):
+        column = &numbering.columns[number]
         spot = &column.spots[spots[number]]
-        start = stop_at(layout, spot) if has(held, number) else spot.passed
+        start = stop_at(numbering, spot) if has(held, number) else spot.passed
         position += start
         climber.steps_left[number] = spot.steps_left
         gain = climber.gains + column.steps_below * climber.width + lane
         while spot.steps_left:
             spot = &column.spots[spot.above]
-            gain[0] = stop_at(layout, spot) - start
+            gain[0] = stop_at(numbering, spot) - start
             gain += climber.width
     climber.stops[0][lane] = position
     climber.era += backdrop != climber.backdrops[lane]
@@ -69,25 +69,27 @@ cdef void set_lane(
 
 
 cdef int climb(Climber* climber, unsigned lanes, uint32_t held) except -1 nogil:
-    cdef const Layout* layout = climber.layout
+    cdef const Numbering* numbering = climber.numbering
     cdef Turn* turn = &climber.turn
     cdef double stop[LANES]
     cdef unsigned column, lane, left
     memset(turn, 0, sizeof(Turn))
-    turn.free = layout.book.markers
+    turn.free = numbering.book.markers
     climber.base = 0
-    for column in range(2, layout.end):
+    for column in range(2, numbering.end):
         left = climber.steps_left[column]
         turn.playable |= bit(column) if left else 0
-        climber.base += (layout.columns[column].top - left) * layout.columns[column].cell_stride
+        climber.base += (
+            (numbering.columns[column].top - left) * numbering.columns[column].cell_stride
+        )
         limit_double(climber, column, left)
-    for column in range(2, layout.end):
+    for column in range(2, numbering.end):
         if has(held, column):
             move_marker(climber, column, climber.steps_left[column])
     use_lanes(climber, lanes)
     for lane in range(climber.lanes):
-        stop[lane] = worth_at(layout, climber.stops[0][lane]) if held else -INFINITY
-    visit(climber, 0, layout.end - 2, layout.book.columns, 0)
+        stop[lane] = worth_at(numbering, climber.stops[0][lane]) if held else -INFINITY
+    visit(climber, 0, numbering.end - 2, numbering.book.columns, 0)
     fill(climber, 0, stop)
     return 0
 
@@ -95,18 +97,18 @@ cdef int climb(Climber* climber, unsigned lanes, uint32_t held) except -1 nogil:
 cdef void use_lanes(Climber* climber, unsigned lanes) noexcept nogil:
     """Round the lanes up to whole blocks. The idle ones stay on position 0."""
     cdef unsigned lane, step
-    climber.era += lanes != climber.shelved_lanes
-    climber.shelved_lanes = lanes
+    climber.era += lanes != climber.cached_lanes
+    climber.cached_lanes = lanes
     climber.lanes = 1 if lanes == 1 else (lanes + BLOCK - 1) // BLOCK * BLOCK
     for lane in range(lanes, climber.lanes):
         climber.stops[0][lane] = 0
-        for step in range(climber.layout.steps):
+        for step in range(climber.numbering.steps):
             climber.gains[step * LANES + lane] = 0
 
 
 cdef inline void move_marker(Climber* climber, unsigned column, unsigned steps_left) noexcept nogil:
-    cdef const Layout* layout = climber.layout
-    place(layout.book, &climber.turn, column, layout.columns[column].top - steps_left)
+    cdef const Numbering* numbering = climber.numbering
+    place(numbering.book, &climber.turn, column, numbering.columns[column].top - steps_left)
     limit_double(climber, column, steps_left)
 
 
@@ -122,7 +124,7 @@ cdef int visit(
     Climber* climber, size_t cell, unsigned count, uint32_t columns, unsigned depth
 ) except -1 nogil:
     """Fill the cells above this one on the first `count` columns in order, the set `columns`."""
-    cdef const Layout* layout = climber.layout
+    cdef const Numbering* numbering = climber.numbering
     cdef const uint64_t* stops = climber.stops[depth]
     cdef const uint64_t* gains
     cdef Turn* turn = &climber.turn
@@ -132,11 +134,11 @@ cdef int visit(
     cdef size_t above
     while playable & columns:
         count -= 1
-        number = layout.order[count]
+        number = numbering.order[count]
         columns ^= bit(number)
         if not has(playable, number):
             continue
-        column = &layout.columns[number]
+        column = &numbering.columns[number]
         left = climber.steps_left[number]
         for steps in range(left, 0, -1):
             above = cell + steps * column.cell_stride
@@ -166,25 +168,25 @@ cdef inline const double* look_up_stop(
     Climber* climber, size_t cell, const uint64_t* stops, const uint64_t* gains
 ) noexcept nogil:
     """What stopping in a cell is worth, by lane."""
-    cdef const Layout* layout = climber.layout
+    cdef const Numbering* numbering = climber.numbering
     cdef size_t lane, slot = climber.base + cell
-    cdef double* shelved
-    if not climber.shelf:
-        return &layout.worth[min(stops[0] + gains[0], layout.size)]
-    shelved = climber.shelf + slot * LANES
+    cdef double* cached
+    if not climber.stop_cache:
+        return &numbering.worth[min(stops[0] + gains[0], numbering.size)]
+    cached = climber.stop_cache + slot * LANES
     if climber.stamps[slot] != climber.era:
         climber.stamps[slot] = climber.era
         for lane in range(climber.lanes):
-            shelved[lane] = worth_at(layout, stops[lane] + gains[lane])
-    return shelved
+            cached[lane] = worth_at(numbering, stops[lane] + gains[lane])
+    return cached
 
 
-cdef inline double worth_at(const Layout* layout, uint64_t stop) noexcept nogil:
-    return layout.worth[min(stop, layout.size)]
+cdef inline double worth_at(const Numbering* numbering, uint64_t stop) noexcept nogil:
+    return numbering.worth[min(stop, numbering.size)]
 
 
 cdef inline void fill(Climber* climber, size_t cell, const double* stop) noexcept nogil:
-    cdef const Rulebook* book = climber.layout.book
+    cdef const Rulebook* book = climber.numbering.book
     cdef const Plan* plan = plan_for(&climber.plans, book, &climber.turn)
     cdef double* lanes = climber.cells + cell * climber.width
     fill_lanes(plan, climber.plans.offers, climber.leaps, climber.bust, stop, lanes, climber.lanes)

@@ -6,15 +6,16 @@ from typing import TypeVar
 
 from .._core._arguments import bounded
 from .._core._errors import InvalidRulesError, show
+from .._core._limits import MAX_COLUMN, MAX_HEIGHT, MAX_PLAYERS
 from .._core._variant import Variant
 
 _Item = TypeVar("_Item")
-_SEATS = range(6)
-_COLUMNS = range(2, 25)
+_SEATS = range(MAX_PLAYERS)
+_COLUMNS = range(2, MAX_COLUMN + 1)
 
 
 def number(value: int, name: str) -> int:
-    return bounded(value, name, 0, 99, InvalidRulesError)
+    return bounded(value, name, 0, MAX_HEIGHT, InvalidRulesError)
 
 
 def players(values: Iterable[int]) -> tuple[int, ...]:

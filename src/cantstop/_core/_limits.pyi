@@ -1,0 +1,11 @@
+MIN_SIDES: int
+MAX_SIDES: int
+MAX_COLUMN: int
+MAX_PLAYERS: int
+MAX_MARKERS: int
+MAX_HEIGHT: int
+MIN_DICE: int
+MAX_DICE: int
+MAX_THROWS: int
+MAX_STEPS: int
+MAX_SEED: int
