@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "../_engine/_vectors.h"
+
 #define TOLERANCE 1e-10
 #define MOST_MOVES 6
 typedef struct { double chance; uint16_t count, moves[MOST_MOVES]; } Offer;
@@ -19,7 +21,7 @@ typedef struct { double bust; uint32_t starts[5]; } Plan;
             V best = LOAD(V, cell + leaps[offer->moves[0]]);                                \
             for (move = 1; move < count; move++)                                            \
                 best = V##_max(best, LOAD(V, cell + leaps[offer->moves[move]]));            \
-            total[part] += best * offer->chance;                                            \
+            total[part] = V##_add(total[part], V##_scale(best, offer->chance));             \
         }
 
 #define DEFINE_FILL(name, V, parts)                                                         \
@@ -28,7 +30,8 @@ typedef struct { double bust; uint32_t starts[5]; } Plan;
         V total[parts];                                                                     \
         const Offer *offer;                                                                 \
         int part, move;                                                                     \
-        for (part = 0; part < parts; part++) total[part] = LOAD(V, bust) * plan->bust;      \
+        for (part = 0; part < parts; part++)                                                \
+            total[part] = V##_scale(LOAD(V, bust), plan->bust);                             \
         ADD_OFFERS(V, parts, 0, 1)                                                          \
         ADD_OFFERS(V, parts, 1, 2)                                                          \
         ADD_OFFERS(V, parts, 2, 3)                                                          \
@@ -39,30 +42,44 @@ typedef struct { double bust; uint32_t starts[5]; } Plan;
 
 static inline double double_load(const double *at) { return *at; }
 static inline double double_max(double a, double b) { return a > b ? a : b; }
+static inline double double_add(double a, double b) { return a + b; }
+static inline double double_scale(double a, double factor) { return a * factor; }
 static inline DEFINE_FILL(fill_1, double, 1)
 static inline DEFINE_FILL(fill_8, double, 8)
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#include <immintrin.h>
-#define CAN_USE_AVX
-#define __m256d_load _mm256_loadu_pd
-#define __m256d_max _mm256_max_pd
-__attribute__((target("avx"))) static inline DEFINE_FILL(fill_8_avx, __m256d, 2)
-__attribute__((target("avx"))) static inline DEFINE_FILL(fill_16_avx, __m256d, 4)
-__attribute__((target("avx"))) static inline DEFINE_FILL(fill_24_avx, __m256d, 6)
-__attribute__((target("avx"))) static inline DEFINE_FILL(fill_32_avx, __m256d, 8)
+#if defined(CANTSTOP_HAS_AVX2)
+  #define __m256d_load _mm256_loadu_pd
+  #define __m256d_max _mm256_max_pd
+  #define __m256d_add _mm256_add_pd
+  #define __m256d_scale(a, factor) _mm256_mul_pd(a, _mm256_set1_pd(factor))
+  #define DEFINE_VECTOR_FILL(lanes) \
+      CANTSTOP_FOR_AVX2 static inline DEFINE_FILL(fill_vectors_##lanes, __m256d, lanes / 4)
+#elif defined(CANTSTOP_HAS_NEON)
+  typedef float64x2_t Pair;
+  #define Pair_load vld1q_f64
+  #define Pair_max(a, b) vbslq_f64(vcgtq_f64(a, b), a, b) /* vmaxq differs on zeros and NaN */
+  #define Pair_add vaddq_f64
+  #define Pair_scale vmulq_n_f64
+  #define DEFINE_VECTOR_FILL(lanes) static inline DEFINE_FILL(fill_vectors_##lanes, Pair, lanes / 2)
 #endif
 
-static inline void fill_lanes(const Plan *plan, const Offer *offers, const size_t *leaps,
-                              const double *bust, const double *stop, double *cell,
-                              unsigned lanes) {
+#ifdef DEFINE_VECTOR_FILL
+DEFINE_VECTOR_FILL(8)
+DEFINE_VECTOR_FILL(16)
+DEFINE_VECTOR_FILL(24)
+DEFINE_VECTOR_FILL(32)
+#endif
+
+static inline void fill_lanes_on(int path, const Plan *plan, const Offer *offers,
+                                 const size_t *leaps, const double *bust, const double *stop,
+                                 double *cell, unsigned lanes) {
     unsigned lane;
     if (lanes == 1)
         fill_1(plan, offers, leaps, bust, stop, cell);
-#ifdef CAN_USE_AVX
-    else if (__builtin_cpu_supports("avx"))
-        (lanes == 32 ? fill_32_avx : lanes == 24 ? fill_24_avx :
-         lanes == 16 ? fill_16_avx : fill_8_avx)(plan, offers, leaps, bust, stop, cell);
+#ifdef DEFINE_VECTOR_FILL
+    else if (path != CANTSTOP_PORTABLE)
+        (lanes == 32 ? fill_vectors_32 : lanes == 24 ? fill_vectors_24 :
+         lanes == 16 ? fill_vectors_16 : fill_vectors_8)(plan, offers, leaps, bust, stop, cell);
 #endif
     else
         for (lane = 0; lane < lanes; lane += 8)

@@ -1,9 +1,11 @@
-"""The solver's inner loop, in C so that one text can serve plain doubles and AVX vectors.
+"""The solver's inner loop, in C so that one text can serve plain doubles and each vector path.
 
 Every form does the same arithmetic in the same order, so all give the same bits.
 """
 
 from libc.stdint cimport uint16_t, uint32_t
+
+from .._core._vector_path cimport chosen_path
 
 
 cdef extern from "_lanes.h":
@@ -21,11 +23,8 @@ cdef extern from "_lanes.h":
         # three and at starts[3] with more. They end at starts[4].
         uint32_t starts[5]
 
-    # Sets each lane of a cell to the worth of stopping or of rolling, whichever is more. A move
-    # leads to the cell that is `leaps[move]` further on. `lanes` is 1, or a multiple of BLOCK up
-    # to LANES with the cell aligned to 32 bytes.
-    void fill_lanes(
-        const Plan* plan, const Offer* offers, const size_t* leaps, const double* bust,
+    void fill_lanes_on(
+        int path, const Plan* plan, const Offer* offers, const size_t* leaps, const double* bust,
         const double* stop, double* cell, unsigned lanes
     ) noexcept nogil
 
@@ -33,3 +32,15 @@ cdef extern from "_lanes.h":
 cdef enum:
     BLOCK = 8
     LANES = 32
+
+
+cdef inline void fill_lanes(
+    const Plan* plan, const Offer* offers, const size_t* leaps, const double* bust,
+    const double* stop, double* cell, unsigned lanes
+) noexcept nogil:
+    """Set each lane of a cell to the worth of stopping or of rolling, whichever is more.
+
+    A move leads to the cell that is `leaps[move]` further on. `lanes` is 1, or a multiple of BLOCK
+    up to LANES with the cell aligned to 32 bytes.
+    """
+    fill_lanes_on(chosen_path, plan, offers, leaps, bust, stop, cell, lanes)
