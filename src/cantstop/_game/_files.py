@@ -3,8 +3,13 @@
 import errno
 import os
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
+
+# Windows will not replace a file that is open, as it often is for a moment in a virus scanner or a
+# sync client. These are the seconds to wait between tries: about two in all.
+_PAUSES = [0.001 * 2**doubling for doubling in range(11)] if os.name == "nt" else []
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -35,7 +40,7 @@ def _replace(target: Path, content: bytes, mode: int | None) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _rename(draft, target)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
@@ -46,3 +51,12 @@ def _replace(target: Path, content: bytes, mode: int | None) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
