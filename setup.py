@@ -1,11 +1,9 @@
-"""Builds the extensions. Everything else is in pyproject.toml."""
+"""Builds the extensions and the description for PyPI. Everything else is in pyproject.toml."""
 
 import os
+import re
 import sys
 from pathlib import Path
-
-from Cython.Build import cythonize
-from setuptools import Extension, setup
 
 # No -march: a wheel must run on any machine of its platform. No fused multiply-add: seeded
 # results must not depend on the processor. CFLAGS with -O0 or -O1 asks for a build to debug.
@@ -24,7 +22,38 @@ DIRECTIVES = {
     "embedsignature.format": "clinic",
 }
 
-if __name__ == "__main__":  # Cython's worker processes import this file
+RELATIVE = r"(?![a-z]+:|#)"
+
+
+def for_pypi(readme: str, source_url: str | None) -> str:
+    """The README without relative links, which lead nowhere on PyPI.
+
+    They lead into `source_url`, where the files can be browsed. Without one, links become their
+    text, and pictures are left out.
+    """
+
+    def link(found: re.Match[str]) -> str:
+        if found["path"] is None:
+            return found[0]
+        if not source_url:
+            return "" if found["image"] else found["text"]
+        raw = "?raw=true" if found["image"] else ""
+        return f"{found['image']}[{found['text']}]({source_url}/{found['path']}{raw})"
+
+    code = r"```.*?```|`[^`]*`"  # matched only to be passed over
+    links = rf"(?P<image>!?)\[(?P<text>[^][]*)\]\({RELATIVE}(?P<path>[^)\s]+)\)"
+    readme = re.sub(f"{code}|{links}", link, readme, flags=re.DOTALL)
+    return re.sub(
+        rf'(<img [^>]*?src="){RELATIVE}([^"]+)("[^>]*>)',
+        lambda found: f"{found[1]}{source_url}/{found[2]}?raw=true{found[3]}" if source_url else "",
+        readme,
+    )
+
+
+if __name__ == "__main__":  # Cython's worker processes and the tests import this file
+    from Cython.Build import cythonize
+    from setuptools import Extension, setup
+
     extensions = [
         Extension(
             ".".join(source.relative_to("src").with_suffix("").parts),
@@ -34,7 +63,10 @@ if __name__ == "__main__":  # Cython's worker processes import this file
         for source in sorted(Path("src").rglob("*.pyx"))
     ]
     cores = os.cpu_count() or 1
+    readme = Path("README.md").read_text(encoding="utf-8")
     setup(
+        long_description=for_pypi(readme, os.environ.get("CANTSTOP_SOURCE_URL")),
+        long_description_content_type="text/markdown",
         ext_modules=cythonize(
             extensions,
             build_dir="build/c",

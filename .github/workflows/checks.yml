@@ -15,10 +15,10 @@ jobs:
     container: python:3.11-bookworm # .ci/run installs Debian's chromium
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2 # and conda-forge's actionlint
+      - uses: mamba-org/setup-micromamba@v3 # and conda-forge's actionlint
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
