@@ -22,6 +22,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CantStopError",
+    "DataValue",
     "Dice",
     "FormatError",
     "Game",
@@ -47,10 +48,12 @@ __all__ = [
     "solver",
     "testing",
     "variants",
+    "vector_path",
 ]
 
 # What loads on first use, and from where. The other unbound names above are submodules.
 _HOMES = {
+    "DataValue": "_core._types",
     "Dice": "_core._types",
     "Game": "_game",
     "ListenerError": "_game",
@@ -59,6 +62,7 @@ _HOMES = {
     "Results": "_simulation",
     "perft": "_core._perft",
     "simulate": "_simulation",
+    "vector_path": "_core._vector_path",
 }
 # These load on first use too. They need an extra, so `import *` and `dir` leave them out.
 _OPTIONAL = ("encoding", "openspiel", "rl")
@@ -70,7 +74,8 @@ if TYPE_CHECKING:
     from . import openspiel as openspiel
     from . import rl as rl
     from ._core._perft import perft
-    from ._core._types import Dice, Move, Pairing
+    from ._core._types import DataValue, Dice, Move, Pairing
+    from ._core._vector_path import vector_path
     from ._game import Game, ListenerError
     from ._simulation import Results, simulate
 else:

@@ -16,6 +16,7 @@ An action's events come in this order: its own (:class:`Rolled`, :class:`Advance
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from ._core._dicts import listed
 from ._core._state import State
 from ._core._types import Dice, Move
 
@@ -83,7 +84,7 @@ class Event:
         return {
             "type": self._type,
             "player": self.player,
-            **{name: _with_lists(getattr(self, name)) for name in self._details},
+            **{name: listed(getattr(self, name)) for name in self._details},
             "changes": [
                 {"piece": piece, "player": player, "column": column, "from": old, "to": new}
                 for piece, player, column, old, new in self.changes
@@ -185,15 +186,11 @@ def _status(state: State) -> dict[str, Any]:
     return {
         "player": state.player,
         "phase": state.phase.value,
-        "dice": _with_lists(state.dice),
-        "moves": _with_lists(state.legal_moves()),
+        "dice": listed(state.dice),
+        "moves": listed(state.legal_moves()),
         "can_roll": state.can_roll,
         "can_stop": state.can_stop,
         "claims": {str(column): player for column, player in state.claims.items()},
         "winners": list(state.winners),
-        "data": {key: _with_lists(value) for key, value in state.data.items()},
+        "data": {key: listed(value) for key, value in state.data.items()},
     }
-
-
-def _with_lists(value: object) -> object:
-    return [_with_lists(item) for item in value] if isinstance(value, tuple) else value

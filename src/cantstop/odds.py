@@ -1,12 +1,13 @@
 """The exact odds of the next roll.
 
-Each function takes a :class:`~cantstop.State` in which a roll is allowed, or some columns.
-Columns stand for a turn with a marker on each of them, none on the top and none free.
+Each function takes a :class:`~cantstop.State` in which a roll is allowed, some markers, or some
+columns. Markers are a mapping of column to height, on an empty board. Columns stand for a turn with
+a marker on each of them, none on the top and none free.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, islice
 from math import comb
 from typing import SupportsIndex
@@ -14,7 +15,7 @@ from typing import SupportsIndex
 from ._core._arguments import bounded, integer
 from ._core._errors import CantStopError, show
 from ._core._limits import MAX_MARKERS
-from ._core._rules import Rules
+from ._core._rules import Rules, pairings_by_roll, rules_or_standard
 from ._core._state import State
 from ._core._variant import overrides
 
@@ -33,6 +34,8 @@ def bust(where: _Where, *, rules: Rules | None = None) -> Fraction:
     Fraction(13, 162)
     >>> odds.bust(State().replace(markers={6: 1, 7: 13, 8: 1}))
     Fraction(19, 108)
+    >>> odds.bust({6: 1, 8: 1})  # a marker is still free
+    Fraction(0, 1)
     """
     return _mean((steps is None, ways) for steps, ways in _longest_moves(where, rules))
 
@@ -63,7 +66,7 @@ def table(rules: Rules | None = None) -> dict[tuple[int, ...], Fraction]:
     >>> len(chances), min(chances, key=chances.get)
     (165, (6, 7, 8))
     """
-    rules = _rules_or_standard(rules)
+    rules = rules_or_standard(rules)
     markers = min(rules.markers, len(rules.columns))
     if (rows := comb(len(rules.columns), markers)) > _MAX_ROWS:
         raise CantStopError(
@@ -84,16 +87,18 @@ def _mean(weighted: Iterable[tuple[int, int]]) -> Fraction:
 def _longest_moves(where: _Where, rules: Rules | None) -> Iterator[tuple[int | None, int]]:
     """For each roll, the steps in its longest move (None for a bust) and its ways."""
     if isinstance(where, State):
-        if rules is not None and _rules_or_standard(rules) != where.rules:
+        if rules is not None and rules_or_standard(rules) != where.rules:
             raise CantStopError("this State has other rules than those given; leave out rules")
         state = where
+    elif isinstance(where, Mapping):
+        state = _with_markers(where, rules_or_standard(rules))
     else:
-        rules = _rules_or_standard(rules)
+        rules = rules_or_standard(rules)
         columns = _read_columns(where, rules)
         if not any(overrides(rules.variants, hook) for hook in ("moves", "landing")):
             return (
-                (max((a in columns) + (b in columns) for a, b in sums) or None, ways)
-                for sums, ways in _sums(rules.sides)
+                (max([sum(map(columns.__contains__, each)) for each in sums]) or None, ways)
+                for sums, ways in _sums(rules)
             )
         state = _stand_in(columns, rules)
     return (
@@ -102,25 +107,29 @@ def _longest_moves(where: _Where, rules: Rules | None) -> Iterator[tuple[int | N
     )
 
 
-@cache
-def _sums(sides: int) -> list[tuple[set[tuple[int, int]], int]]:
-    """For each roll, the sums of its pairings and its ways."""
-    state = State(Rules(heights=(3,) * (2 * sides - 1)))
+@lru_cache(maxsize=16)
+def _sums(rules: Rules) -> list[tuple[set[tuple[int, ...]], int]]:
+    """For each roll, the sums of its pairings, among them an empty one, and its ways."""
     return [
-        ({pairing.sums for pairing in state.pairings(dice)}, ways)
-        for dice, ways in state.rules.rolls
+        ({(), *(tuple(map(sum, pairing)) for pairing in pairings)}, ways)
+        for pairings, (_, ways) in zip(pairings_by_roll(rules), rules.rolls, strict=True)
     ]
 
 
+def _with_markers(markers: Mapping[int, int], rules: Rules) -> State:
+    return State(rules).replace(banked=[{}] * rules.players, markers=markers, dice=None)
+
+
 def _stand_in(columns: Set[int], rules: Rules) -> State:
-    """A position to show to hooks: only these markers, each low enough to take a double."""
+    """A position to show to hooks: only these markers, each low enough to take any move."""
     if len(columns) > MAX_MARKERS:
         raise CantStopError(
             f"under a moves or landing hook, give a State or at most {MAX_MARKERS} columns"
         )
-    roomy = rules.replace(markers=len(columns), heights=[max(top, 3) for top in rules.heights])
-    markers = dict.fromkeys(columns, 1)
-    return State(roomy).replace(banked=[{}] * rules.players, markers=markers, dice=None)
+    lowest = 1 + max(len(sums) for by_roll, _ in _sums(rules) for sums in by_roll)
+    heights = [max(top, lowest, 3) for top in rules.heights]
+    roomy = rules.replace(markers=len(columns), heights=heights)
+    return _with_markers(dict.fromkeys(columns, 1), roomy)
 
 
 def _read_columns(where: object, rules: Rules) -> frozenset[int]:
@@ -133,9 +142,3 @@ def _read_columns(where: object, rules: Rules) -> frozenset[int]:
     if not columns or len(set(columns)) < len(columns):
         raise CantStopError(f"give one or more columns, each of them once, not {show(columns)}")
     return frozenset(columns)
-
-
-def _rules_or_standard(rules: Rules | None) -> Rules:
-    if rules is not None and not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
-    return Rules() if rules is None else rules

@@ -54,8 +54,8 @@ def test_a_dict_is_plain_json():
 @pytest.mark.parametrize(
     ("path", "value", "error", "message"),
     [
-        (["version"], 2, FormatError, "needs a newer cantstop"),
-        (["rules", "version"], 2, FormatError, "needs a newer cantstop"),
+        (["version"], 3, FormatError, "needs a newer cantstop"),
+        (["rules", "version"], 3, FormatError, "needs a newer cantstop"),
         (["version"], True, FormatError, "version must be an integer"),
         (["extra"], 1, FormatError, "no field 'extra'"),
         (["player"], "1", FormatError, "player must be an integer"),

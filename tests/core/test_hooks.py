@@ -24,6 +24,7 @@ from cantstop import (
     Variant,
     perft,
 )
+from cantstop._core._rules import uncached
 
 ONES = (1, 1, 1, 1)
 MIXED = (3, 4, 2, 6)  # 5+10, 6+9 or 7+8
@@ -60,7 +61,7 @@ def test_a_variant_that_overrides_nothing_changes_nothing():
 def test_hooks_run_when_the_manual_says(call, hooks):
     ran = []
     spy = variant(**{h: lambda *given, h=h: ran.append(h) or given[-1] for h in HOOKS})
-    state = position(spy, markers=OUT)
+    state = State(uncached(Rules(variants=[spy]))).replace(markers=OUT)
     rolled = state.roll(MIXED)
     ran.clear()
     call(state, rolled)

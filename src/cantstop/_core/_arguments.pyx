@@ -56,19 +56,19 @@ cpdef list entries(mapping, name, Py_ssize_t limit):
     return first_few(mapping.items(), limit)
 
 
-cdef tuple checked_dice(dice, int sides):
-    cdef tuple faces = integers(dice, "dice", 4)
-    if len(faces) != 4 or min(faces) < 1 or max(faces) > sides:
+cpdef tuple checked_dice(dice, int sides, int count):
+    """The faces of a roll, in the order given."""
+    cdef tuple faces = integers(dice, "dice", count)
+    if len(faces) != count or min(faces) < 1 or max(faces) > sides:
+        number = ("two", "three", "four", "five", "six")[count - 2]
         raise IllegalActionError(
-            f"a roll is four dice, each from 1 to {sides}, not {show(dice)}", "bad_dice"
+            f"a roll is {number} dice, each from 1 to {sides}, not {show(dice)}", "bad_dice"
         )
     return faces
 
 
-def four_dice(dice, int sides):
-    """The faces of a roll, in the order given."""
-    return checked_dice(dice, sides)
-
-
-cdef int read_any_roll(const Rulebook* book, dice) except -1:
-    return read_roll(book, checked_dice(dice, book.sides))
+cpdef bint is_bool(value) except -1:
+    """Python's, or NumPy's."""
+    if type(value) is bool:
+        return True
+    return type(value).__name__ in ("bool", "bool_") and type(value).__module__ == "numpy"

@@ -14,12 +14,13 @@ from ._errors import (
     check_version,
     show,
 )
+from ._limits import MAX_DICE, MAX_VARIANTS
 from ._phase import Phase
 from ._rules import Rules
 from ._state import State, _assemble, _pending
-from ._variant import MAX_VARIANTS, Variant
+from ._variant import Variant
 
-VERSION = 1
+VERSION = 2  # written only where version 1 has no room for something
 MAX_NESTING = 32
 MAX_ITEMS = 100_000  # in a State's data, or in one variant's fields
 MAX_VARIANT_TYPES = 10_000
@@ -29,39 +30,49 @@ _STATE_KEYS = {
     *("version", "rules", "player", "phase", "dice", "banked", "markers", "data"),
     *("claims", "winners"),
 }
+_ADDED_IN_2 = {"dice", "own", "resigned"}
 _COLUMNS = {str(column): column for column in range(100)}
 
 
 def rules_to_dict(rules: Rules) -> dict[str, Any]:
     if rules.variants:
         _by_id(map(type, rules.variants))
-    return {
-        "version": VERSION,
+    variants = [_variant_to_dict(variant) for variant in rules.variants]
+    saved = {
+        "version": 1,
         "players": rules.players,
         "heights": list(rules.heights),
         "markers": rules.markers,
         "columns_to_win": rules.columns_to_win,
         "occupied": rules.occupied,
-        "variants": [_variant_to_dict(variant) for variant in rules.variants],
+        "variants": variants,
     }
+    if rules.dice != 4:
+        saved |= {"version": 2, "dice": rules.dice}
+    if any("own" in variant for variant in variants):
+        saved["version"] = 2
+    return saved
 
 
 def state_to_dict(state: State) -> dict[str, Any]:
+    rules = rules_to_dict(state.rules)
+    phase, dice = _pending(state)
     saved = {
-        "version": VERSION,
-        "rules": rules_to_dict(state.rules),
+        "version": 2 if state.resigned or phase is Phase.CHOOSE else rules["version"],
+        "rules": rules,
         "player": state.player,
         "phase": state.phase.value,
-        "dice": _listed(state.dice),
+        "dice": listed(state.dice),
         "banked": [_keyed_by_text(tokens) for tokens in state.banked],
         "markers": _keyed_by_text(state.markers),
-        "data": {key: _listed(value) for key, value in state.data.items()},
+        "data": {key: listed(value) for key, value in state.data.items()},
         "claims": _keyed_by_text(state.claims),
         "winners": list(state.winners),
     }
-    phase, dice = _pending(state)
+    if state.resigned:
+        saved["resigned"] = list(state.resigned)
     if phase is not state.phase:
-        saved["ended_in"] = {"phase": phase.value, "dice": _listed(dice)}
+        saved["ended_in"] = {"phase": phase.value, "dice": listed(dice)}
     return saved
 
 
@@ -69,9 +80,10 @@ def _keyed_by_text(by_column: Mapping[int, int]) -> dict[str, int]:
     return {str(column): value for column, value in by_column.items()}
 
 
-def _listed(value: object) -> Any:
+def listed(value: object) -> Any:
+    """A plain value as JSON has it, with lists for tuples."""
     if isinstance(value, tuple):
-        return [_listed(member) for member in value]
+        return [listed(member) for member in value]
     if value is None or type(value) in (str, int, bool):
         return value
     if isinstance(value, float) and math.isfinite(value):
@@ -84,16 +96,33 @@ def _listed(value: object) -> Any:
 def _variant_to_dict(variant: Any) -> dict[str, Any]:
     from dataclasses import fields
 
+    cls = type(variant)
+    values = {field.name: getattr(variant, field.name) for field in fields(variant) if field.init}
     saved = {}
-    for name in [field.name for field in fields(variant) if field.init]:
-        try:
-            saved[name] = _listed(getattr(variant, name))
-        except TypeError:
-            raise VariantError(
-                f"cannot save {type(variant).__name__}.{name} = {show(getattr(variant, name))}: "
-                "a saved field is a string, int, finite float, bool, None or a tuple of those"
-            ) from None
-    return {"id": variant.variant_id, "fields": saved}
+    try:
+        for name, value in values.items():
+            saved[name] = listed(value)
+        _read_values(saved, "a variant's fields", floats=True)  # never write what would not load
+    except TypeError:
+        raise VariantError(
+            f"cannot save {cls.__name__}.{name} = {show(value)}: "
+            "a saved field is a string, int, finite float, bool, None or a tuple of those"
+        ) from None
+    except (FormatError, RecursionError):
+        raise VariantError(
+            f"cannot save {cls.__name__}: its fields may hold {MAX_ITEMS} values, "
+            f"nested {MAX_NESTING} deep"
+        ) from None
+    # Unmarked, it would load as the shipped variant of that name if its class were not given.
+    namesake = _shipped(cls.variant_id) not in (None, cls)
+    return {"id": cls.variant_id, "fields": saved} | ({"own": True} if namesake else {})
+
+
+def _shipped(name: str) -> type[Variant] | None:
+    from .. import variants
+
+    found = getattr(variants, name) if name in variants.__all__ else None
+    return found if isinstance(found, type) and issubclass(found, Variant) else None
 
 
 def rules_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> Rules:
@@ -143,36 +172,46 @@ def _by_id(classes: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
     return found
 
 
-def _with_keys(d: object, name: str, keys: set[str], optional: str = "") -> dict[str, Any]:
+def _with_keys(
+    d: object, name: str, keys: set[str], optional: tuple[str, ...] = (), version: int = VERSION
+) -> dict[str, Any]:
     fields = dict(entries(d, name, 100))
     if "version" in keys and "version" in fields:
         # Before the keys, which a newer version may have changed.
-        check_version(name, integer(fields["version"], "version"), VERSION)
+        version = integer(fields["version"], "version")
+        check_version(name, version, VERSION)
     if missing := keys - fields.keys():
         raise FormatError(f"{name} lacks {', '.join(map(repr, sorted(missing)))}")
     for key in fields:
-        if key not in keys and not (optional and key == optional):
+        if key not in keys and key not in optional:
             raise FormatError(f"{name} has no field {show(key)}; it has {', '.join(sorted(keys))}")
+        if key not in keys and key in _ADDED_IN_2 and version < 2:
+            raise FormatError(f"{name} has no field {show(key)} in version 1; that needs version 2")
     return fields
 
 
 def _read_rules(d: object, classes: dict[str, type[Variant]]) -> Rules:
-    fields = _with_keys(d, "the rules' dict", _RULES_KEYS)
-    del fields["version"]
-    variants = sequence(fields.pop("variants"), "variants", MAX_VARIANTS)
-    return Rules(**fields, variants=[_read_variant(saved, classes) for saved in variants])
+    fields = _with_keys(d, "the rules' dict", _RULES_KEYS, ("dice",))
+    version = fields.pop("version")
+    saved = sequence(fields.pop("variants"), "variants", MAX_VARIANTS)
+    return Rules(**fields, variants=[_read_variant(each, classes, version) for each in saved])
 
 
-def _read_variant(d: object, classes: dict[str, type[Variant]]) -> Variant:
-    from .. import variants
-
-    saved = _with_keys(d, "a variant's dict", {"id", "fields"})
-    name = saved["id"]
+def _read_variant(d: object, classes: dict[str, type[Variant]], version: int) -> Variant:
+    saved = _with_keys(d, "a variant's dict", {"id", "fields"}, ("own",), version)
+    name, own = saved["id"], saved.get("own", False)
     if not isinstance(name, str):
         raise TypeError(f"a variant's id must be a string, not {show(name)}")
-    cls = classes.get(name) or (getattr(variants, name) if name in variants.__all__ else None)
+    if type(own) is not bool:
+        raise TypeError(f"a variant's 'own' must be true or false, not {show(own)}")
+    cls = classes.get(name) or _shipped(name)
     if cls is None:
         raise FormatError(f"unknown variant {show(name)}: pass its class in variant_types")
+    if own and cls is _shipped(name):
+        raise FormatError(
+            f"this {show(name)} is not the shipped variant of that name: "
+            "pass its class in variant_types"
+        )
     fields = _read_values(saved["fields"], f"the fields of {name}", floats=True)
     try:
         return cls(**fields)
@@ -209,7 +248,7 @@ def _read_state(
     d: object, classes: dict[str, type[Variant]]
 ) -> tuple[Rules, dict[str, Any], dict[str, object]]:
     """The rules, the parts of the position, and what the dict says follows from them."""
-    fields = _with_keys(d, "the State's dict", _STATE_KEYS, optional="ended_in")
+    fields = _with_keys(d, "the State's dict", _STATE_KEYS, ("ended_in", "resigned"))
     rules = _read_rules(fields["rules"], classes)
     pending = fields
     if "ended_in" in fields:
@@ -222,6 +261,7 @@ def _read_state(
         "dice": _read_dice(pending["dice"]),
         "data": _read_values(fields["data"], "data", floats=False),
         "phase": _read_phase(pending["phase"]),
+        "resigned": integers(fields.get("resigned", ()), "resigned", rules.players),
     }
     derived: dict[str, object] = {
         "phase": _read_phase(fields["phase"]),
@@ -233,12 +273,14 @@ def _read_state(
 
 
 def _read_dice(dice: object) -> tuple[int, ...] | None:
-    return None if dice is None else tuple(sorted(integers(dice, "dice", 4)))
+    return None if dice is None else tuple(sorted(integers(dice, "dice", MAX_DICE)))
 
 
 def _read_phase(name: object) -> Phase:
-    if not isinstance(name, str) or name not in ("roll", "move", "decide", "over"):
-        raise FormatError(f"phase must be 'roll', 'move', 'decide' or 'over', not {show(name)}")
+    if not isinstance(name, str) or name not in [phase.value for phase in Phase]:
+        raise FormatError(
+            f"phase must be 'roll', 'move', 'decide', 'choose' or 'over', not {show(name)}"
+        )
     return Phase(name)
 
 

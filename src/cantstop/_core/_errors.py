@@ -1,5 +1,11 @@
 """The package's exceptions, and how their messages quote what a caller passed."""
 
+TYPE_CHECKING = False  # importing typing would take longer than importing the engine
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .. import _core
+
 
 class CantStopError(ValueError):
     """The base of the errors that the engine raises for a wrong value."""
@@ -8,17 +14,57 @@ class CantStopError(ValueError):
 
 
 class IllegalActionError(CantStopError):
-    """An action that the rules do not allow here."""
+    """An action that the rules do not allow here.
+
+    Its attributes hold the facts of its message, so that a client can word its own.
+
+    >>> try:
+    ...     State().roll((3, 4, 2, 6)).advance((7,))
+    ... except IllegalActionError as error:
+    ...     error.reason, error.cause, error.column, error.legal_moves
+    ('illegal_move', 'more_is_playable', 8, ((5, 10), (6, 9), (7, 8)))
+    """
 
     __module__ = "cantstop"
 
-    reason: str
-    """A code to pass to a client: ``wrong_phase``, ``game_over``, ``bad_dice``,
-    ``illegal_move``, ``must_roll``, ``not_your_turn`` or ``malformed``."""
+    reason: "_core.Reason"
+    """A code to pass to a client: ``wrong_phase``, ``game_over``, ``bad_dice``, ``illegal_move``,
+    ``illegal_choice``, ``must_roll``, ``not_your_turn`` or ``malformed``."""
+    cause: "_core.Cause"
+    """A :ref:`finer code <causes>`, or else the reason again."""
+    column: int | None
+    """The column that the cause concerns, if there is one."""
+    legal_moves: tuple[tuple[int, ...], ...]
+    """The moves that could have been played."""
+    legal_choices: tuple[str, ...]
+    """The choices that could have been taken."""
 
-    def __init__(self, message: str, reason: str) -> None:
+    def __init__(
+        self,
+        message: str,
+        reason: "_core.Reason",
+        *,
+        cause: "_core.Cause | None" = None,
+        column: int | None = None,
+        legal_moves: tuple[tuple[int, ...], ...] = (),
+        legal_choices: tuple[str, ...] = (),
+    ) -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason, self.cause, self.column = reason, cause or reason, column
+        self.legal_moves, self.legal_choices = legal_moves, legal_choices
+
+    def to_dict(self) -> "dict[str, Any]":
+        """The ``message`` and the attributes, ready for JSON."""
+        # A column that does not exist is the client's own number, and may be of any size.
+        known = self.column is not None and abs(self.column) < 2**53
+        return {
+            "message": str(self),
+            "reason": self.reason,
+            "cause": self.cause,
+            "column": self.column if known else None,
+            "legal_moves": [list(move) for move in self.legal_moves],
+            "legal_choices": list(self.legal_choices),
+        }
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.args[0], self.reason), self.__dict__
@@ -48,12 +94,13 @@ class VariantError(CantStopError):
     __module__ = "cantstop"
 
 
-def check_version(name: str, version: int, known: int) -> None:
-    """Refuse stored data of another format version."""
-    if version != known:
+def check_version(name: str, version: int, newest: int) -> None:
+    """Refuse stored data of a format version that this release does not know."""
+    if not 1 <= version <= newest:
+        known = "1" if newest == 1 else f"1 to {newest}"
         raise FormatError(
             f"{name} has format version {show(version)}, but this release reads {known}"
-            + ("; it needs a newer cantstop" if version > known else "")
+            + ("; it needs a newer cantstop" if version > newest else "")
         )
 
 

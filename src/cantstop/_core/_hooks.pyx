@@ -3,17 +3,15 @@
 cimport cython
 from cpython.object cimport PyObject
 
-from ._rules cimport MOVES, is_hooked
-
-from ._errors import VariantError, show
-from ._variant import HOOKS
+from ._rules cimport CHOICES, FEATURES, MOVES, SCORES, is_hooked, listed
 
 
 cdef extern from "Python.h":
     PyObject* PyThreadState_GetDict()
 
 cdef enum:
-    MAX_MOVES = 100_000  # more than the largest board has
+    # A generator's body is part of its hook, so it must run before the call ends.
+    ITERABLE = 1 << <int>MOVES | 1 << <int>CHOICES | 1 << <int>SCORES | 1 << <int>FEATURES
 
 
 @cython.final
@@ -35,46 +33,46 @@ cdef list running():
     return (<dict>thread).setdefault(Call, []) if calls is None else calls
 
 
+cdef Call innermost(Rules rules, unsigned hooks):
+    """The latest call of one of some hooks under these rules, or None."""
+    cdef Call call
+    for call in reversed(running()):
+        if hooks >> <int>call.hook & 1 and (call.rules is rules or call.rules == rules):
+            return call
+    return None
+
+
 cdef Py_ssize_t in_force(Rules rules, Hook hook) except -1:
     """How many of a hook's overrides apply: inside one of them, only those before it."""
-    cdef Call call
     if not is_hooked(rules, hook):
         return 0
-    for call in reversed(running()):
-        if call.hook == hook and (call.rules is rules or call.rules == rules):
-            return call.index
-    return len(<tuple>rules.overrides[<int>hook])
+    cdef Call call = innermost(rules, 1u << <int>hook)
+    return len(<tuple>rules.overrides[<int>hook]) if call is None else call.index
 
 
-cdef object call_hook(Rules rules, Hook hook, Py_ssize_t index, tuple arguments):
+cdef bint in_a_hook(Rules rules, unsigned hooks) except -1:
+    return innermost(rules, hooks) is not None
+
+
+cdef bytes context_of(Rules rules, Hook hook):
+    """What else decides the engine's answers to a hook, as a key; None if that is too much."""
+    cdef Call call
+    cdef list others = []
+    for call in running():
+        if call.rules is not rules:
+            return None
+        if call.hook != hook:
+            others += <int>call.hook, call.index
+    return bytes(others)
+
+
+cdef object call_hook(Rules rules, Override override, tuple arguments):
     cdef list calls = running()
     cdef Call call = Call.__new__(Call)
-    call.rules, call.hook, call.index = rules, hook, index
+    call.rules, call.hook, call.index = rules, override.hook, override.index
     calls.append(call)
     try:
-        answer = rules.overrides[<int>hook][index][1](*arguments)
-        if hook == MOVES and type(answer) is not tuple and hasattr(answer, "__iter__"):
-            # A generator's body is part of the hook, so it must run before the call ends.
-            answer = listed_moves(answer)
+        answer = override.method(*arguments)
+        return listed(answer, MAX_MOVES) if ITERABLE >> <int>override.hook & 1 else answer
     finally:
         calls.pop()
-    if hook == MOVES and type(answer) is tuple and len(<tuple>answer) > MAX_MOVES:
-        raise bad_answer(rules, hook, index, answer, f"that is more than {<int>MAX_MOVES} moves")
-    return answer
-
-
-cdef object listed_moves(moves):
-    cdef list listed = []
-    if isinstance(moves, (str, bytes)):
-        return moves
-    for move in moves:
-        listed.append(move)
-        if len(listed) > MAX_MOVES:
-            break
-    return tuple(listed)
-
-
-cdef object bad_answer(Rules rules, Hook hook, Py_ssize_t index, answer, problem):
-    """The error for a hook that returned something impossible."""
-    name = type(rules.overrides[<int>hook][index][0]).__name__
-    return VariantError(f"{name}.{HOOKS[<int>hook]} returned {show(answer)}: {problem}")

@@ -8,4 +8,5 @@ MIN_DICE: int
 MAX_DICE: int
 MAX_THROWS: int
 MAX_STEPS: int
+MAX_VARIANTS: int
 MAX_SEED: int

@@ -1,35 +1,42 @@
-# Which moves a roll offers and where their steps land, under the `moves` and `landing` hooks.
+# Which moves a roll offers and where their steps land, under other dice and hooks.
 
 cdef inline bint moves_are_hooked(State state) noexcept:
-    return state.shared.rules.hooked & (1 << <int>MOVES | 1 << <int>LANDING)
+    return state.shared.rules.hooked & (1 << <int>MOVES | 1 << <int>LANDING | 1 << <int>PAIRINGS)
 
 
 cdef tuple moves_for(State state, unsigned roll):
     cdef const Rulebook* book = &state.shared.rules.book
     if moves_are_hooked(state):
-        return variant_moves(waiting(state, roll))
+        if state.turn.phase != MOVE or state.turn.roll != roll:
+            state = waiting(state, roll)
+        return variant_moves(state)
     cdef unsigned offered = kernel.offers(book, &state.shared.board, &state.turn, &book.rolls[roll])
     return moves_of(state.shared.rules.table, roll, offered)
 
 
 cdef inline bint busts(State state, unsigned roll) except -1:
+    if not moves_are_hooked(state):
+        return kernel.busts(&state.turn, &state.shared.rules.book.rolls[roll])
     if is_hooked(state.shared.rules, MOVES):
         return not moves_for(state, roll)
-    return kernel.busts(&state.turn, &state.shared.rules.book.rolls[roll])
+    return table.busts(&state.turn, &pairings_of(state.shared.rules).entries[roll])
 
 
 cdef int bust_throws(State state) except -1:
     cdef const Rulebook* book = &state.shared.rules.book
     cdef int roll, throws = 0
-    if not is_hooked(state.shared.rules, MOVES):
+    if not moves_are_hooked(state):
         return kernel.bust_throws(book, &state.turn)
+    cdef const Entry* entries = pairings_of(state.shared.rules).entries
     for roll in range(book.roll_count):
-        throws += busts(state, roll) * book.rolls[roll].ways
+        throws += busts(state, roll) * entries[roll].ways
     return throws
 
 
 cdef tuple standard_moves(State state):
     """What the waiting dice offer before any `moves` hook."""
+    if is_hooked(state.shared.rules, PAIRINGS):
+        return tabled_moves(state)
     cdef const Rulebook* book = &state.shared.rules.book
     cdef const Roll* roll = &book.rolls[state.turn.roll]
     cdef unsigned column = kernel.double_of(roll)
@@ -41,33 +48,60 @@ cdef tuple standard_moves(State state):
     return moves_of(state.shared.rules.table, state.turn.roll, offered)
 
 
+cdef tuple tabled_moves(State state):
+    cdef Rules rules = state.shared.rules
+    cdef const Entry* entry = &pairings_of(rules).entries[state.turn.roll]
+    cdef uint8_t playable[MAX_CANDIDATES + 1]
+    cdef Move moves[MAX_CANDIDATES]
+    cdef int each
+    table.mark_playable(&rules.book, &state.shared.board, &state.turn, entry, playable)
+    for each in range(entry.candidate_count if is_hooked(rules, LANDING) else 0):
+        if entry.candidates[each].repeated:
+            playable[each] = walked(state, unpacked(entry.candidates[each].move)) is not None
+    cdef int count = table.largest_parts(entry, playable, moves)
+    return tuple([unpacked(moves[each]) for each in range(count)])
+
+
 cdef tuple variant_moves(State state):
     cdef Rules rules = state.shared.rules
-    cdef tuple moves = standard_moves(state)
+    cdef tuple answer, moves = standard_moves(state)
+    cdef Override override
     cdef Py_ssize_t index
     for index in range(in_force(rules, MOVES)):
-        answer = call_hook(rules, MOVES, index, (state, moves))
-        if answer is not moves:
-            moves = checked_moves(state, index, answer, moves)
+        override = override_of(rules, MOVES, index)
+        answer = ask(override, state, (moves,))
+        for move in answer if answer is not moves else ():
+            if move and move not in moves and walked(state, move) is None:
+                raise bad_answer(override, move, f"not every step is playable in {state!r}")
+        moves = answer
     return moves
 
 
-cdef tuple checked_moves(State state, Py_ssize_t index, answer, tuple known):
-    cdef Rules rules = state.shared.rules
-    cdef set moves = set()
+cdef tuple checked_moves(answer):
+    """Each move once, in sorted order, with its steps ascending."""
     if type(answer) is not tuple:
-        raise bad_answer(rules, MOVES, index, answer, "it must return an iterable of moves")
-    for given in <tuple>answer:
-        try:
-            move = tuple(sorted(integers(given, "a move", MAX_STEPS)))
-        except TypeError as error:
-            raise bad_answer(rules, MOVES, index, answer, error) from None
-        if len(move) > MAX_STEPS:
-            raise bad_answer(rules, MOVES, index, given, f"a move has at most {<int>MAX_STEPS} steps")
-        if move not in known and walked(state, move) is None:
-            raise bad_answer(rules, MOVES, index, given, f"not every step is playable in {state!r}")
-        moves.add(move)
-    return tuple(sorted(moves))
+        raise TypeError("it must return an iterable of moves")
+    if len(<tuple>answer) > MAX_MOVES:
+        raise CantStopError(f"that is more than {<int>MAX_MOVES} moves")
+    cdef list moves = list({read_move(given) for given in <tuple>answer})
+    moves.sort()
+    for move in moves:
+        if len(<tuple>move) > MAX_STEPS:
+            raise CantStopError(f"a move has at most {<int>MAX_STEPS} steps, unlike {show(move)}")
+    return tuple(moves)
+
+
+cdef tuple read_move(move):
+    """A caller's move, with its steps ascending."""
+    cdef size_t step, previous = 1
+    if not PyTuple_CheckExact(move):
+        return tuple(sorted(integers(move, "a move", MAX_STEPS)))
+    for column in <tuple>move:
+        step = small_int(<PyObject*>column)
+        if not previous <= step < kernel.ROW:
+            return tuple(sorted(integers(move, "a move", MAX_STEPS)))
+        previous = step
+    return move
 
 
 cdef State walked(State state, tuple move):
@@ -87,11 +121,53 @@ cdef int landing(State state, unsigned column) except -1:
     cdef Rules rules = state.shared.rules
     cdef int height = kernel.landing(&rules.book, &state.shared.board, &state.turn, column)
     cdef int lowest = state.shared.board.banked[state.turn.player][column] + 1
+    cdef Override override
     cdef Py_ssize_t index
     for index in range(in_force(rules, LANDING)):
-        answer = call_hook(rules, LANDING, index, (state, column, height))
+        override = override_of(rules, LANDING, index)
+        answer = ask(override, state, (column, height))
         try:
             height = bounded(answer, "the height", lowest, rules.book.top[column])
-        except (TypeError, CantStopError) as error:
-            raise bad_answer(rules, LANDING, index, answer, f"on column {column} {error}") from None
+        except CantStopError as error:
+            raise bad_answer(override, answer, f"on column {column} {error}") from None
     return height
+
+
+cdef tuple pairings_for(State state, unsigned roll):
+    from ._types import Pairing
+
+    cdef Rules rules = state.shared.rules
+    cdef tuple legal = moves_for(state, roll)
+    cdef dict moves = {}  # by sums
+    cdef list pairings = []
+    state = waiting(state, roll)
+    for groups in pairings_of(rules).pairings[roll]:
+        groups = tuple(sorted(groups, key=sum))
+        sums = tuple(map(sum, groups))
+        if sums not in moves:
+            moves[sums] = tuple([move for move in largest_parts(state, sums) if move in legal])
+        pairings.append(Pairing(groups, sums, moves[sums]))
+    return tuple(pairings)
+
+
+cdef list parts_of(tuple sums):
+    return sorted({part for size in range(len(sums)) for part in combinations(sums, size + 1)})
+
+
+cdef list largest_parts(State state, tuple sums):
+    """The moves of one pairing."""
+    cdef list parts = [part for part in parts_of(sums) if is_playable(state, part)]
+    cdef set contained = {less for part in parts for less in parts_of(part) if less != part}
+    return [part for part in parts if part not in contained]
+
+
+cdef bint is_playable(State state, tuple part) except -1:
+    cdef set columns = set(part)
+    cdef int entered = 0
+    if len(columns) < len(part):  # only then does it matter where the steps land
+        return walked(state, part) is not None
+    for column in columns:
+        if not 2 <= column < kernel.ROW or not has(state.turn.playable, column):
+            return False
+        entered += not has(state.turn.held, column)
+    return entered <= state.turn.free

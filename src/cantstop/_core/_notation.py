@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from ._errors import FormatError, show
 from ._phase import Phase
 from ._rules import Rules
 from ._state import State, _assemble, _pending
-from ._types import DataValue
+from ._types import DataValue, Dice
 
 MAX_LENGTH = 2_500_000  # the most data that a State can hold, escaped, fits
 MAX_NESTING = 32
@@ -19,11 +20,12 @@ _TYPED = str.maketrans({"\ufeff": " ", "\u2013": "-", "\u2014": "-", "\u2212": "
 _SPACE_BY_SIGN = re.compile(r" ?([,:/=]) ?|(?<=\() | (?=\))")
 _SPOT = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 _PLAYER = re.compile(r"p([0-9]{1,9})")
-_DICE = re.compile(r"[0-9]{1,9}(?:,[0-9]{1,9}){3}")
+_DICE = re.compile(r"[0-9]{1,9}(?:[,-][0-9]{1,9}){0,9}")
+_RESIGNED = re.compile(r"resigned:([0-9]{1,9}(?:,[0-9]{1,9}){0,9})")
 _UNSAFE = re.compile(r"[^a-z0-9_.-]+")
-_ESCAPED = re.compile(r"(?:[a-z0-9_.-]|%[0-9a-f]{2})*+")
-_ESCAPES = re.compile(r"(?:%[0-9a-f]{2})++")
-_ATOM = re.compile(r'"([^"]*)"|(-?[0-9]{1,100})|true|false|none')
+_ESCAPED = re.compile(r"(?:[a-zA-Z0-9_.-]|%[0-9a-fA-F]{2})*+")
+_ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++")
+_ATOM = re.compile(r'"([^"]*)"|(-?[0-9]{1,100})|true|false|none', re.IGNORECASE | re.ASCII)
 
 
 def write(state: State) -> str:
@@ -32,10 +34,18 @@ def write(state: State) -> str:
         "/".join(map(_write_heights, state.banked)),
         f"p{state.player}",
         _write_heights(state.markers),
-        ",".join(map(str, dice)) if dice else phase.value,
+        _write_pending(phase, dice),
     ]
+    if state.resigned:
+        fields.append(f"resigned:{','.join(map(str, state.resigned))}")
     fields += [f"{_write_key(key)}={_write_value(value)}" for key, value in state.data.items()]
     return " ".join(fields)
+
+
+def _write_pending(phase: Phase, dice: Dice | None) -> str:
+    if dice is None:
+        return phase.value
+    return ("choose:" if phase is Phase.CHOOSE else "") + ",".join(map(str, dice))
 
 
 def _write_heights(heights: Mapping[int, int]) -> str:
@@ -53,7 +63,7 @@ def _write_value(value: DataValue) -> str:
 
 
 def _escape(text: str) -> str:
-    """Capitals and spaces are escaped too, so that neither case nor spacing carries meaning."""
+    """Capitals and spaces are escaped too, so that a line survives a change of case or spacing."""
     return _UNSAFE.sub(lambda run: "%" + run[0].encode("utf-8", "surrogatepass").hex("%"), text)
 
 
@@ -62,7 +72,8 @@ def read(text: object, rules: Rules) -> State:
         raise TypeError(f"notation must be a string, not {show(text)}")
     if len(text) > MAX_LENGTH:
         raise FormatError(f"notation may have {MAX_LENGTH} characters, not {len(text)}")
-    spaced = " ".join(text.translate(_TYPED).lower().split())
+    # In a line that is all capitals they mean nothing. Elsewhere, those in data were meant.
+    spaced = " ".join((text.lower() if text.isupper() else text).translate(_TYPED).split())
     fields = _SPACE_BY_SIGN.sub(r"\1", spaced).split(" ")
     if len(fields) < 4:
         raise FormatError(
@@ -70,9 +81,14 @@ def read(text: object, rules: Rules) -> State:
             f"{show(text)} has too few parts"
         )
     tokens, player, markers, pending, *data = fields
-    if not (seat := _PLAYER.fullmatch(player)):
+    if not (seat := _PLAYER.fullmatch(player.lower())):
         raise _unreadable("the player", player, "p0, p1 and so on")
-    phase, dice = _read_pending(pending)
+    apart = list(takewhile(str.isdigit, data[: rules.dice]))  # dice typed with spaces
+    phase, dice = _read_pending(",".join([pending.lower(), *apart]), rules)
+    del data[: len(apart)]
+    resigned = []
+    if data and (gone := _RESIGNED.fullmatch(data[0].lower())):
+        resigned, data = [int(number) for number in gone[1].split(",")], data[1:]
     rows = tokens.split("/")[: rules.players + 1]  # one too many is enough to be refused
     return _assemble(
         rules,
@@ -82,6 +98,7 @@ def read(text: object, rules: Rules) -> State:
         dice=dice,
         data=_read_data(data),
         phase=phase,
+        resigned=resigned,
     )
 
 
@@ -102,12 +119,18 @@ def _read_heights(text: str, part: str) -> dict[int, int]:
     return heights
 
 
-def _read_pending(text: str) -> tuple[Phase, list[int] | None]:
-    if text in ("roll", "decide", "over"):
+def _read_pending(text: str, rules: Rules) -> tuple[Phase, list[int] | None]:
+    if text in ("roll", "decide", "choose", "over"):
         return Phase(text), None
-    if not _DICE.fullmatch(text):
-        raise _unreadable("the phase", text, "roll, decide, over, or four dice such as 2,3,4,6")
-    return Phase.MOVE, [int(die) for die in text.split(",")]
+    typed = text.removeprefix("choose:")
+    dice = re.split("[,-]", typed) if _DICE.fullmatch(typed) else []
+    if len(dice) == 1 and len(typed) == rules.dice:  # as many digits as dice: one for each
+        dice = list(typed)
+    if len(dice) != rules.dice:
+        example = ",".join("234665"[: rules.dice])
+        expected = f"roll, decide, choose, over, or {rules.dice} dice such as {example}"
+        raise _unreadable("the phase", text, expected)
+    return Phase.MOVE if typed == text else Phase.CHOOSE, [int(die) for die in dice]
 
 
 def _read_data(fields: list[str]) -> dict[str, DataValue]:
@@ -130,7 +153,7 @@ def _read_value(text: str, at: int, depth: int) -> tuple[DataValue, int]:
     if atom := _ATOM.match(text, at):
         if atom[1] is not None:
             return _unescape(atom[1]), atom.end()
-        return int(atom[2]) if atom[2] else _WORDS[atom[0]], atom.end()
+        return int(atom[2]) if atom[2] else _WORDS[atom[0].lower()], atom.end()
     if text.startswith("()", at):
         return (), at + 2
     members: list[DataValue] = []
@@ -151,4 +174,4 @@ def _unescape(text: str) -> str:
             return _ESCAPES.sub(decode, text)
     except UnicodeDecodeError:
         pass
-    raise _unreadable("text in data", text, "a-z, 0-9, '_', '.', '-' and %-escaped UTF-8")
+    raise _unreadable("text in data", text, "letters, digits, '_', '.', '-' and %-escaped UTF-8")

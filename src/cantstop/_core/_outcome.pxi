@@ -1,8 +1,9 @@
-# Whether a position ends the game, under the `outcome` hook.
+# Whether a position ends the game, under the `outcome` hook and once players have resigned.
 
 cdef State judged(State state):
     """A State that is not yet marked as over, marked if it is."""
-    cdef unsigned outcome = verdict(state)
+    cdef Py_ssize_t hooks = in_force(state.shared.rules, OUTCOME)
+    cdef unsigned outcome = verdict(state, hooks)
     if not outcome:
         return state
     # A finished game waits for nothing, so States that differ only in that should be equal.
@@ -10,44 +11,75 @@ cdef State judged(State state):
     cdef State settled = state_of(state.shared, &state.turn)
     settled.turn.roll = 0
     settled.turn.phase = resting_phase(&state.turn)
-    if settled.turn.phase == state.turn.phase or verdict(settled) == outcome:
+    if settled.turn.phase == state.turn.phase or verdict(settled, hooks) == outcome:
         state = settled
     state = state_of(state.shared, &state.turn)  # hooks may have kept the one they saw
     state.turn.outcome = outcome
     return state
 
 
-cdef inline int resting_phase(const Turn* turn) noexcept:
-    return DECIDE if turn.held else ROLL
+cdef State judged_if_asked(State state):
+    """The same, but inside an `outcome` hook not before the verdict is needed.
+
+    There, judging asks every earlier hook again. If each of them edits the position too, the
+    calls double with every variant.
+    """
+    cdef Rules rules = state.shared.rules
+    if not is_hooked(rules, OUTCOME) or state.turn.phase != resting_phase(&state.turn):
+        return judged(state)
+    cdef Py_ssize_t hooks = in_force(rules, OUTCOME)
+    if not 0 < hooks < len(<tuple>rules.overrides[<int>OUTCOME]):
+        return judged(state)
+    state = watched_copy(state)
+    state.shared.unasked = hooks
+    return state
 
 
-cdef int verdict(State state) except -1:
+cdef int judge_late(State state) except -1:
+    cdef State twin = state_of(copy_of(state.shared), &state.turn)
+    cdef Py_ssize_t hooks = state.shared.unasked
+    twin.turn.outcome = 0
+    if hooks:  # unless another thread was quicker
+        state.turn.outcome = verdict(twin, hooks)
+        state.shared.unasked = 0
+    return 0
+
+
+cdef int verdict(State state, Py_ssize_t hooks) except -1:
+    """The kernel's outcome, as so many of the `outcome` hooks amend it."""
     cdef Rules rules = state.shared.rules
     cdef unsigned outcome = kernel.outcome(&rules.book, &state.shared.board)
+    cdef unsigned resigned = state.shared.resigned
+    cdef unsigned playing = ((1u << rules.book.players) - 1) & ~resigned
     cdef Py_ssize_t index
-    for index in range(in_force(rules, OUTCOME)):
-        answer = call_hook(rules, OUTCOME, index, (state, winners_in(outcome) if outcome else None))
-        outcome = 0 if answer is None else checked_outcome(rules, index, answer)
+    if resigned and not playing & playing - 1:
+        return OVER | playing
+    for index in range(hooks):
+        winners = players_in(outcome) if outcome else None
+        outcome = ask(override_of(rules, OUTCOME, index), state, (winners,))
+    if outcome & resigned:
+        outcome = outcome & ~resigned if outcome & playing else 0
     if state.shared.board.claimed == rules.book.columns:
         outcome |= OVER
     return outcome
 
 
-cdef int checked_outcome(Rules rules, Py_ssize_t index, answer) except -1:
-    cdef unsigned outcome = OVER
-    try:
-        winners = integers(answer, "winners", rules.book.players)
-        for player in winners:
-            outcome |= 1u << <int>bounded(player, "a winner", 0, rules.book.players - 1)
-    except (TypeError, CantStopError) as error:
-        raise bad_answer(rules, OUTCOME, index, answer, error) from None
-    if len(set(winners)) != len(winners):
-        raise bad_answer(rules, OUTCOME, index, answer, "it names a winner twice")
-    return outcome
+cdef int checked_outcome(const Rulebook* book, answer) except -1:
+    return OVER | read_players(book, answer, "winners", "a winner", CantStopError)
 
 
-cdef tuple winners_in(unsigned outcome):
+cdef int read_players(const Rulebook* book, given, name, each, error) except -1:
+    cdef tuple players = integers(given, name, book.players)
+    cdef unsigned mask = 0
+    for player in players:
+        mask |= 1u << <int>bounded(player, each, 0, book.players - 1, error)
+    if len(set(players)) != len(players):
+        raise error(f"it names {each} twice")
+    return mask
+
+
+cdef tuple players_in(unsigned mask):
     cdef int player
-    if outcome <= OVER:
+    if not mask & ~OVER:
         return ()
-    return tuple([player for player in range(kernel.MAX_PLAYERS) if outcome >> player & 1])
+    return tuple([player for player in range(kernel.MAX_PLAYERS) if mask >> player & 1])

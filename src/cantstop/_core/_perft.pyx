@@ -4,11 +4,20 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
 from .._engine cimport _kernel as kernel
-from ._arguments cimport bounded
+from .._engine._position cimport CHOOSE
 from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, Board, Roll, Rulebook, Turn
-from ._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
-
-from ._errors import show
+from ._arguments cimport bounded
+from ._state cimport (
+    State,
+    advanced,
+    checked_state,
+    choices_of,
+    chosen,
+    moves_for,
+    rolled,
+    stop_allowed,
+    stopped,
+)
 
 cdef enum:
     MAX_DEPTH = 32
@@ -18,19 +27,17 @@ cdef enum:
 def perft(state, depth):
     """The number of sequences of exactly ``depth`` actions from a position, up to depth 32.
 
-    Each distinct sorted roll is one action, as is each legal move and a stop. The count grows
-    about twentyfold with each level; Ctrl-C interrupts it.
+    Each distinct sorted roll is one action, as is each legal move, a stop and each choice. The
+    count grows about twentyfold with each level; Ctrl-C interrupts it.
 
     >>> [perft(State(), depth) for depth in range(4)]
     [1, 126, 231, 29337]
     """
-    if not isinstance(state, State):
-        raise TypeError(f"state must be a State, not {show(state)}")
-    cdef State start = state
+    cdef State start = checked_state(state)
     cdef int levels = bounded(depth, "depth", 0, MAX_DEPTH)
     cdef unsigned nodes = 0
     cdef int64_t total
-    if start.shared.rules.hooked:
+    if not start.shared.plain:
         return count_with_hooks(start, levels)
     with nogil:
         total = count(&start.shared.rules.book, &start.shared.board, &start.turn, levels, &nodes)
@@ -84,6 +91,10 @@ cdef int64_t count_with_hooks(State state, int depth) except -1:
     if depth == 0 or state.turn.outcome:
         return depth == 0
     PyErr_CheckSignals()
+    for name in choices_of(state):
+        total += count_with_hooks(chosen(state, name), depth - 1)
+    if state.turn.phase >= CHOOSE:
+        return total
     if state.turn.phase == MOVE:
         for move in moves_for(state, state.turn.roll):
             total += count_with_hooks(advanced(state, move), depth - 1)

@@ -14,6 +14,8 @@ class Phase(Enum):
     """Dice wait: the player must pick a move."""
     DECIDE = "decide"
     """The player rolls again or stops."""
+    CHOOSE = "choose"
+    """The player must take one of a variant's choices."""
     OVER = "over"
     """The game has ended."""
 

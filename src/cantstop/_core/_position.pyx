@@ -1,11 +1,12 @@
 """The parts of a position as Python sees them: mappings out, and checked mappings in."""
 
 cimport cython
-from cpython.dict cimport PyDict_SetItem
+from cpython.dict cimport PyDict_Next, PyDict_SetItem
 from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject
 from libc.string cimport memset
 
-from ._arguments cimport entries, integer, sequence
+from ._arguments cimport entries, integer, is_bool, sequence, small_int
 from .._engine._kernel cimport ROW, claim, has, place
 
 from ._errors import InvalidStateError, show
@@ -69,9 +70,29 @@ cdef object heights_on(const uint8_t* row, uint32_t columns):
     return heights
 
 
+cdef bint read_plain_row(const Rulebook* book, uint8_t* row, heights) except -1:
+    """The usual case, quickly: a dict of small ints, with nothing wrong."""
+    cdef PyObject* key
+    cdef PyObject* value
+    cdef Py_ssize_t at = 0
+    cdef size_t column, height
+    if type(heights) is not dict and type(heights) is not ReadOnlyDict:
+        return False
+    memset(row, 0, ROW)
+    with cython.critical_section(heights):
+        while PyDict_Next(heights, &at, &key, &value):
+            column, height = small_int(key), small_int(value)
+            if column >= ROW or not 0 < height <= book.top[column]:
+                return False
+            row[column] = height
+    return True
+
+
 cdef int read_row(const Rulebook* book, uint8_t* row, heights, str name) except -1:
     cdef int column, last = 2 * book.sides
     cdef uint32_t seen = 0
+    if read_plain_row(book, row, heights):
+        return 0
     memset(row, 0, ROW)
     for key, value in entries(heights, name, ROW):
         key, value = integer(key, "a column"), integer(value, "a height")
@@ -146,6 +167,18 @@ cdef tuple read_data(data):
     """A State's data as sorted pairs of plain values."""
     cdef Room room = Room(MAX_DATA_ITEMS, MAX_DATA_TEXT)
     cdef dict plain = {}
+    cdef list pairs
+    if type(data) is dict and len(<dict>data) <= MAX_DATA_ITEMS:
+        pairs = list((<dict>data).items())
+        for key, value in pairs:  # the usual case, quickly: nothing needs converting
+            if type(key) is not str or read_value(key, &room, 0) is not key:
+                break
+            if read_value(value, &room, 0) is not value:
+                break
+        else:
+            pairs.sort()
+            return tuple(pairs)
+        room = Room(MAX_DATA_ITEMS, MAX_DATA_TEXT)
     for key, value in entries(data, "data", MAX_DATA_ITEMS):
         if not isinstance(key, str):
             raise TypeError(f"the keys of data must be strings, not {show(key)}")
@@ -156,17 +189,20 @@ cdef tuple read_data(data):
 cdef object read_value(value, Room* room, int depth):
     room.items -= 1
     if isinstance(value, str):
-        value = str.__str__(value)  # a subclass could be mutable
+        if type(value) is not str:
+            value = str.__str__(value)  # a subclass could be mutable
         room.text -= len(value)
     if room.items < 0 or room.text < 0 or depth > MAX_DATA_DEPTH:
         raise InvalidStateError(
             f"data may hold {<int>MAX_DATA_ITEMS} keys and values, {<int>MAX_DATA_TEXT} "
             f"characters, and tuples nested {<int>MAX_DATA_DEPTH} deep"
         )
-    if value is None or isinstance(value, (str, bool)):
+    if value is None or isinstance(value, (str, bool)) or small_int(<PyObject*>value):
         return value
     if isinstance(value, tuple):
         return tuple([read_value(member, room, depth + 1) for member in value])
+    if is_bool(value):
+        return bool(value)
     if not PyIndex_Check(value):
         raise TypeError(f"data holds strings, ints, bools, None and tuples, not {show(value)}")
     value = integer(value, "data")

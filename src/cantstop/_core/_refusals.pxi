@@ -1,62 +1,91 @@
 # The errors for actions that are not allowed. Each says what is wrong, and what is allowed.
 
+cdef object refusal(State state, str message, str reason, str cause, column=None):
+    legal = moves_for(state, state.turn.roll) if awaits_move(state) else ()
+    return IllegalActionError(
+        message, reason, cause=cause, column=column, legal_moves=legal,
+        legal_choices=offered_choices(state),
+    )
+
+
 cdef object out_of_turn(State state, str action):
     if state.turn.outcome:
         return IllegalActionError(f"cannot {action}: the game is over", "game_over")
     if state.turn.phase == MOVE:
         legal = show_moves(moves_for(state, state.turn.roll))
-        allowed = f"the dice {state.dice} wait for a move; legal moves: {legal}"
+        cause, allowed = "must_move", f"the dice {state.dice} wait for a move; legal moves: {legal}"
+    elif must_choose(state):
+        cause, allowed = "must_choose", f"a choice comes first: {show(choices_of(state))}"
     elif state.turn.phase == ROLL:
-        allowed = "a turn begins with a roll"
+        cause, allowed = "not_rolled", "a turn begins with a roll"
     else:
-        allowed = "no dice are waiting; " + ("roll or stop" if stop_allowed(state) else "roll")
-    return IllegalActionError(f"cannot {action}: {allowed}", "wrong_phase")
+        cause, allowed = "no_dice", "no dice are waiting; roll" + " or stop" * stop_allowed(state)
+    return refusal(state, f"cannot {action}: {allowed}", "wrong_phase", cause)
 
 
 cdef object may_not_stop(State state):
+    cdef Rules rules = state.shared.rules
+    cdef Override override
     if state.turn.phase != DECIDE or state.turn.outcome:
         return out_of_turn(state, "stop")
-    if kernel.may_stop(&state.shared.rules.book, &state.shared.board, &state.turn):
-        names = [type(pair[0]).__name__ for pair in state.shared.rules.overrides[<int>MAY_STOP]]
-        why = f"not allowed here under {' and '.join(names)}"
+    if kernel.may_stop(&rules.book, &state.shared.board, &state.turn):
+        names = [type(override.variant).__name__ for override in rules.overrides[<int>MAY_STOP]]
+        cause, column, why = "variant", None, f"not allowed here under {' and '.join(names)}"
     else:
-        why = "a marker shares a space with another player's token"
-    return IllegalActionError(f"cannot stop: {why}; roll again", "must_roll")
+        column = min([
+            column for column, height in state.markers.items()
+            if kernel.rival_at(&rules.book, &state.shared.board, &state.turn, column, height)
+        ])
+        cause, why = "shared_space", "a marker shares a space with another player's token"
+    return refusal(state, f"cannot stop: {why}; roll again", "must_roll", cause, column)
+
+
+cdef object illegal_choice(State state, str name, tuple choices):
+    if state.turn.outcome:
+        return out_of_turn(state, "choose")
+    offered = f"the choices are {show(choices)}" if choices else "there are no choices here"
+    return refusal(state, f"cannot choose {show(name)}: {offered}", "illegal_choice", None)
 
 
 cdef object illegal_move(State state, tuple move, tuple legal):
-    return IllegalActionError(
-        f"cannot play {objection(state, move, legal)}; legal moves: {show_moves(legal)}",
-        "illegal_move",
-    )
+    cause, column, why = objection(state, move, legal)
+    message = f"cannot play {why}; legal moves: {show_moves(legal)}"
+    return refusal(state, message, "illegal_move", cause, column)
 
 
-cdef str objection(State state, tuple move, tuple legal):
+cdef tuple objection(State state, tuple move, tuple legal):
+    """The cause, the column that it concerns, and the words for it."""
     cdef const Rulebook* book = &state.shared.rules.book
-    cdef str shown = show_move(move)
     if len(move) > MAX_STEPS:
-        return "that move: it has too many steps"
+        return "too_many_steps", None, "that move: it has too many steps"
+    cdef str shown = show_move(move)
     if move in standard_moves(state):
-        return f"{shown}: a variant forbids it"
-    if len(move) == 1:
-        for low, high in [pair for pair in legal if len(pair) == 2 and move[0] in pair]:
-            other = "a second step" if low == high else low + high - move[0]
-            return f"{shown} alone: {other} is playable too"
+        return "variant", None, f"{shown}: a variant forbids it"
+    for longer in legal:
+        if len(longer) > len(move) and move in parts_of(longer):
+            column = [each for each in longer if longer.count(each) > move.count(each)][0]
+            more = column if column not in move else "a second step"
+            return "more_is_playable", column, f"{shown} alone: {more} is playable too"
     for column in move:
         if not 2 <= column <= 2 * book.sides:
-            return f"{shown}: there is no column {show(column)}"
-    if not [each for each in state.pairings() if move in (each.sums, each.sums[:1], each.sums[1:])]:
-        return f"{shown}: no pairing of {state.dice} gives that"
+            return "no_such_column", column, f"{shown}: there is no column {show(column)}"
+    if not [each for each in state.pairings() if move in parts_of(each.sums)]:
+        return "no_such_pairing", None, f"{shown}: no pairing of {state.dice} gives that"
     for column in move:
         if has(state.shared.board.claimed, column):
-            return f"{shown}: column {column} is claimed"
+            return "column_claimed", column, f"{shown}: column {column} is claimed"
         if has(kernel.topped(&state.turn), column):
-            return f"{shown}: the marker on column {column} is at the top"
+            return "marker_at_top", column, f"{shown}: the marker on column {column} is at the top"
         if not has(state.turn.playable, column):
-            return f"{shown}: no marker is free for column {column}"
-    if len(move) == 1:
-        return f"{shown} alone: the rest of its pairing is playable too"
-    return f"{shown}: only one {'step is left' if move[0] == move[1] else 'marker is free'}"
+            return "no_free_marker", column, f"{shown}: no marker is free for column {column}"
+    if walked(state, move) is not None:
+        return "more_is_playable", None, f"{shown} alone: the rest of its pairing is playable too"
+    if len({*move} - state.markers.keys()) > state.turn.free:
+        few = "one marker is" if state.turn.free == 1 else f"{state.turn.free} markers are"
+        return "too_few_markers", None, f"{shown}: only {few} free"
+    column = max(move, key=move.count)
+    few = "only one step is" if move.count(column) == 2 else "too few steps are"
+    return "too_few_steps", column, f"{shown}: {few} left"
 
 
 cdef str show_moves(tuple moves):

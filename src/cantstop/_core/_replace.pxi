@@ -1,76 +1,106 @@
 # Building any position from its parts. An Ellipsis stands for a part that is kept.
 
-cdef State replaced(State state, player, banked, markers, dice, data, phase):
-    cdef Rules rules = state.shared.rules
-    cdef const Rulebook* book = &rules.book
+cdef State replaced(State state, player, banked, markers, dice, data, phase, resigned):
     cdef SharedBoard shared = state.shared
-    cdef Turn turn
+    cdef Turn turn = state.turn
     cdef bint keeps_phase = phase is ... and player is ... and markers is ... and dice is ...
     if phase is not ... and not isinstance(phase, Phase):
         raise TypeError(f"phase must be a Phase, not {show(phase)}")
 
-    if banked is not ... or data is not ...:
-        shared = share(rules, &shared.board, shared.data if data is ... else read_data(data))
+    if banked is not ... or data is not ... or resigned is not ... or shared.watched:
+        shared = replaced_board(shared, banked, data, resigned)
+    turn.outcome = 0
+    if not keeps_phase or banked is not ... or resigned is not ...:
+        if player is ...:
+            player = turn.player
+        player = bounded(player, "player", 0, shared.rules.book.players - 1, InvalidStateError)
+        kernel.begin_turn(&shared.rules.book, &shared.board, &turn, player)
+        if markers is not ... or state.turn.held:
+            markers = state.markers if markers is ... else markers
+            read_markers(&shared.rules.book, &shared.board, &turn, markers)
+        if keeps_phase:
+            turn.phase, turn.roll = state.turn.phase, state.turn.roll
+        else:
+            set_phase(&turn, state, dice, phase)
+        skip_resigned(shared, &turn)
+    if phase is Phase.OVER:
+        return checked_position(judged(state_of(shared, &turn)), True)
+    return checked_position(judged_if_asked(state_of(shared, &turn)), False)
+
+
+cdef SharedBoard replaced_board(SharedBoard old, banked, data, resigned):
+    cdef const Rulebook* book = &old.rules.book
+    cdef unsigned gone = old.resigned
+    if resigned is not ...:
+        gone = read_players(book, resigned, "resigned", "a player", InvalidStateError)
+        if book.players > 1 and gone == (1u << book.players) - 1:
+            raise InvalidStateError("not everyone can have resigned: the last player left wins")
+    cdef SharedBoard shared = share(
+        old.rules, &old.board, old.data if data is ... else read_data(data), gone
+    )
     if banked is not ...:
         read_board(book, &shared.board, banked)
-    if player is ...:
-        player = state.turn.player
-    player = bounded(player, "player", 0, book.players - 1, InvalidStateError)
-    kernel.begin_turn(book, &shared.board, &turn, player)
-    read_markers(book, &shared.board, &turn, state.markers if markers is ... else markers)
+    if gone:
+        clear_resigned(shared)
+    return shared
 
+
+cdef int set_phase(Turn* turn, State old, dice, phase) except -1:
     if dice is ...:
-        dice = _pending(state)[1] if keeps_phase else state.dice
+        leaves_dice = must_choose(old) and (phase is Phase.ROLL or phase is Phase.DECIDE)
+        dice = None if leaves_dice else waiting_dice(old)
     if dice is not None:
         try:
-            turn.roll = read_roll(book, dice)
+            turn.roll = read_roll(old.shared.rules, dice)
         except IllegalActionError as error:
             raise InvalidStateError(str(error)) from None
-    if keeps_phase:
-        turn.phase = state.turn.phase
-    elif phase is ... or phase is Phase.OVER:
-        turn.phase = resting_phase(&turn) if dice is None else MOVE
+    if phase is ... or phase is Phase.OVER:
+        turn.phase = resting_phase(turn) if dice is None else MOVE
+    elif phase is Phase.CHOOSE:
+        turn.phase = CHOOSE if dice is None else CHOOSE_WITH_DICE
     else:
         turn.phase = PHASES.index(phase)
-    check_phase(&turn, dice is not None)
-    return checked_position(judged(state_of(shared, &turn)), phase is Phase.OVER)
-
-
-cdef int check_phase(const Turn* turn, bint has_dice) except -1:
-    if turn.phase == MOVE and not has_dice:
-        raise InvalidStateError("Phase.MOVE needs dice")
-    if turn.phase != MOVE and has_dice:
-        raise InvalidStateError(f"{PHASES[turn.phase]} cannot have dice: only Phase.MOVE does")
-    if turn.phase == ROLL and turn.held:
-        raise InvalidStateError("Phase.ROLL cannot have markers: it is the beginning of a turn")
+        if turn.phase == MOVE and dice is None:
+            raise InvalidStateError("Phase.MOVE needs dice")
+        if turn.phase != MOVE and dice is not None:
+            raise InvalidStateError(f"{phase} cannot have dice: only Phase.MOVE and CHOOSE do")
+        if turn.phase == ROLL and turn.held:
+            raise InvalidStateError("Phase.ROLL cannot have markers: it is the beginning of a turn")
     return 0
 
 
 cdef State checked_position(State state, bint named_over):
+    cdef unsigned winners = state.turn.outcome & ~OVER
     if named_over and not state.turn.outcome:
         raise InvalidStateError("the phase cannot be OVER: nobody has won, and columns are open")
-    if len(winners_in(state.turn.outcome)) > 1 and not state.shared.rules.hooked:
+    if winners & winners - 1 and not state.shared.rules.hooked & ~(1u << <int>PAIRINGS):
         raise InvalidStateError(
             f"players {state.winners} each hold enough columns, but the first would have won"
         )
     if awaits_move(state) and busts(state, state.turn.roll):
         raise InvalidStateError(f"the dice {state.dice} cannot wait for a move: they bust")
-    return state
+    return playable(state)
 
 
-def _assemble(Rules rules not None, *, player, banked, markers, dice, data, phase):
+def _assemble(Rules rules not None, *, player, banked, markers, dice, data, phase, resigned=()):
     """A stored position. Unlike ``State(rules).replace``, this runs no `setup` hook."""
     cdef Board board
     cdef Turn turn
     kernel.begin_game(&rules.book, &board, &turn)
     blank = state_of(share(rules, &board, ()), &turn)
-    return replaced(blank, player, banked, markers, dice, data, phase)
+    cdef State state = replaced(blank, player, banked, markers, dice, data, phase, resigned)
+    # What `replace` mends for a variant would here be a silent loss.
+    for seat in players_in(state.shared.resigned):
+        if state.turn.player != player:
+            raise InvalidStateError(f"it cannot be player {player}'s turn: they have resigned")
+        if sum(banked[seat].values()) != sum(state.banked[seat].values()):
+            raise InvalidStateError(f"player {seat} has resigned, and so has no tokens but claims")
+    return state
 
 
-def _pending(State state not None):
+def _pending(state):
     """The phase and dice to store: the State's own, except where `judged` has kept others."""
-    if state.turn.phase == MOVE:
-        return Phase.MOVE, state.shared.rules.table.dice[state.turn.roll]
-    if state.turn.outcome and state.turn.phase == resting_phase(&state.turn):
+    cdef State at = checked_state(state)
+    if at.turn.outcome and at.turn.phase == resting_phase(&at.turn):
         return Phase.OVER, None
-    return PHASES[state.turn.phase], None
+    return PHASES[at.turn.phase], at.shared.rules.table.dice[at.turn.roll] if has_dice(at) else None

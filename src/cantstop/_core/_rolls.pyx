@@ -1,14 +1,23 @@
-"""The table of rolls for each kind of die, built once and shared by all Rules."""
+"""The table of rolls for each set of dice, built once and shared by all Rules."""
 
 cimport cython
 from cpython.ref cimport Py_INCREF
-from libc.stdlib cimport calloc
+from cpython.tuple cimport PyTuple_GET_ITEM
 
-from .._engine._kernel cimport CANDIDATES, pair_up
+from .._engine._dice cimport MAX_CANDIDATES, MAX_DICE, MAX_GROUPS, MAX_STEPS, length
+from .._engine._kernel cimport ROW, bit, pair_up
+from ._arguments cimport small_int
+from ._memory cimport allocate, release
 
-# Tables are never freed, since every Rulebook points into one. There are at most eleven.
+from itertools import combinations
+
+from ._errors import CantStopError
+
+include "_pairings.pxi"
+
+# Tables are never freed, since every Rulebook points into one. There are fewer than fifty.
 cdef dict tables = {}
-cdef dict moves = {}
+cdef list moves = [None] * (ROW * ROW)  # of one or two steps, so that equal ones are shared
 
 
 @cython.final
@@ -16,64 +25,79 @@ cdef class RollTable:
     pass
 
 
-cdef RollTable roll_table(int sides):
+cdef RollTable roll_table(int sides, int count):
+    key = sides, count
     with cython.critical_section(tables):
-        if sides not in tables:
-            tables.setdefault(sides, tabulate(sides))
-        return tables[sides]
+        if key not in tables:
+            tables.setdefault(key, tabulate(sides, count))
+        return tables[key]
 
 
-cdef RollTable tabulate(int sides):
+cdef RollTable tabulate(int sides, int count):
     cdef RollTable table = RollTable.__new__(RollTable)
-    cdef int throw_count = sides * sides * sides * sides
-    cdef int roll_count = sides * (sides + 1) * (sides + 2) * (sides + 3) // 24
-    table.rolls = <Roll*>calloc(roll_count, sizeof(Roll))
-    table.roll_of_throw = <uint16_t*>calloc(throw_count, sizeof(uint16_t))
-    table.move_lists = <PyObject**>calloc(roll_count << CANDIDATES, sizeof(PyObject*))
-    if not (table.rolls and table.roll_of_throw and table.move_lists):
-        raise MemoryError
-
     cdef int throw, in_order, k
-    cdef int faces[4]
-    for throw in range(throw_count):
-        in_order = sort_throw(throw, sides, faces)
+    cdef int faces[MAX_DICE]
+    cdef list dice = [], ways = []
+    table.sides, table.count, table.throw_count = sides, count, int(<object>sides ** count)
+    table.roll_of_throw = <uint16_t*>allocate(table.throw_count, sizeof(uint16_t))
+    for throw in range(table.throw_count):
+        in_order = sort_throw(throw, sides, count, faces)
         # Of the throws that show the same dice, the ascending one comes first.
         if throw == in_order:
-            for k in range(4):
-                table.rolls[table.roll_count].dice[k] = faces[k] + 1
-            pair_up(&table.rolls[table.roll_count])
-            table.roll_of_throw[throw] = table.roll_count
-            table.roll_count += 1
+            table.roll_of_throw[throw] = len(dice)
+            dice.append(tuple([faces[k] + 1 for k in range(count)]))
+            ways.append(0)
         table.roll_of_throw[throw] = table.roll_of_throw[in_order]
-        table.rolls[table.roll_of_throw[throw]].ways += 1
-
-    table.dice = tuple([dice_of(&table.rolls[k]) for k in range(roll_count)])
-    table.weighted = tuple([(table.dice[k], table.rolls[k].ways) for k in range(roll_count)])
+        ways[table.roll_of_throw[throw]] += 1
+    table.roll_count = len(dice)
+    table.dice, table.weighted = tuple(dice), tuple(zip(dice, ways))
+    if count == STANDARD_DICE:
+        table.rolls = <Roll*>allocate(table.roll_count, sizeof(Roll))
+        table.move_lists = <PyObject**>allocate(table.roll_count << CANDIDATES, sizeof(PyObject*))
+        for k in range(table.roll_count):
+            table.rolls[k].dice = list(dice[k])
+            table.rolls[k].ways = ways[k]
+            pair_up(&table.rolls[k])
     return table
 
 
 @cython.cdivision(True)
-cdef int sort_throw(int throw, int sides, int* faces) noexcept:
+cdef int sort_throw(int throw, int sides, int count, int* faces) noexcept:
     """Put a throw's faces in ascending order, and give the throw that they then make."""
-    cdef int k, at
-    for k in range(4):
+    cdef int k, at, in_order = 0
+    for k in range(count):
         at = k
         while at and faces[at - 1] > throw % sides:
             faces[at] = faces[at - 1]
             at -= 1
         faces[at] = throw % sides
         throw //= sides
-    return ((faces[0] * sides + faces[1]) * sides + faces[2]) * sides + faces[3]
-
-
-cdef tuple dice_of(const Roll* roll):
-    return roll.dice[0], roll.dice[1], roll.dice[2], roll.dice[3]
+    for k in range(count):
+        in_order = in_order * sides + faces[k]
+    return in_order
 
 
 cdef tuple move_of(unsigned first, unsigned second):
-    cdef tuple move = (first, second)
-    move = move if second else move[:1]
-    return moves.setdefault(move, move)
+    move = moves[first * ROW + second]
+    if move is None:
+        move = moves[first * ROW + second] = (first, second)[:(first != 0) + (second != 0)]
+    return move
+
+
+cdef tuple unpacked(Move move):
+    cdef unsigned step
+    if not move.steps[2]:
+        return move_of(move.steps[0], move.steps[1])
+    return tuple([move.steps[step] for step in range(length(move))])
+
+
+cdef Move packed(tuple move) except *:
+    """A move that has been checked."""
+    cdef Move steps
+    cdef Py_ssize_t step
+    for step in range(MAX_STEPS):
+        steps.steps[step] = small_int(PyTuple_GET_ITEM(move, step)) if step < len(move) else 0
+    return steps
 
 
 cdef tuple list_moves(RollTable table, unsigned roll, unsigned offered):

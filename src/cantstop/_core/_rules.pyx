@@ -3,22 +3,32 @@
 cimport cython
 
 from ._arguments cimport bounded, integers, sequence
+from .._engine._dice cimport MAX_DICE, MAX_GROUPS, MAX_THROWS, MIN_DICE
 from .._engine._kernel cimport MAX_HEIGHT, MAX_MARKERS, MAX_PLAYERS, MAX_SIDES, MIN_SIDES, bit
+from ._arguments cimport bounded, first_few, integers, sequence
 from ._public cimport publish
-from ._rolls cimport roll_table
+from ._rolls cimport STANDARD_DICE, pairing_table, roll_table, standard_table
 
-from ._errors import InvalidRulesError, show
-from ._variant import HOOKS, MAX_VARIANTS, check_variant, overrides
+from ._errors import CantStopError, InvalidRulesError, VariantError, show
+from ._variant import HOOKS, check_variant, overrides
 
-cdef tuple FIELDS = ("players", "heights", "markers", "columns_to_win", "occupied", "variants")
+include "_answers.pxi"
+
+cdef tuple FIELDS = (
+    "players", "heights", "markers", "columns_to_win", "occupied", "dice", "variants"
+)
 cdef tuple OCCUPIED = ("stack", "jump", "no_stop")  # in the kernel's order
+cdef tuple NO_OVERRIDES = ((),) * len(HOOKS)
+
+cdef enum:  # the hooks that have no say in what an action does
+    BYSTANDERS = 1 << <int>SETUP | 1 << <int>SCORES | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES
 
 
 @cython.final
 @cython.no_gc_clear
 cdef class Rules:
     """Rules(players=2, *, heights=(3, 5, 7, 9, 11, 13, 11, 9, 7, 5, 3), markers=3, \
-columns_to_win=3, occupied='stack', variants=())\n--\n
+columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
     The game to be played. Immutable, and compared and hashed by value.
 
     A value outside the :doc:`limits </limits>` is an :class:`InvalidRulesError`.
@@ -35,6 +45,7 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
         markers=3,
         columns_to_win=3,
         occupied="stack",
+        dice=4,
         variants=(),
     ):
         players = bounded(players, "players", 1, MAX_PLAYERS, InvalidRulesError)
@@ -45,8 +56,9 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
         )
         self.book.occupied = read_occupied(occupied)
         occupied = OCCUPIED[self.book.occupied]
+        dice = read_dice(dice, (len(heights) + 1) // 2)
         variants = read_variants(variants)
-        self.fields = (players, heights, markers, columns_to_win, occupied, variants)
+        self.fields = (players, heights, markers, columns_to_win, occupied, dice, variants)
         self.hash = hash(self.fields)
 
         self.book.players = players
@@ -56,15 +68,21 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
         for column, height in enumerate(heights, 2):
             self.book.top[column] = height
             self.book.columns |= bit(column)
-        self.table = roll_table(self.book.sides)
+        self.table = roll_table(self.book.sides, dice)
         self.book.rolls = self.table.rolls
         self.book.roll_of_throw = self.table.roll_of_throw
         self.book.roll_count = self.table.roll_count
-        self.book.throw_count = self.sides**4
+        self.book.throw_count = self.table.throw_count
 
-        self.overrides = tuple([overrides(variants, name) if variants else () for name in HOOKS])
-        for hook, chain in enumerate(self.overrides):
-            self.hooked |= bool(chain) << hook
+        self.overrides = NO_OVERRIDES
+        if variants:
+            self.overrides = tuple([overrides_of(variants, name) for name in HOOKS])
+            for hook, chain in enumerate(self.overrides):
+                self.hooked |= bool(chain) << hook
+        self.hooked |= (dice != STANDARD_DICE) << <int>PAIRINGS
+        self.in_kernel = not self.hooked & ~BYSTANDERS
+        if self.overrides[<int>PAIRINGS]:  # last, since the hook is shown these rules
+            self.own_pairings = tabulate_pairings(self)
 
     @property
     def players(self):
@@ -73,7 +91,7 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
 
     @property
     def heights(self):
-        """The height of each column, from column 2 up. Their number decides the dice."""
+        """The height of each column, from column 2 up. Their number decides the dice's sides."""
         return self.fields[1]
 
     @property
@@ -93,9 +111,14 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
         return self.fields[4]
 
     @property
+    def dice(self):
+        """How many dice are rolled, from 2 to 6."""
+        return self.fields[5]
+
+    @property
     def variants(self):
         """The :class:`Variant` objects in force, in the order that their hooks run."""
-        return self.fields[5]
+        return self.fields[6]
 
     @property
     def sides(self):
@@ -109,7 +132,8 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
 
     @property
     def rolls(self):
-        """Each distinct sorted roll once, as ``(dice, ways)``; the ways add up to ``sides ** 4``.
+        """Each distinct sorted roll once, as ``(dice, ways)``; the ways add up to
+        ``sides ** dice``.
 
         >>> Rules().rolls[:2]
         (((1, 1, 1, 1), 1), ((1, 1, 1, 2), 4))
@@ -149,6 +173,16 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
         from ._dicts import rules_from_dict
         return rules_from_dict(d, variant_types)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source, handler):
+        from ._pydantic import core_schema
+        return core_schema(cls)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema, handler):
+        from ._pydantic import json_schema
+        return json_schema(cls, handler)
+
     def __eq__(self, other):
         if not isinstance(other, Rules):
             return NotImplemented
@@ -167,7 +201,10 @@ columns_to_win=3, occupied='stack', variants=())\n--\n
 
     def __reduce__(self):
         from copyreg import __newobj_ex__
-        return __newobj_ex__, (Rules, (), dict(zip(FIELDS, self.fields)))
+        fields = dict(zip(FIELDS, self.fields))
+        if self.dice == STANDARD_DICE:  # so that the first release can read it too
+            del fields["dice"]
+        return __newobj_ex__, (Rules, (), fields)
 
     def __copy__(self):
         return self
@@ -189,6 +226,16 @@ cdef tuple read_heights(given):
     return heights
 
 
+cdef int read_dice(dice, sides) except -1:
+    dice = bounded(dice, "dice", MIN_DICE, MAX_DICE, InvalidRulesError)
+    if sides**dice > MAX_THROWS:
+        raise InvalidRulesError(
+            f"{dice} dice of {sides} sides fall in {sides**dice:,} ways, and the limit is "
+            f"{<int>MAX_THROWS:,}"
+        )
+    return dice
+
+
 cdef int read_occupied(occupied) except -1:
     if isinstance(occupied, str) and occupied in OCCUPIED:
         return OCCUPIED.index(occupied)
@@ -199,18 +246,37 @@ cdef int read_occupied(occupied) except -1:
 cdef tuple read_variants(given):
     cdef tuple variants = sequence(given, "variants", MAX_VARIANTS)
     if len(variants) > MAX_VARIANTS:
-        raise InvalidRulesError(f"at most {MAX_VARIANTS} variants can be combined")
+        raise InvalidRulesError(f"at most {<int>MAX_VARIANTS} variants can be combined")
     for variant in variants:
         check_variant(variant)
     return variants
 
 
-cdef Rules rules_or_standard(rules):
+cpdef Rules rules_or_standard(rules):
     if rules is None:
         return STANDARD
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be a Rules or None, not {show(rules)}")
     return rules
+
+
+cdef PairingTable pairings_of(Rules rules):
+    return standard_table(rules.table) if rules.own_pairings is None else rules.own_pairings
+
+
+def pairings_by_roll(Rules rules not None):
+    """The groups of each pairing of each roll."""
+    return pairings_of(rules).pairings
+
+
+def uncached(Rules rules not None):
+    """Equal rules that ask their hooks every time, in order to check them."""
+    cdef Rules twin = rules.replace()
+    cdef Override override
+    for chain in twin.overrides:
+        for override in chain:
+            override.caches = False
+    return twin
 
 
 publish(Rules, "cantstop.Rules")

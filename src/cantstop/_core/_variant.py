@@ -7,10 +7,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import ClassVar
 
+    from ._rules import Rules
     from ._state import State
     from ._types import Dice, Move
 
-HOOKS = (
+    _Pairing = tuple[tuple[int, ...], ...]
+
+_BASE_HOOKS = (
     "setup",
     "moves",
     "landing",
@@ -20,7 +23,18 @@ HOOKS = (
     "after_bust",
     "outcome",
 )
-MAX_VARIANTS = 32
+# A variant may have a field or a helper under one of these names. So they are no attributes of
+# Variant, where they would become a field's default, and a method needs exactly these parameters.
+_NAMED_HOOKS = {
+    "pairings": ("rules", "dice", "pairings"),
+    "choices": ("state", "choices"),
+    "after_choice": ("before", "choice", "after"),
+    "after_turn": ("before", "after"),
+    "scores": ("state", "scores"),
+    "features": ("state", "player", "features"),
+    "choice_names": ("rules", "names"),
+}
+HOOKS = (*_BASE_HOOKS, *_NAMED_HOOKS)
 
 # Names that people reach for, which spelling alone would not link to the hook they mean.
 _MISNOMERS = {
@@ -110,6 +124,31 @@ class Variant:
         """
         return winners
 
+    if TYPE_CHECKING:
+
+        def pairings(
+            self, rules: Rules, dice: Dice, pairings: tuple[_Pairing, ...]
+        ) -> Iterable[Iterable[Iterable[int]]]:
+            """Return the ways to read the sorted dice, each as 1 to 3 groups of numbers."""
+
+        def choices(self, state: State, choices: tuple[str, ...]) -> Iterable[str]:
+            """Return the names of the extra actions that the player may take."""
+
+        def after_choice(self, before: State, choice: str, after: State) -> State:
+            """Return the position to go on from after a choice."""
+
+        def after_turn(self, before: State, after: State) -> State:
+            """Return the position to go on from when an action has ended a turn."""
+
+        def scores(self, state: State, scores: tuple[int, ...]) -> Iterable[int]:
+            """Return each player's points."""
+
+        def features(self, state: State, player: int, features: tuple[int, ...]) -> Iterable[int]:
+            """Return ``features`` and, after them, this variant's memory as ints up to 127."""
+
+        def choice_names(self, rules: Rules, names: tuple[str, ...]) -> Iterable[str]:
+            """Return every choice that may ever be offered."""
+
 
 def _check_spelling(cls: type[Variant]) -> None:
     """Refuse a method that looks like a hook but would never be called."""
@@ -129,7 +168,8 @@ def _hook_meant_by(name: str) -> str | None:
     from difflib import get_close_matches
 
     claims_to_be_hook = name.startswith(("after_", "before_", "on_"))
-    close = get_close_matches(name.lower(), HOOKS, n=1, cutoff=0 if claims_to_be_hook else 0.8)
+    hooks, cutoff = (HOOKS, 0.0) if claims_to_be_hook else (_BASE_HOOKS, 0.8)
+    close = get_close_matches(name.lower(), hooks, n=1, cutoff=cutoff)
     return _MISNOMERS.get(name, close[0] if close else None)
 
 
@@ -137,7 +177,12 @@ def _check_parameters(cls: type[Variant]) -> None:
     """Refuse a hook that would fail only when the game first came to it."""
     from inspect import isfunction, signature
 
-    for hook in HOOKS:
+    for hook in ("after_choice", "after_turn"):  # no helper can be named so
+        if callable(method := getattr(cls, hook, None)):
+            wanted = ("self", *_NAMED_HOOKS[hook])
+            if wanted[1:] not in (_parameters(method), _parameters(method)[1:]):
+                raise TypeError(f"{cls.__name__}.{hook} must take ({', '.join(wanted)})")
+    for hook in _BASE_HOOKS:
         if isfunction(method := vars(cls).get(hook)):
             names = list(signature(getattr(Variant, hook)).parameters)
             try:
@@ -168,7 +213,7 @@ def check_variant(variant: object) -> None:
         ) from None
     if not isinstance(cls.variant_id, str) or not cls.variant_id:
         raise TypeError(f"{name}.variant_id must be a string, not {show(cls.variant_id)}")
-    for hook in HOOKS:
+    for hook in _BASE_HOOKS:
         if not callable(getattr(variant, hook)):
             raise TypeError(f"{name}.{hook} must be a method, since that is the name of a hook")
 
@@ -184,6 +229,57 @@ def _has_stray_fields(cls: type[Variant]) -> bool:
 
 def overrides(variants: tuple[Variant, ...], hook: str) -> tuple[tuple[Variant, object], ...]:
     """The variants that override a hook, each with its bound method."""
+    if hook in _NAMED_HOOKS:
+        methods = [(variant, _method(variant, hook)) for variant in variants]
+        return tuple(p for p in methods if p[1] and _parameters(p[1]) == _NAMED_HOOKS[hook])
     default = getattr(Variant, hook)
     methods = [(variant, getattr(variant, hook)) for variant in variants]
     return tuple(pair for pair in methods if getattr(pair[1], "__func__", None) is not default)
+
+
+def compiled_twin(variant: Variant, rules: "Rules") -> object:
+    """What a variant's `__compiled__` gives. None without one, or if a subclass may differ."""
+    for cls in type(variant).__mro__:
+        if "__compiled__" in vars(cls):
+            shadowed = not getattr(variant, "__dict__", {}).keys().isdisjoint(HOOKS)
+            return None if shadowed else vars(cls)["__compiled__"](variant, rules)
+        for name, member in vars(cls).items():
+            if not name.startswith("__") and (callable(member) or hasattr(member, "__get__")):
+                return None
+    return None
+
+
+def near_misses(variant: Variant) -> list[str]:
+    """A sentence for each method that was perhaps meant as a hook, and is not called as one."""
+    from difflib import get_close_matches
+
+    found = []
+    for name in dir(type(variant)):
+        if name.startswith("_") or name in _BASE_HOOKS or not (method := _method(variant, name)):
+            continue
+        for hook in get_close_matches(name.lower(), _NAMED_HOOKS, n=1, cutoff=0.8):
+            if (name, _parameters(method)) != (hook, _NAMED_HOOKS[hook]):
+                found.append(
+                    f"{type(variant).__name__}.{name} is not a hook: that would be "
+                    f"{hook}({', '.join(('self', *_NAMED_HOOKS[hook]))}), with exactly those names"
+                )
+    return found
+
+
+def _method(variant: Variant, name: str) -> object:
+    """A variant's bound method of some name; None for a field, a property or nothing."""
+    if not callable(getattr(type(variant), name, None)):
+        return None
+    return None if name in getattr(variant, "__dataclass_fields__", ()) else getattr(variant, name)
+
+
+def _parameters(method: object) -> tuple[str, ...]:
+    """The names by which a method takes its arguments in order; none if it takes any others."""
+    from inspect import signature
+
+    try:
+        parameters = signature(method).parameters.values()  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return ()
+    in_order = all(each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters)
+    return tuple(each.name for each in parameters) if in_order else ()
