@@ -18,7 +18,7 @@ LAYERS = [
     "_simulation bots odds variants",
     "_expert",
     "analysis encoding render solver testing",
-    "__init__ __main__ _cli openspiel rl",
+    "__init__ __main__ _cli _pyinstaller openspiel rl",
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 
@@ -27,7 +27,8 @@ LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in name
 UPWARD = {("_core", "render"), ("_core", "variants"), ("bots", "_expert")}
 
 IMPORT = re.compile(
-    r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)|c?import +cantstop\b\.?(\w*))",
+    r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)"
+    r"|c?import +cantstop\b\.?(\w*))",
     re.MULTILINE,
 )
 

@@ -35,6 +35,7 @@ def compiled(tmp_path_factory):
 def test_the_interface_knows_when_it_has_changed():
     package = Path(cantstop.__file__).parent
     compiled_in = ["kernel.pxd", "_engine/_kernel.pxd", "_engine/_kernel.h"]
+    compiled_in += ["_engine/_dice.pxd", "_engine/_position.pxd"]
     text = "".join((package / name).read_text() for name in compiled_in)
     before, stated, after = re.split(r"_CHECKSUM = (\d+)", text)
     checksum = zlib.crc32((before + after).encode()) >> 1

@@ -17,6 +17,9 @@ class ThroughPython:
     def for_game(self, seed):
         return ThroughPython(self.bot.for_game(seed)) if hasattr(self.bot, "for_game") else self
 
+    def make_choice(self, state):
+        return self.bot.make_choice(state) if hasattr(self.bot, "make_choice") else None
+
     def choose_move(self, state):
         return self.bot.choose_move(state)
 

@@ -29,8 +29,8 @@ def rule_sets(draw, max_sides=12, max_height=99, **fixed):
 
 
 def dice(rules):
-    """Four dice, in any order."""
-    return st.tuples(*[st.integers(1, rules.sides)] * 4)
+    """A roll, in any order."""
+    return st.tuples(*[st.integers(1, rules.sides)] * rules.dice)
 
 
 @st.composite
@@ -81,11 +81,13 @@ def states(rules=None):
 
 def random_action(state, rng):
     """A legal action, as the name of a State method and its arguments."""
+    if state.choices() and (state.phase is Phase.CHOOSE or rng.random() < 0.3):
+        return "choose", rng.choice(state.choices())
     if state.phase is Phase.MOVE:
         return "advance", rng.choice(state.legal_moves())
     if state.can_stop and rng.random() < 0.35:
         return ("stop",)
-    return "roll", tuple(rng.choices(range(1, state.rules.sides + 1), k=4))
+    return "roll", tuple(rng.choices(range(1, state.rules.sides + 1), k=state.rules.dice))
 
 
 def random_game(state, seed, limit=10_000):

@@ -25,7 +25,11 @@ from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
 from cantstop._engine._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
 from cantstop._core._public cimport publish
 from cantstop._engine._random cimport word
-from cantstop._core._rules cimport SETUP
+from cantstop._core._rolls cimport unpacked
+from cantstop._core._rules cimport Rules
+from cantstop._engine._dice cimport Move
+from cantstop._engine._position cimport Position
+from cantstop._game._referee cimport Referee
 from cantstop._core._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
 
 from cantstop._core._errors import CantStopError, show
@@ -134,20 +138,33 @@ cdef class Expert(CompiledBot):
             glance(&view, turn, &prospect)
         return feels_like_stopping(self, &view, turn, &prospect)
 
-    cdef tuple choose_under_hooks(self, State state, tuple moves):
-        if state.shared.rules.hooked == 1 << <int>SETUP:
-            return CompiledBot.choose_under_hooks(self, state, moves)
+    cdef int check_rules(self, Rules rules) except -1:
+        if not rules.book.rolls:
+            raise CantStopError(f"the Expert cannot play with {rules.dice} dice")
+        return 0
+
+    cdef int pick_move(
+        self, Referee referee, const Position* at, const Move* moves, int count,
+        BotState* bot_state
+    ) except -1 nogil:
         cdef float appeal, highest = -INFINITY
-        best = moves[0]
-        for move in moves if len(moves) > 1 else ():
-            appeal = appeal_under_hooks(self, advanced(state, move), state.turn.player)
-            if appeal > highest:
-                best, highest = move, appeal
+        cdef int each, best = 0
+        with gil:
+            state = referee.state_at(at)
+            for each in range(count if count > 1 else 0):
+                after = advanced(state, unpacked(moves[each]))
+                appeal = appeal_under_hooks(self, after, at.turn.player)
+                if appeal > highest:
+                    best, highest = each, appeal
         return best
 
+    cdef int wants_stop(
+        self, Referee referee, const Position* at, BotState* bot_state
+    ) except -1 nogil:
+        with gil:
+            return self.stops_under_hooks(referee.state_at(at))
+
     cdef bint stops_under_hooks(self, State state) except -1:
-        if state.shared.rules.hooked == 1 << <int>SETUP:
-            return CompiledBot.stops_under_hooks(self, state)
         cdef const Rulebook* book = &state.shared.rules.book
         cdef const Turn* turn = &state.turn
         cdef View view, after_bust

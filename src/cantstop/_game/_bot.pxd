@@ -3,6 +3,9 @@ from libc.stdint cimport uint64_t
 from .._engine._kernel cimport Board, Roll, Rulebook, Turn
 from .._core._rules cimport Rules
 from .._core._state cimport State
+from .._engine._dice cimport Move
+from .._engine._position cimport Position
+from ._referee cimport Referee
 
 
 cdef struct BotState:  # what one bot keeps while it plays; no two threads share one
@@ -17,12 +20,14 @@ cdef struct BotState:  # what one bot keeps while it plays; no two threads share
 cdef class CompiledBot:
     cdef BotState bot_state  # for calls from Python
     cdef Rules prepared_rules
+    cdef Referee referee
 
     # Raises if the bot cannot play these rules. It is called before any method below.
     cdef int check_rules(self, Rules rules) except -1
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil
 
-    # Several threads call these two at once, so they change nothing but `bot_state`.
+    # Several threads call the next four at once, so they change nothing but `bot_state`.
+    # The first two are for rules that are `in_kernel`, with nobody resigned.
     # `offered` is the kernel's `offers` or a part of it, never empty; the result is the number
     # of one of its bits. `turn.roll` is set.
     cdef unsigned choose(
@@ -34,15 +39,20 @@ cdef class CompiledBot:
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil
 
-    # Asked in their place where variants have hooks. By default they ask the two above, about
-    # the standard moves that are still legal.
-    cdef tuple choose_under_hooks(self, State state, tuple moves)
-    cdef bint stops_under_hooks(self, State state) except -1
+    # Asked in their place anywhere else, with or without the GIL. The first gives an index into
+    # the legal moves, which are sorted and may be more than MAX_CANDIDATES.
+    cdef int pick_move(
+        self, Referee referee, const Position* at, const Move* moves, int count,
+        BotState* bot_state
+    ) except -1 nogil
+    cdef int wants_stop(
+        self, Referee referee, const Position* at, BotState* bot_state
+    ) except -1 nogil
 
 
-# Whether `choose` and `stops` speak for a bot: it is compiled, and Python overrides no method.
-cdef bint plays_in_kernel(bot) except -1
-cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves)
-cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1
+# Whether the methods above speak for a bot: it is compiled, and Python overrides none of them.
+cdef bint is_compiled_bot(bot) except -1
+cdef tuple ask_move(CompiledBot bot, State state, tuple legal)
+cdef bint ask_stop(CompiledBot bot, State state) except -1
 cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* book) except -1
 cdef void free_bot_state(BotState* bot_state) noexcept

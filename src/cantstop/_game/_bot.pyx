@@ -2,43 +2,36 @@
 
 cimport cython
 
-from .._engine._kernel cimport CANDIDATES, MOVE, offers
 from .._core._memory cimport allocate, release
-from .._core._rolls cimport move_of
-from .._core._state cimport moves_for
+from .._core._rolls cimport move_of, packed
+from .._core._state cimport checked_state, moves_for, stop_allowed
+from .._engine._kernel cimport MOVE, lowest, offers
 
 from types import BuiltinMethodType
 
 from .._core._errors import IllegalActionError
+
+cdef enum:
+    FEW_MOVES = 64
 
 
 cdef class CompiledBot:
     def __dealloc__(self):
         free_bot_state(&self.bot_state)
 
-    def choose_move(self, State state not None):
+    def choose_move(self, state):
         """The move to play with the dice that wait in ``state``."""
-        cdef Rules rules = state.shared.rules
-        cdef const Board* board = &state.shared.board
-        cdef const Roll* roll = &rules.book.rolls[state.turn.roll]
-        cdef unsigned offered, chosen
-        if state.turn.outcome:
+        cdef State at = checked_state(state)
+        if at.turn.outcome:
             raise IllegalActionError("cannot choose a move: the game is over", "game_over")
-        if state.turn.phase != MOVE:
+        if at.turn.phase != MOVE:
             raise IllegalActionError("cannot choose a move: roll first", "wrong_phase")
-        if rules.hooked:
-            return ask_move_under_hooks(self, state, moves_for(state, state.turn.roll))
-        offered = offers(&rules.book, board, &state.turn, roll)
-        chosen = choose_for(self, state, offered)
-        return move_of(roll.steps[chosen][0], roll.steps[chosen][1])
+        return ask_move(self, at, None if at.shared.plain else moves_for(at, at.turn.roll))
 
-    def should_stop(self, State state not None):
+    def should_stop(self, state):
         """Whether to stop in ``state``. False wherever stopping is not allowed."""
-        if not state.can_stop:
-            return False
-        if state.shared.rules.hooked:
-            return ask_stop_under_hooks(self, state)
-        return stops_for(self, state)
+        cdef State at = checked_state(state)
+        return stop_allowed(at) and ask_stop(self, at)
 
     cdef int check_rules(self, Rules rules) except -1:
         return 0
@@ -50,58 +43,114 @@ cdef class CompiledBot:
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
     ) noexcept nogil:
-        cdef unsigned candidate = 0
-        while not offered >> candidate & 1:
-            candidate += 1
-        return candidate
+        return lowest(offered)
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
         return True
 
-    cdef tuple choose_under_hooks(self, State state, tuple moves):
-        cdef const Rulebook* book = &state.shared.rules.book
-        cdef const Roll* roll = &book.rolls[state.turn.roll]
-        cdef int candidate
-        cdef unsigned offered = offers(book, &state.shared.board, &state.turn, roll)
-        for candidate in range(CANDIDATES):
-            if offered >> candidate & 1:
-                if move_of(roll.steps[candidate][0], roll.steps[candidate][1]) not in moves:
-                    offered ^= 1u << candidate
-        if not offered:
-            return moves[0]
-        candidate = choose_for(self, state, offered)
-        return move_of(roll.steps[candidate][0], roll.steps[candidate][1])
+    cdef int pick_move(
+        self, Referee referee, const Position* at, const Move* moves, int count,
+        BotState* bot_state
+    ) except -1 nogil:
+        return 0
 
-    cdef bint stops_under_hooks(self, State state) except -1:
-        return stops_for(self, state)
+    cdef int wants_stop(
+        self, Referee referee, const Position* at, BotState* bot_state
+    ) except -1 nogil:
+        return True
 
 
-cdef tuple ask_move_under_hooks(CompiledBot bot, State state, tuple moves):
-    with cython.critical_section(bot):
-        prepare_for(bot, state.shared.rules)
-        return bot.choose_under_hooks(state, moves)
+cdef inline bint asks_kernel(State state) noexcept:
+    return state.shared.rules.in_kernel and not state.shared.resigned
 
 
-cdef bint ask_stop_under_hooks(CompiledBot bot, State state) except -1:
-    with cython.critical_section(bot):
-        prepare_for(bot, state.shared.rules)
-        return bot.stops_under_hooks(state)
-
-
-cdef int choose_for(CompiledBot bot, State state, unsigned offered) except -1:
+cdef tuple ask_move(CompiledBot bot, State state, tuple legal):
     cdef const Rulebook* book = &state.shared.rules.book
-    cdef const Roll* roll = &book.rolls[state.turn.roll]
+    cdef const Board* board = &state.shared.board
+    cdef const Roll* roll
+    cdef unsigned chosen
+    if not asks_kernel(state):
+        return legal[refereed_move(bot, state, legal)]
+    roll = &book.rolls[state.turn.roll]
     with cython.critical_section(bot):
         prepare_for(bot, state.shared.rules)
-        return bot.choose(book, &state.shared.board, &state.turn, roll, offered, &bot.bot_state)
+        chosen = bot.choose(
+            book, board, &state.turn, roll, offers(book, board, &state.turn, roll), &bot.bot_state
+        )
+    return move_of(roll.steps[chosen][0], roll.steps[chosen][1])
 
 
-cdef bint stops_for(CompiledBot bot, State state) except -1:
+cdef int refereed_move(CompiledBot bot, State state, tuple legal) except -1:
+    cdef Move few[FEW_MOVES]
+    cdef Position at
+    cdef BotState bot_state
+    cdef int each, count = len(legal)
+    if not count:
+        raise IllegalActionError("cannot choose a move: these dice offer none", "wrong_phase")
+    cdef Move* moves = &few[0] if count <= FEW_MOVES else <Move*>allocate(count, sizeof(Move))
+    try:
+        for each in range(count):
+            moves[each] = packed(legal[each])
+        referee = check_out(bot, state, &at, &bot_state)
+        try:
+            return bot.pick_move(referee, &at, moves, count, &bot_state)
+        finally:
+            check_in(bot, referee, &bot_state)
+    finally:
+        if count > FEW_MOVES:
+            release(moves)
+
+
+cdef bint ask_stop(CompiledBot bot, State state) except -1:
+    cdef const Rulebook* book = &state.shared.rules.book
+    cdef Position at
+    cdef BotState bot_state
+    if asks_kernel(state):
+        with cython.critical_section(bot):
+            prepare_for(bot, state.shared.rules)
+            return bot.stops(book, &state.shared.board, &state.turn, &bot.bot_state)
+    referee = check_out(bot, state, &at, &bot_state)
+    try:
+        return bot.wants_stop(referee, &at, &bot_state)
+    finally:
+        check_in(bot, referee, &bot_state)
+
+
+# A hook can let another thread in, or ask this very bot. So a call that may run hooks takes the
+# bot's Referee and scratch space away with it, and one that finds them gone makes its own.
+
+cdef Referee check_out(CompiledBot bot, State state, Position* at, BotState* bot_state):
+    cdef Rules rules = state.shared.rules
+    cdef Referee referee
     with cython.critical_section(bot):
-        prepare_for(bot, state.shared.rules)
-        return bot.stops(&state.shared.rules.book, &state.shared.board, &state.turn, &bot.bot_state)
+        prepare_for(bot, rules)
+        referee, bot_state[0] = bot.referee, bot.bot_state
+        bot.referee, bot.bot_state.scratch = None, NULL
+        if bot_state.scratch:
+            bot.prepared_rules = None  # `rules` keeps them alive
+    try:
+        if referee is None or referee.rules is not rules:
+            referee = Referee(rules)
+        referee.borrow(at, state)
+    except BaseException:
+        free_bot_state(bot_state)
+        raise
+    return referee
+
+
+cdef int check_in(CompiledBot bot, Referee referee, BotState* bot_state) except -1:
+    referee.forget()
+    with cython.critical_section(bot):
+        bot.bot_state.rng = bot_state.rng
+        if bot_state.scratch and bot.prepared_rules is None:
+            free_bot_state(&bot.bot_state)
+            bot.bot_state.scratch, bot_state.scratch = bot_state.scratch, NULL
+            bot.prepared_rules = referee.rules
+        bot.referee = referee
+    free_bot_state(bot_state)
+    return 0
 
 
 cdef int prepare_for(CompiledBot bot, Rules rules) except -1:
@@ -114,7 +163,7 @@ cdef int prepare_for(CompiledBot bot, Rules rules) except -1:
 
 
 cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* book) except -1:
-    """Give a bot_state, zeroed or in use, fresh scratch space."""
+    """Give a BotState, zeroed or in use, fresh scratch space."""
     cdef size_t size = bot.scratch_size(book)
     cdef void* scratch = allocate(size, 1) if size else NULL
     free_bot_state(bot_state)
@@ -123,11 +172,12 @@ cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* bo
 
 
 cdef void free_bot_state(BotState* bot_state) noexcept:
-    release(bot_state.scratch)
+    if bot_state.scratch:
+        release(bot_state.scratch)
     bot_state.scratch = NULL
 
 
-cdef bint plays_in_kernel(bot) except -1:
+cdef bint is_compiled_bot(bot) except -1:
     if not isinstance(bot, CompiledBot):
         return False
     for name in ("choose_move", "should_stop", "for_game"):

@@ -4,6 +4,7 @@ from typing import Protocol, runtime_checkable
 
 from .._core._arguments import integers
 from .._core._errors import IllegalActionError, show, show_move
+from .._core._limits import MAX_STEPS
 from .._core._state import State
 from .._core._types import Move
 
@@ -14,6 +15,9 @@ class Bot(Protocol):
 
     A bot with randomness or memory may also offer ``for_game(seed)``, which returns the bot
     for one game. :func:`~cantstop.simulate` calls it with a seed from 0 to 2**64 - 1.
+
+    Where variants offer choices, ``make_choice(state)`` is asked first, if the bot has it. It
+    returns one of ``state.choices()``, or ``None`` to play on: in ``CHOOSE``, with the first.
     """
 
     def choose_move(self, state: State) -> Move:
@@ -49,7 +53,7 @@ def bot_for_game(bot: Bot, seed: int) -> Bot:
 def checked_move(bot: Bot, state: State, answer: object, legal: tuple[Move, ...]) -> Move:
     """What `choose_move` answered, as one of the legal moves."""
     try:
-        move = tuple(sorted(integers(answer, "a move", 4)))
+        move = tuple(sorted(integers(answer, "a move", MAX_STEPS)))
     except TypeError:
         move = None
     if move is None or move not in legal:
@@ -57,15 +61,29 @@ def checked_move(bot: Bot, state: State, answer: object, legal: tuple[Move, ...]
             f"{_named(bot)} chose {show(answer)} in {show(state.notation())}; "
             f"legal moves: {', '.join(map(show_move, legal))}",
             "illegal_move",
+            legal_moves=legal,
         )
     return move
 
 
 def checked_stop(bot: Bot, answer: object) -> bool:
-    """What `should_stop` answered. A forgotten `return` would make a bot that never stops."""
-    if answer is None:
-        raise TypeError(f"should_stop of {_named(bot)} must return a bool, not None")
+    """What `should_stop` answered. A forgotten `return` would make a bot that never stops,
+    and "no" one that always does."""
+    if answer is None or isinstance(answer, str | bytes):
+        raise TypeError(f"should_stop of {_named(bot)} must return a bool, not {show(answer)}")
     return bool(answer)
+
+
+def checked_choice(bot: Bot, state: State, answer: object, legal: tuple[str, ...]) -> str:
+    """What `make_choice` answered, as one of the choices."""
+    if not isinstance(answer, str) or (name := str.__str__(answer)) not in legal:
+        raise IllegalActionError(
+            f"{_named(bot)} chose {show(answer)} in {show(state.notation())}; "
+            f"the choices are {show(legal)}",
+            "illegal_choice",
+            legal_choices=legal,
+        )
+    return name
 
 
 def _is_bot(bot: object) -> bool:

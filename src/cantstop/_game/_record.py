@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from .._core._arguments import four_dice, integers
+from .._core._arguments import checked_dice, integers
 from .._core._errors import CantStopError, IllegalActionError
-from .._core._phase import Phase
 from .._core._state import State
 from .._core._types import Dice, Ints
 from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
-from ._bot_protocol import Bot, checked_move, checked_stop
+from ._bot_protocol import Bot
+from ._turns import Player
 
 MAX_SEED = 2**64 - 1
 MAX_CONTEST = 1000  # rolls; fair dice never tie for so long
@@ -57,7 +57,7 @@ class Record:
 
     def check_dice(self, dice: object) -> Dice:
         """Four dice from outside, as thrown."""
-        return four_dice(dice, self.start.rules.sides)
+        return checked_dice(dice, self.start.rules.sides, self.start.rules.dice)
 
     def rolled(self, typed: Ints | None) -> Step:
         self._check_room()
@@ -79,11 +79,10 @@ class Record:
         return Kind.STOP, (), self.state.stop(), self.drawn
 
     def chosen_by(self, bot: Bot) -> Step:
-        state = self.state
-        if state.phase is not Phase.MOVE:
-            stops = state.can_stop and checked_stop(bot, bot.should_stop(state))
-            return self.stopped() if stops else self.rolled(None)
-        return self.advanced(checked_move(bot, state, bot.choose_move(state), state.legal_moves()))
+        kind, *move = Player(bot).decide(self.state)
+        if kind == "advance":
+            return self.advanced(*move)
+        return self.stopped() if kind == "stop" else self.rolled(None)
 
     def _check_room(self) -> None:
         if len(self.steps) >= MAX_ACTIONS:

@@ -157,7 +157,7 @@ def _replay_contest(record: Record, rolls: list[object]) -> None:
     def roll(n: int) -> Dice:
         if n == len(rolls):
             raise FormatError("it ends before anyone has won")
-        dice = cast(Dice, read_numbers(rolls[n], "dice"))
+        dice = read_numbers(rolls[n], "dice")
         record.check_dice(dice)
         if record.seed is not None and dice != record.draw(n):
             raise FormatError(f"the seed gives other dice for roll {n + 1}")

@@ -9,8 +9,9 @@ from typing import SupportsIndex
 from .._core._arguments import bounded, sequence
 from .._core._errors import CantStopError, show
 from .._core._limits import MAX_PLAYERS
-from .._core._rules import Rules
+from .._core._rules import Rules, rules_or_standard
 from .._core._state import State
+from .._core._threads import usable_threads
 from ..bots import Bot
 from ._batches import MAX_IN_FLIGHT, cores, play_here, play_on
 from ._match import Match
@@ -68,10 +69,13 @@ def simulate(
     match = Match(players, _position(len(players), rules, start), seed, max_turns, start is None)
 
     if executor is None:
-        batches = play_here(match, games, threads or (cores() if match.in_kernel else 1))
+        batches = play_here(
+            match, games, usable_threads(threads or (cores() if match.is_compiled else 1))
+        )
     else:
         batches = play_on(executor, match, games, threads)
-    total = Tally(wins=(0,) * len(players), seat_wins=(0,) * len(players))
+    zeros = (0,) * len(players)
+    total = Tally(wins=zeros, seat_wins=zeros, scores=zeros)
     with closing(batches):
         for tally in batches:
             total += tally
@@ -84,8 +88,7 @@ simulate.__module__ = "cantstop"
 
 
 def _position(players: int, rules: Rules | None, start: State | None) -> State:
-    if rules is not None and not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    rules_or_standard(rules)
     if start is None:
         return State(Rules(players) if rules is None else rules)
     if not isinstance(start, State):

@@ -33,7 +33,7 @@ def play_batch(match: Match, first: int, count: int, version: str) -> Batch:
     if version != __version__:
         raise RuntimeError(f"a worker has cantstop {__version__}, but the caller has {version}")
     began = perf_counter()
-    tally = (_lanes if match.in_kernel else _stepwise).play(match, first, count)
+    tally = (_lanes if match.is_compiled else _stepwise).play(match, first, count)
     return tally, perf_counter() - began
 
 

@@ -4,13 +4,16 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
 from .._core._arguments cimport bounded
-from .._game._bot cimport CompiledBot, plays_in_kernel
+from .._game._bot cimport CompiledBot, is_compiled_bot
+from .._core._rules cimport SCORES, is_hooked
+from .._core._state cimport checked_state
 from .._engine._random cimport key_of
 
 from concurrent.futures import CancelledError
 
 from .._game._bot_protocol import check_bot
 from .._core._errors import CantStopError
+from .._game._referee import is_compiled
 from ._tally import Tally
 
 MAX_TURNS = 10**9
@@ -27,10 +30,10 @@ cdef class Match:
             )
         for bot in bots:
             check_bot(bot)
-            if plays_in_kernel(bot):
+            if is_compiled_bot(bot):
                 (<CompiledBot>bot).check_rules(start.shared.rules)
         self.bots = bots
-        self.start = start
+        self.start = checked_state(start)
         self.seed = bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF)
         self.max_turns = bounded(max_turns, "max_turns", 1, MAX_TURNS)
         self.rotates = rotates
@@ -40,10 +43,12 @@ cdef class Match:
         return Match, (self.bots, self.start, self.seed, self.max_turns, self.rotates)
 
     @property
-    def in_kernel(self):
+    def is_compiled(self):
         """Whether the games need no Python."""
-        return not self.start.shared.rules.hooked and all(
-            [plays_in_kernel(bot) for bot in self.bots]
+        return (
+            all([is_compiled_bot(bot) for bot in self.bots])
+            and not is_hooked(self.start.shared.rules, SCORES)
+            and is_compiled(self.start)
         )
 
     def seating(self, uint64_t game):
@@ -69,6 +74,8 @@ cdef class Match:
             games=counts.games,
             draws=counts.draws,
             unfinished=counts.unfinished,
+            shared_wins=counts.shared_wins,
+            scores=tuple([counts.scores[each] for each in range(self.players)]),
             turns=counts.turns,
             rolls=counts.rolls,
             wins=tuple([counts.wins[each] for each in range(self.players)]),

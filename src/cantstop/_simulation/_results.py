@@ -1,11 +1,16 @@
 """What a simulation found."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import reduce
+from html import escape
 from math import sqrt
+from operator import add
 from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
 from .._core._arguments import bounded
 from .._core._errors import show
+from .._core._variant import overrides
+from ._batches import play_here
 from ._match import Match
 from ._stepwise import actions_of
 from ._tally import Tally
@@ -50,6 +55,16 @@ class Results:
     def draws(self) -> int:
         """The games that ended without a winner."""
         return self._tally.draws
+
+    @property
+    def shared_wins(self) -> int:
+        """The games that had more than one winner."""
+        return self._whole_tally().shared_wins
+
+    @property
+    def mean_scores(self) -> tuple[float, ...]:
+        """Each bot's mean of :attr:`State.scores` at the end. Unfinished games count too."""
+        return tuple(total / self.games for total in self._whole_tally().scores)
 
     @property
     def unfinished(self) -> int:
@@ -100,20 +115,49 @@ class Results:
 
         number = bounded(game, "game", 0, self.games - 1)
         table = Game(self._match.start, seed=self._match.dice_seed(number))
-        for action in actions_of(self._match, number):
-            if action == "roll":
-                table.roll()
-            elif action == "stop":
-                table.stop()
-            else:
-                table.advance(action)
+        for name, *arguments in actions_of(self._match, number):
+            getattr(table, name)(*arguments)
         return table
 
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes and each bot's interval, ready for JSON.
+
+        The seed is text, since JavaScript would round a long number.
+        """
+        return {
+            "games": self.games,
+            "seed": str(self.seed),
+            "names": list(self.names),
+            "wins": list(self.wins),
+            "intervals": [list(self.interval(bot)) for bot in range(len(self.wins))],
+            "seat_wins": list(self.seat_wins),
+            "shared_wins": self.shared_wins,
+            "draws": self.draws,
+            "unfinished": self.unfinished,
+            "mean_scores": list(self.mean_scores),
+            "mean_turns": self.mean_turns,
+            "mean_rolls": self.mean_rolls,
+        }
+
+    def _whole_tally(self) -> Tally:
+        """The first release kept no scores or shared wins, so its pickles are played again."""
+        if not self._tally.scores:
+            again = reduce(add, play_here(self._match, self.games, 1))
+            self._tally = replace(self._tally, shared_wins=again.shared_wins, scores=again.scores)
+        return self._tally
+
     def __eq__(self, other: object) -> bool:
-        return self._tally == other._tally if isinstance(other, Results) else NotImplemented
+        if not isinstance(other, Results):
+            return NotImplemented
+        if self._tally.scores and other._tally.scores:
+            return self._tally == other._tally
+        return self._first_counts() == other._first_counts()
 
     def __hash__(self) -> int:
-        return hash(self._tally)
+        return hash(self._first_counts())
+
+    def _first_counts(self) -> Tally:
+        return replace(self._tally, shared_wins=0, scores=())
 
     # Plain values under lasting names, so that a stored pickle names nothing private.
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -127,21 +171,36 @@ class Results:
         return f"<Results of {self.games} games: wins={self.wins}, seed={self.seed}>"
 
     def __str__(self) -> str:
-        rows = [("Bot", "Wins", "Rate", "95% interval")]
-        for bot, (name, wins) in enumerate(zip(self.names, self.wins, strict=True)):
-            low, high = self.interval(bot)
-            rows.append((name, f"{wins:,}", f"{wins / self.games:.1%}", f"{low:.1%} to {high:.1%}"))
+        rows = self._rows()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [
             "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
             for name, *figures in rows
         ]
+        return "\n".join([*lines, *self._summary()])
+
+    def _repr_html_(self) -> str:
+        head, *rows = self._rows()
+        cells = [[f"<th>{text}</th>" for text in head]]
+        cells += [[f"<td>{escape(text)}</td>" for text in row] for row in rows]
+        table = "".join(f"<tr>{''.join(row)}</tr>" for row in cells)
+        return f"<table>{table}</table><p>{'<br>'.join(map(escape, self._summary()))}</p>"
+
+    def _rows(self) -> list[list[str]]:
+        rows = [["Bot", "Wins", "Rate", "95% interval"]]
+        for bot, (name, wins) in enumerate(zip(self.names, self.wins, strict=True)):
+            low, high = self.interval(bot)
+            rows.append([name, f"{wins:,}", f"{wins / self.games:.1%}", f"{low:.1%} to {high:.1%}"])
+        if overrides(self._match.start.rules.variants, "scores"):
+            scores = ["Mean score", *(f"{score:.2f}" for score in self.mean_scores)]
+            rows = [[*row, score] for row, score in zip(rows, scores, strict=True)]
+        return rows
+
+    def _summary(self) -> list[str]:
         by_seat = ", ".join(f"{wins / self.games:.1%}" for wins in self.seat_wins)
-        return "\n".join(
-            [
-                *lines,
-                f"Games: {self.games:,} ({self.draws:,} drawn, {self.unfinished:,} unfinished)",
-                f"Wins by seat: {by_seat}",
-                f"Mean length: {self.mean_turns:.2f} turns, {self.mean_rolls:.1f} rolls",
-            ]
-        )
+        shared = f"{self._tally.shared_wins:,} shared, " if self._tally.shared_wins else ""
+        return [
+            f"Games: {self.games:,} ({shared}{self.draws:,} drawn, {self.unfinished:,} unfinished)",
+            f"Wins by seat: {by_seat}",
+            f"Mean length: {self.mean_turns:.2f} turns, {self.mean_rolls:.1f} rolls",
+        ]

@@ -15,6 +15,8 @@ class Tally:
     unfinished: int = 0
     turns: int = 0
     rolls: int = 0
+    shared_wins: int = 0
+    scores: tuple[int, ...] = ()
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -25,4 +27,6 @@ class Tally:
             unfinished=self.unfinished + other.unfinished,
             turns=self.turns + other.turns,
             rolls=self.rolls + other.rolls,
+            shared_wins=self.shared_wins + other.shared_wins,
+            scores=tuple(map(add, self.scores, other.scores)),
         )

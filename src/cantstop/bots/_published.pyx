@@ -8,13 +8,16 @@ from .._engine cimport _kernel as kernel
 from .._game._bot cimport CompiledBot, BotState
 from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW, Board, Roll, Rulebook, Turn, bit, has
 from .._core._public cimport publish
-from .._core._rules cimport AFTER_STOP, OUTCOME, is_hooked
-from .._core._state cimport State, stopped
+from .._core._rules cimport AFTER_STOP, AFTER_TURN, OUTCOME
+from .._engine._dice cimport Move, length
+from .._engine._position cimport Position
+from .._game._referee cimport Referee
 
 from copyreg import __newobj__
 
 cdef enum:
     NEW_MARKER = 6  # what placing a marker costs a move
+    WINNING_HOOKS = 1 << <int>AFTER_STOP | 1 << <int>AFTER_TURN | 1 << <int>OUTCOME
     EVEN_COLUMNS = 0x55555555
 
 
@@ -58,19 +61,21 @@ cdef class WeightedBot(CompiledBot):
             best_score = max(score, best_score)
         return best
 
-    cdef tuple choose_under_hooks(self, State state, tuple moves):
-        cdef const int* weights = self.move_weights[state.shared.rules.book.sides]
-        cdef int score, best_score = INT_MIN
-        cdef unsigned column
+    cdef int pick_move(
+        self, Referee referee, const Position* at, const Move* moves, int count,
+        BotState* bot_state
+    ) except -1 nogil:
+        cdef const int* weights = self.move_weights[at.book.sides]
+        cdef int each, score, best = 0, best_score = INT_MIN
+        cdef unsigned step
         cdef uint32_t held
-        best = moves[0]
-        for move in moves:
-            score, held = 0, state.turn.held
-            for column in move:
-                score += step_score(weights, held, column)
-                held |= bit(column)
+        for each in range(count):
+            score, held = 0, at.turn.held
+            for step in range(length(moves[each])):
+                score += step_score(weights, held, moves[each].steps[step])
+                held |= bit(moves[each].steps[step])
             if score > best_score:
-                best, best_score = move, score
+                best, best_score = each, score
         return best
 
     cdef bint stops(
@@ -78,14 +83,18 @@ cdef class WeightedBot(CompiledBot):
     ) noexcept nogil:
         return stopping_wins(book, board, turn) or has_enough(self, book, board, turn)
 
-    cdef bint stops_under_hooks(self, State state) except -1:
-        rules = state.shared.rules
-        if not is_hooked(rules, AFTER_STOP) and not is_hooked(rules, OUTCOME):
-            return self.stops(&rules.book, &state.shared.board, &state.turn, &self.bot_state)
-        return (
-            has_enough(self, &rules.book, &state.shared.board, &state.turn)
-            or has(stopped(state).turn.outcome, state.turn.player)
-        )
+    cdef int wants_stop(
+        self, Referee referee, const Position* at, BotState* bot_state
+    ) except -1 nogil:
+        cdef Position after
+        if has_enough(self, at.book, &at.board, &at.turn):
+            return True
+        if not kernel.topped(&at.turn):  # then only a variant can make stopping win
+            if referee.chain.shipped if at.compiled else not referee.rules.hooked & WINNING_HOOKS:
+                return False
+        after = at[0]
+        referee.stop(&after)
+        return has(after.turn.outcome, at.turn.player)
 
 
 cdef int set_weights(WeightedBot bot, tuple stop_weights, tuple move_weights) except -1:

@@ -1,11 +1,16 @@
 """The bot that does not think."""
 
+cimport cython
+
 from .._core._arguments cimport bounded
 from .._game._bot cimport BotState
 from .._engine._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn
 from .._core._public cimport publish
 from .._engine._random cimport key_of
-from .._core._state cimport State
+from .._core._state cimport State, checked_state, choices_of
+from .._engine._dice cimport Move
+from .._engine._position cimport CHOOSE, Position
+from .._game._referee cimport Referee
 
 import os
 from copy import copy
@@ -16,7 +21,7 @@ from .._core._errors import CantStopError, show
 
 cdef class Random(CompiledBot):
     """Random(stop=0.25, seed=None)\n--\n
-    Picks a legal move at random, and stops with probability ``stop``.
+    Picks a legal move or choice at random, and stops with probability ``stop``.
 
     ``seed``, from 0 to 2**64 - 1, fixes the bot's choices. :func:`~cantstop.simulate` gives the
     bot a new seed for each game, derived from its own.
@@ -51,6 +56,15 @@ cdef class Random(CompiledBot):
         twin.bot_state.rng = rng_of(seed)
         return twin
 
+    def make_choice(self, state):
+        """One of ``state.choices()``, or ``None`` where it may play on: each equally likely."""
+        cdef State at = checked_state(state)
+        options = choices_of(at) + (None,) * (at.turn.phase < CHOOSE or at.turn.outcome != 0)
+        if len(options) < 2:
+            return options[0] if options else None
+        with cython.critical_section(self):
+            return options[draw_below(&self.bot_state.rng, len(options))]
+
     def __repr__(self):
         return f"{type(self).__name__}(stop={self.chance})"
 
@@ -75,8 +89,16 @@ cdef class Random(CompiledBot):
     ) noexcept nogil:
         return random_stop(self.stop_below, &bot_state.rng)
 
-    cdef tuple choose_under_hooks(self, State state, tuple moves):
-        return moves[draw_below(&self.bot_state.rng, len(moves))]
+    cdef int pick_move(
+        self, Referee referee, const Position* at, const Move* moves, int count,
+        BotState* bot_state
+    ) except -1 nogil:
+        return draw_below(&bot_state.rng, count)
+
+    cdef int wants_stop(
+        self, Referee referee, const Position* at, BotState* bot_state
+    ) except -1 nogil:
+        return random_stop(self.stop_below, &bot_state.rng)
 
 
 cdef void set_chance(Random bot, double chance) noexcept:

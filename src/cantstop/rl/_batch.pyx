@@ -6,7 +6,7 @@ from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from .._engine cimport _kernel as kernel
-from .._game._bot cimport CompiledBot, free_bot_state, init_bot_state, plays_in_kernel
+from .._game._bot cimport CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
 from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board
 from ..encoding._layout cimport layout_of
 from .._core._memory cimport allocate, release
@@ -36,7 +36,7 @@ cdef void* address(array) except NULL:
 
 def fits_kernel(Rules rules not None, opponents):
     """Whether a Batch can play these rules against these bots."""
-    return not rules.hooked and all([plays_in_kernel(bot) for bot in opponents])
+    return not rules.hooked and all([is_compiled_bot(bot) for bot in opponents])
 
 
 @cython.final

@@ -22,7 +22,7 @@ def check_solvable(Rules rules not None):
         raise CantStopError(
             f"cannot solve a game of {rules.players} players: perfect play is defined for 1 or 2"
         )
-    if rules.hooked:
+    if not rules.in_kernel:
         raise CantStopError(
             f"cannot solve rules with variant hooks, as in {show(rules.variants)}: the solver "
             "follows only heights, markers, columns_to_win and occupied"

@@ -1,12 +1,15 @@
 """One call that tests a house rule."""
 
 import random
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .. import Phase, Rules, State
 from .._core._arguments import bounded
 from .._core._errors import show
+from .._core._rules import uncached
+from .._core._variant import near_misses
 from ._audit import Action, Audit, Fault, apply, spell
 
 __all__ = ["CheckError", "check_rules"]
@@ -19,10 +22,10 @@ class CheckError(AssertionError):
     """What :func:`check_rules` found. The message spells the actions as Python."""
 
     fault: str
-    """``impure``, ``stuck``, ``endless``, ``unsaveable`` or ``error``."""
+    """``impure``, ``stuck``, ``endless``, ``unsaveable``, ``mismatch`` or ``error``."""
     actions: list[tuple[Any, ...]]
-    """The way there from ``State(rules)``: ``("roll", dice)``, ``("advance", move)`` and
-    ``("stop",)``, each the name of a method and its arguments."""
+    """The way there from ``State(rules)``: ``("roll", dice)``, ``("advance", move)``,
+    ``("stop",)`` and ``("choose", name)``, each the name of a method and its arguments."""
 
     def __init__(self, problem: str, fault: str, actions: Iterable[tuple[Any, ...]]) -> None:
         self.fault, self.actions = fault, list(actions)
@@ -42,8 +45,12 @@ def check_rules(
     ``stuck``       A position has no way on: whatever is rolled, nobody can move.
     ``endless``     A game is not over after ``max_actions``.
     ``unsaveable``  A State does not come back from notation, JSON or pickle.
+    ``mismatch``    A variant's compiled hooks and its Python ones disagree.
     ``error``       A hook raised, or returned something impossible.
     ==============  ===============================================================
+
+    It warns of a method that looks like a hook but is not called as one, and of an integer in a
+    field or in ``data`` that JavaScript would round.
 
     :param games: how many to play.
     :param seed: picks the games.
@@ -60,30 +67,55 @@ def check_rules(
         max_actions = 5000 + 100 * rules.players * sum(rules.heights)
     max_actions = bounded(max_actions, "max_actions", 1, 10**9)
 
+    rules = uncached(rules)  # a cached answer would hide an impure hook
+    for variant in rules.variants:
+        for sentence in near_misses(variant):
+            warnings.warn(sentence, stacklevel=2)
+    rounded = {
+        f"{type(variant).__name__}.{field}"
+        for variant in rules.variants
+        for field in getattr(variant, "__dataclass_fields__", ())
+        if _is_rounded(getattr(variant, field, None))
+    }
+
     shortest: Fault | None = None
     for _ in range(games):
         if shortest is None:
-            shortest = _check_game(rules, rng, max_actions)
+            shortest = _check_game(rules, rng, max_actions, rounded)
         elif shortest.kind != "endless":
             limit = min(len(shortest.actions), _AUDITED)
-            shortest = _shorter(shortest, _check_game(rules, rng, limit, must_end=False))
+            shortest = _shorter(shortest, _check_game(rules, rng, limit, rounded, must_end=False))
+    if rounded:
+        warnings.warn(
+            f"JavaScript would silently round the integers in {', '.join(sorted(rounded)[:5])}, "
+            "which pass 2**53; keep them as strings",
+            stacklevel=2,
+        )
     if shortest is not None:
         if shortest.kind != "endless":
             shortest = _shrink(rules, shortest)
         raise CheckError(str(shortest), shortest.kind, shortest.actions) from shortest.__cause__
 
 
+def _is_rounded(value: object) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_rounded, value))
+    return isinstance(value, int) and abs(value) >= 2**53
+
+
 def _check_game(
-    rules: Rules, rng: random.Random, limit: int, must_end: bool = True
+    rules: Rules, rng: random.Random, limit: int, rounded: set[str], must_end: bool = True
 ) -> Fault | None:
-    audit, spell_of_boldness = Audit(rules), rng.randrange(3)
+    """Audit one game, and add to `rounded` the keys of any data that JavaScript would round."""
+    audit, bold_spell = Audit(rules), rng.randrange(3)
     try:
         audit.begin()
         while not audit.state.is_over and len(audit.actions) < limit:
             closely = len(audit.actions) < _AUDITED
             # Spells of bold play reach the busts and long turns that a careful player misses.
-            bold = closely and len(audit.actions) // 20 % 3 == spell_of_boldness
+            bold = closely and len(audit.actions) // 20 % 3 == bold_spell
             audit.take(_choose(audit.state, rng, bold), closely)
+            rounded |= {f"data[{k!r}]" for k, v in audit.state.data.items() if _is_rounded(v)}
         audit.look_back()
     except Fault as fault:
         return fault
@@ -92,6 +124,9 @@ def _check_game(
 
 def _choose(state: State, rng: random.Random, bold: bool = False) -> Action:
     """A random action, by a player who is keen enough on claims to finish a game."""
+    choices = state.choices()
+    if choices and (state.phase is Phase.CHOOSE or rng.random() < 0.3):
+        return "choose", rng.choice(choices)
     if state.phase is Phase.MOVE:
         return "advance", rng.choice(state.legal_moves())
     rules = state.rules
@@ -99,7 +134,7 @@ def _choose(state: State, rng: random.Random, bold: bool = False) -> Action:
         on_top = any(height == rules.height(column) for column, height in state.markers.items())
         if rng.random() < (0.05 if bold else 0.7 if on_top else 0.3):
             return ("stop",)
-    return "roll", tuple(sorted(rng.choices(range(1, rules.sides + 1), k=4)))
+    return "roll", tuple(sorted(rng.choices(range(1, rules.sides + 1), k=rules.dice)))
 
 
 def _endless(audit: Audit, rng: random.Random, limit: int) -> Fault:

@@ -5,20 +5,24 @@ import pickle
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from .. import Phase, Rules, State
+from .. import Rules, State
 from .._core._errors import show
+from .._core._rules import choice_names
+from .._core._state import features_of
 from .._core._variant import overrides
+from .._game._referee import Referee, is_compiled
 
 Action = tuple[Any, ...]
 
 # The hooks behind each call, besides those that any new position may ask.
 _HOOKS_OF = {
     "State": ("setup",),
-    "roll": ("after_bust",),
-    "advance": ("after_advance",),
-    "stop": ("after_stop",),
+    "roll": ("after_bust", "after_turn"),
+    "advance": ("after_advance", "after_turn"),
+    "stop": ("after_stop", "after_turn"),
+    "choose": ("after_choice", "after_turn"),
 }
-_ALWAYS = ("moves", "landing", "may_stop", "outcome")
+_ALWAYS = ("moves", "landing", "may_stop", "outcome", "choices", "scores", "features")
 _RETRIES = 50
 _DEAD_END_SIZE = 64  # the most positions searched for a way on
 
@@ -36,6 +40,9 @@ class _Sight(NamedTuple):
     winners: tuple[int, ...]
     legal_moves: tuple[tuple[int, ...], ...]
     can_stop: bool
+    choices: tuple[str, ...]
+    scores: tuple[int, ...]
+    features: tuple[tuple[int, ...], ...]
 
 
 def apply(state: State, action: Action) -> State:
@@ -65,6 +72,8 @@ class Audit:
         last = self._sights[-1]
         if action[0] == "advance":
             return action[1] in last.legal_moves
+        if action[0] == "choose":
+            return action[1] in last.choices
         return last.state.can_roll if action[0] == "roll" else last.can_stop
 
     def begin(self) -> None:
@@ -89,6 +98,8 @@ class Audit:
             self._sights.append(sight)
             self._ask_again(index, sight)
             self._check_saving(sight)
+            self._check_names(sight)
+            self._check_compiled(sight)
         try:
             stuck = _is_stuck(sight.state)
         except Exception:
@@ -154,9 +165,43 @@ class Audit:
                 problem = f"{sight.state.notation()!r} does not survive {name}: {difference}"
                 self._fail("unsaveable", problem, sight, cause)
 
+    def _check_names(self, sight: _Sight) -> None:
+        if not sight.choices or not overrides(self.rules.variants, "choice_names"):
+            return
+        try:
+            unnamed = sorted({*sight.choices} - {*choice_names(self.rules)})
+        except Exception as error:
+            self._fail("error", _describe(error), sight, error)
+        if unnamed:
+            self._fail("error", f"no choice_names hook lists the choice {unnamed[0]!r}", sight)
+
+    def _check_compiled(self, sight: _Sight) -> None:
+        """Compare the last action with what the variants' compiled twins make of it."""
+        if not self.actions or not self.rules.variants:
+            return
+        cause = None
+        try:
+            if not is_compiled(self.states[-2]):
+                return
+            state, moves, can_stop = Referee(self.rules).follow(self.states[-2], self.actions[-1])
+            if state.is_over and sight.state.is_over and state.banked == sight.state.banked:
+                state = sight.state if state.winners == sight.winners else state
+            twin = sight._replace(
+                state=state, winners=state.winners, legal_moves=moves, can_stop=can_stop
+            )
+            difference = _difference(sight, twin)
+        except Exception as error:
+            cause, difference = error, _describe(error)
+        if difference:
+            names = ", ".join(type(variant).__name__ for variant in self.rules.variants)
+            problem = f"the compiled hooks of {names} differ from Python's: {difference}"
+            self._fail("mismatch", problem, sight, cause)
+
 
 def _sight(state: State) -> _Sight:
-    return _Sight(state, state.winners, state.legal_moves(), state.can_stop)
+    features = tuple(features_of(state, player) for player in range(state.rules.players))
+    answers = state.legal_moves(), state.can_stop, state.choices(), state.scores, features
+    return _Sight(state, state.winners, *answers)
 
 
 def _describe(seen: _Sight | Exception) -> str:
@@ -195,18 +240,15 @@ def _saving_routes(rules: Rules) -> dict[str, Callable[[State], State]]:
 
 
 def _is_stuck(start: State) -> bool:
-    """Whether all that can follow is busts and stops, with no move and no end."""
+    """Whether all that can follow is busts, stops and choices, with no move and no end."""
     found = [start]
     for state in found:
         if state.is_over or state.legal_moves() or len(found) > _DEAD_END_SIZE:
             return False
-        if state.phase is Phase.MOVE:
-            continue
-        rolls = [dice for dice, _ in state.rules.rolls]
+        rolls = [dice for dice, _ in state.rules.rolls] if state.can_roll else []
         if any(state.legal_moves(dice) for dice in rolls):
             return False
-        following = [state.roll(dice) for dice in rolls] + (
-            [state.stop()] if state.can_stop else []
-        )
+        following = [*map(state.roll, rolls), *map(state.choose, state.choices())]
+        following += [state.stop()] if state.can_stop else []
         found += [after for after in dict.fromkeys(following) if after not in found]
     return True

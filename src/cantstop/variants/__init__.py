@@ -1,6 +1,7 @@
 """House rules, ready to pass in ``Rules(variants=[...])``.
 
-Each uses the public hooks alone, so each is also an example of how to write one.
+Each uses the public hooks alone, so each is also an example of how to write one. Simulations and
+environments run a compiled twin of each, which plays the same games.
 """
 
 from collections.abc import Sequence
@@ -8,8 +9,10 @@ from dataclasses import dataclass
 
 from .. import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
 from .._core._errors import show
-from .._core._types import Dice, Move
-from . import _fields
+from .._core._types import DataValue, Dice, Move
+from .._core._variant import overrides
+from ..kernel import Hooks
+from . import _compiled, _fields
 
 __all__ = [
     "AdjacentColumns",
@@ -46,6 +49,9 @@ class ClaimOnArrival(Variant):
         markers = {c: h for c, h in after.markers.items() if c not in tops}
         return after.replace(banked=banked, markers=markers, phase=Phase.DECIDE)
 
+    def __compiled__(self, rules: Rules) -> Hooks:
+        return _compiled.ClaimOnArrival()
+
 
 @dataclass(frozen=True)
 class BustPenalty(Variant):
@@ -79,6 +85,9 @@ class BustPenalty(Variant):
             own[column] = max(height, 0)
         return after.replace(banked=banked)
 
+    def __compiled__(self, rules: Rules) -> Hooks:
+        return _compiled.BustPenalty(self.steps)
+
 
 @dataclass(frozen=True)
 class SecondChance(Variant):
@@ -107,6 +116,16 @@ class SecondChance(Variant):
         if used >= self.busts or not before.markers or _turn_goes_on(after):
             return after
         return before.replace(data={**before.data, key: used + 1})
+
+    def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
+        """For each player, from ``player`` on: how many busts will still be forgiven."""
+        seats = [(player + place) % state.rules.players for place in range(state.rules.players)]
+        used = [_recall(state, f"second_chance.{seat}", 0) for seat in seats]
+        return (*features, *(max(self.busts - count, 0) for count in used))
+
+    def __compiled__(self, rules: Rules) -> Hooks:
+        keys = [f"second_chance.{player}" for player in range(rules.players)]
+        return _compiled.SecondChance(self.busts, keys)
 
 
 @dataclass(frozen=True)
@@ -170,15 +189,34 @@ class ExtraTurn(Variant):
         return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
 
     def after_stop(self, before: State, after: State) -> State:
+        if after.phase is Phase.CHOOSE and _HELD not in after.data:  # the choice ends the turn
+            return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
         if _turn_goes_on(after):
             return after
         held = _recall(before, _HELD, len(_claimed(before, [before.player])))
         earned = len(_claimed(after, [before.player])) > held
-        data = {key: value for key, value in after.data.items() if key != _HELD}
-        return after.replace(player=before.player if earned else after.player, data=data)
+        return after.replace(player=before.player if earned else after.player, data=_tidied(after))
 
     def after_bust(self, before: State, dice: Dice, after: State) -> State:
         return self.after_stop(before, after)
+
+    def after_choice(self, before: State, choice: str, after: State) -> State:
+        began_with_it = before.phase is Phase.ROLL and after.player == before.player
+        return after if began_with_it else self.after_stop(before, after)
+
+    def after_turn(self, before: State, after: State) -> State:
+        # A forfeited turn earns nothing.
+        if after.phase is not Phase.ROLL or _HELD not in after.data:
+            return after
+        return after.replace(data=_tidied(after))
+
+    def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
+        """Whether the turn under way has claimed a column already."""
+        held = len(_claimed(state, [state.player]))
+        return (*features, int(held > _recall(state, _HELD, held)))
+
+    def __compiled__(self, rules: Rules) -> Hooks:
+        return _compiled.ExtraTurn(_HELD, rules.variants[-1] is self)
 
 
 @dataclass(frozen=True)
@@ -200,7 +238,10 @@ class AdjacentColumns(Variant):
             held = _claimed(state, side)
             if any(held.issuperset(range(first, first + length)) for first in held):
                 return side
-        return None if winners else winners
+        return _last_side(state) or (None if winners else winners)
+
+    def __compiled__(self, rules: Rules) -> Hooks:
+        return _compiled.AdjacentColumns(_sides(rules))
 
 
 @dataclass(frozen=True)
@@ -221,12 +262,17 @@ class UseAllMarkers(Variant):
         moves = (move for dice, _ in state.rules.rolls for move in state.legal_moves(dice))
         return all(column in markers for move in moves for column in move)
 
+    def __compiled__(self, rules: Rules) -> Hooks | None:
+        # The twin knows which columns the dice can reach, but not what a `moves` hook will allow.
+        return None if overrides(rules.variants, "moves") else _compiled.UseAllMarkers(rules)
+
 
 @dataclass(frozen=True)
 class Teams(Variant):
     """Partners' claims count together, and they win together.
 
     In all else partners are rivals: each has their own tokens, and a claim closes a column to both.
+    The last team left wins, once all the other players have resigned.
 
     :param teams: the players of each team; anyone left out plays alone. By default the even seats
         play the odd seats.
@@ -247,15 +293,35 @@ class Teams(Variant):
         sides = _sides(rules)
         if winners:
             return tuple(sorted(p for side in sides if set(side) & set(winners) for p in side))
-        if not any(isinstance(variant, AdjacentColumns) for variant in rules.variants):
+        if _any_columns_win(rules):
             for side in sides:
                 if len(_claimed(state, side)) >= rules.columns_to_win:
                     return side
-        return winners
+        return _last_side(state) or winners
+
+    def __compiled__(self, rules: Rules) -> Hooks:
+        return _compiled.Teams(_sides(rules), _any_columns_win(rules))
 
 
 def _turn_goes_on(state: State) -> bool:
-    return state.phase in (Phase.DECIDE, Phase.MOVE)
+    return state.phase in (Phase.DECIDE, Phase.MOVE, Phase.CHOOSE)
+
+
+def _tidied(state: State) -> dict[str, DataValue]:
+    return {key: value for key, value in state.data.items() if key != _HELD}
+
+
+def _any_columns_win(rules: Rules) -> bool:
+    return not any(isinstance(variant, AdjacentColumns) for variant in rules.variants)
+
+
+def _last_side(state: State) -> _Winners:
+    """The one side that is left, once all the others have resigned."""
+    if not state.resigned:
+        return None
+    sides = _sides(state.rules)
+    left = [side for side in sides if not set(side) <= set(state.resigned)]
+    return left[0] if len(left) == 1 < len(sides) else None
 
 
 def _claimed(state: State, players: Sequence[int]) -> set[int]:

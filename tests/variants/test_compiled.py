@@ -1,0 +1,114 @@
+"""The shipped variants' compiled twins against their Python classes, which are the reference."""
+
+import itertools
+import random
+from dataclasses import dataclass, replace
+
+import pytest
+from hooked import variant
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from players import ThroughPython
+from strategies import random_game, rule_sets, seeds
+
+from cantstop import InvalidStateError, Rules, State, bots, simulate, solver, variants
+from cantstop._game._referee import Referee, is_compiled
+
+SHIPPED = [getattr(variants, name)() for name in variants.__all__]
+NEEDS_PYTHON = variant(after_stop=lambda before, after: after)
+
+
+@st.composite
+def mixes(draw):
+    rules = draw(rule_sets(max_sides=6, max_height=7))
+    rng = random.Random(draw(seeds))
+    seats = rng.sample(range(rules.players), rules.players)
+    cut = rng.randint(1, rules.players)
+    pool = [
+        variants.AdjacentColumns(),
+        variants.SecondChance(),
+        variants.ExtraTurn(),
+        variants.UseAllMarkers(),
+        variants.BustPenalty(rng.randrange(4)),
+        variants.SecondChance(rng.randrange(4)),
+        variants.HeadStart(seats[:cut], rng.randrange(4)),
+        variants.ClaimOnArrival(),
+        variants.ExtraTurn(),
+        rng.choice([variants.Teams(), variants.Teams([seats[:cut]])]),
+    ]
+    chosen = rng.sample(pool, rng.randint(1, 6))
+    return rules.replace(variants=chosen, dice=rng.choice([4, 4, 4, 2, 3, 5]))
+
+
+@settings(max_examples=120)
+@given(mixes(), seeds)
+def test_every_action_leads_to_the_same_state(rules, seed):
+    referee = Referee(rules)
+    for before, action, after in random_game(State(rules), seed, 120):
+        assert is_compiled(before)
+        assert referee.follow(before, action) == (after, after.legal_moves(), after.can_stop)
+
+
+@settings(max_examples=50)
+@given(mixes(), seeds, st.sampled_from([bots.Random(), bots.RuleOf28()]))
+def test_simulations_play_the_same_games(rules, seed, bot):
+    seated = [bot, *[bots.Random(0.4)] * 5][: rules.players]
+    options = {"games": 5, "rules": rules, "seed": seed, "max_turns": 40}
+    assert simulate(seated, **options) == simulate(list(map(ThroughPython, seated)), **options)
+
+
+@pytest.mark.slow
+def test_every_order_of_three():
+    board = Rules(4, heights=(2, 3, 4, 5, 4, 3, 2), columns_to_win=2, occupied="jump")
+    for order in itertools.permutations(SHIPPED, 3):
+        options = {"games": 4, "rules": board.replace(variants=order), "seed": 1, "max_turns": 60}
+        in_c = simulate([bots.Random()] * 4, **options)
+        assert in_c == simulate([ThroughPython(bots.Random())] * 4, **options), order
+
+
+@dataclass(frozen=True)
+class Lenient(variants.BustPenalty):
+    def after_bust(self, before, dice, after):
+        return after
+
+
+@dataclass(frozen=True)
+class Harsh(variants.BustPenalty):
+    steps: int = 3
+
+
+def test_a_subclass_that_overrides_a_hook_is_honoured():
+    def played(*chosen):
+        return simulate([bots.Random()] * 2, 30, rules=Rules(variants=chosen), seed=1)
+
+    assert not is_compiled(State(Rules(variants=[Lenient()])))
+    assert played(Lenient()) == played() != played(variants.BustPenalty())
+    assert is_compiled(State(Rules(variants=[Harsh()])))
+    assert played(Harsh()) == played(replace(variants.BustPenalty(), steps=3))
+
+
+def test_what_needs_python():
+    filters = variant(moves=lambda state, moves: moves)
+    assert not is_compiled(State(Rules(variants=[variants.Teams(), NEEDS_PYTHON])))
+    assert not is_compiled(State(Rules(variants=[filters, variants.UseAllMarkers()])))
+    assert not is_compiled(State(Rules(3, variants=[variants.Teams()])).resign(1))
+    assert is_compiled(State(Rules(variants=[variant(setup=lambda state: state)])))
+
+
+def test_data_that_is_no_count_is_left_to_python():
+    start = State(Rules(variants=[variants.SecondChance()])).replace(data={"second_chance.0": "x"})
+    with pytest.raises(InvalidStateError, match="must be a count"):
+        simulate([bots.Random()] * 2, 20, start=start, seed=1)
+
+
+def test_other_data_is_kept():
+    start = State(Rules(variants=[variants.SecondChance()])).replace(markers={2: 3}, data={"z": 1})
+    after = Referee(start.rules).follow(start, ("roll", (1, 1, 1, 1)))[0]
+    assert after.data == {"second_chance.0": 1, "z": 1}
+
+
+def test_a_variant_that_only_sets_up_is_the_standard_game_for_the_solver():
+    plain = Rules(heights=(2, 3, 2), columns_to_win=2)
+    start = State(plain.replace(variants=[variants.HeadStart()]))
+    same = State(plain).replace(banked=start.banked)
+    assert solver.solve(start.rules).value(start) == solver.solve(plain).value(same)
