@@ -100,8 +100,8 @@ def test_a_whole_game_against_the_expert_with_a_reload(server, visit):
             choice = labels.index(" + ".join(map(str, adviser.choose_move(state))))
             page.locator(".move").nth(choice).dispatch_event("click")
         else:
-            shown = int(page.inner_text(".risk b").rstrip("%"))
-            assert shown == pytest.approx(100 * state.bust_probability(), abs=0.501)
+            shown = int(page.inner_text(".risk b").strip("<>%"))
+            assert abs(shown - 100 * state.bust_probability()) < (0.501 if shown > 1 else 1)
             stops = state.can_stop and adviser.should_stop(state)
             page.dispatch_event(".stop" if stops else ".roll", "click")
     verdict = ["Ann wins!", "Expert wins!"][state.winner]

@@ -1,11 +1,10 @@
 // Sends actions, and shows the events that come back. The server decides everything.
 import * as board from "./board.js";
+import { die, make, percent, seated } from "./parts.js";
 
 const $ = (selector) => document.querySelector(selector);
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const percent = (chance) => `${Math.round(chance * 100)}%`;
 
-const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PAUSES = { rolled: 650, advanced: 550, busted: 1300, stopped: 600, column_claimed: 800 };
 
 // The address ends in #game for a guest, and in #game/token for the holder of a seat.
@@ -29,27 +28,6 @@ async function api(path, body) {
 function enqueue(task) {
   const report = (error) => ($("#problem").textContent = error?.message ?? "");
   return (queue = queue.then(task).then(report, report));
-}
-
-// Strings become text nodes, so a name is never read as markup.
-function make(tag, className, ...children) {
-  const node = Object.assign(document.createElement(tag), { className });
-  node.append(...children);
-  return node;
-}
-
-function die(face) {
-  const cells = Array.from({ length: 9 }, (_, at) => PIPS[face - 1].includes(at));
-  const node = make("span", "die", ...cells.map((pip) => make("i", pip ? "pip" : "")));
-  return Object.assign(node, { role: "img", ariaLabel: face });
-}
-
-function seated(tag, player, ...children) {
-  const node = make(tag, "");
-  node.dataset.seat = player;
-  board.drawBadge(node, player);
-  node.append(...children);
-  return node;
 }
 
 const nameOf = (player) => view.names[player] ?? "Open seat";

@@ -1,14 +1,31 @@
 // Draws the board, and keeps it up to date from the changes that events list.
+// The playground uses it too, with any board and up to six players.
 
 const SHAPES = [ // one for each seat, so that colour is not the only clue
   "M-12 0a12 12 0 1 0 24 0a12 12 0 1 0-24 0",
   "M-10-10h20v20h-20z",
   "M0-14 13 0 0 14-13 0z",
   "M0-13 13 10h-26z",
+  "M0 13 13-10h-26z",
+  "M-4-12h8v8h8v8h-8v8h-8v-8h-8v-8h8z",
 ];
+const SCENERY = `
+  <circle class="sun" cx="596" cy="226" r="58"/>
+  <path class="far" d="M-900 660V470l230-120 150 80 210-150 130 100 130-90 110 70 500 10 120-60
+                       90 60 150-110 170 140 160-70 370 150v180z"/>
+  <path class="near" d="M-900 660V560l300-90 200 50 220-100 130 70 800 10 130-80 190 100 220-60
+                        330 110v90z"/>
+  <path class="rock" d="M-130 660-22 508 22 446l44-46 44-84 52-46 48-82 46-38 50-84 54-54
+                        56 58 44 76 52 46 44 80 54 48 42 80 50 52 42 62 106 146z"/>
+  <path class="snow" d="M256 150l50-84 54-54 56 58 44 76-40-22-28 30-34-36-30 32-30-28z"/>
+  <path class="shade" d="M360 12l56 58 44 76 52 46 44 80 54 48 42 80 50 52 42 62 106 146H470
+                         l-72-150 34-120-52-130 16-110z"/>
+  <path class="ground" d="M-900 700v-58q500-44 900-8t720-4 900 12v58z"/>
+  <g id="climb"><g id="routes"></g><g id="pieces"></g></g>`;
 const GROUND = 636;
-const x = (column) => 360 + (column - 7) * 60;
-const y = (height) => GROUND - height * 43;
+let middle, rise; // the middle column, and the distance between spaces
+const x = (column) => 360 + (column - middle) * 60;
+const y = (height) => GROUND - height * rise;
 
 const routes = new Map(); // by column
 const pieces = new Map(); // by "player column"; a marker's player is null
@@ -24,12 +41,22 @@ export function drawBadge(parent, player) {
   draw(badge, "path", { class: "token", d: SHAPES[player] });
 }
 
+// Draws an empty board in #board, in place of any other.
 export function drawRoutes(heights) {
+  const columns = Object.keys(heights).map(Number);
+  const scale = Math.min(1, 11 / columns.length);
+  middle = (columns[0] + columns.at(-1)) / 2;
+  rise = Math.min(70, 559 / scale / Math.max(...Object.values(heights)));
+  routes.clear();
+  pieces.clear();
+  document.querySelector("#board").innerHTML = SCENERY;
+  Object.assign(document.querySelector("#climb").style, { scale, transformOrigin: `360px ${GROUND}px` });
+  const r = Math.min(5, rise / 3);
   for (const [column, top] of Object.entries(heights)) {
     const transform = `translate(${x(column)})`;
     const route = draw(document.querySelector("#routes"), "g", { class: "route", transform });
     draw(route, "path", { class: "rope", d: `M0 ${y(1)}V${y(top)}` });
-    for (let height = 1; height < top; height++) draw(route, "circle", { cy: y(height), r: 5 });
+    for (let height = 1; height < top; height++) draw(route, "circle", { cy: y(height), r });
     draw(route, "path", { class: "gain" });
     draw(route, "path", { class: "flag", d: `M0 ${y(top)}v-50l25 9-25 9` });
     draw(route, "circle", { class: "summit", cy: y(top), r: 20 });
