@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-CORE = {"_arguments", "_hooks", "_perft", "_position", "_rolls", "_rules", "_state"}
+CORE = {"_arguments", "_hooks", "_limits", "_perft", "_position", "_rolls", "_rules", "_state"}
 TESTS = [
     f"tests/core/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")
 ]
@@ -43,7 +43,7 @@ FAULTS = [
     ("turn.playable & ~turn.held & -", "turn.playable & -"),
     ("offered ^= 0b110000", "offered |= 0b010000"),
     ("landing(book, board, turn, column) == book.top", "turn.reach[column] + 1 == book.top"),
-    ("takes_last_marker) >> CANDIDATES]", "takes_last_marker) >> CANDIDATES & 3]"),
+    ("0x0FC, 0x1FF", "0x0FC, 0x1FB"),
     ("turn.roll = 0\n    turn.phase = DECIDE", "turn.phase = DECIDE"),
     ("    turn.playable &= ~bit(column)\n", ""),
     ("+ (entered & entered - 1 == 0) - 2", "- 1"),
