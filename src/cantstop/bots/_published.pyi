@@ -1,9 +1,24 @@
+from collections.abc import Sequence
+from typing import SupportsIndex
+
 from typing_extensions import disjoint_base
 
 from .._game._bot import CompiledBot
 
 @disjoint_base
-class WeightedBot(CompiledBot): ...
+class WeightedBot(CompiledBot):
+    def __init__(
+        self,
+        threshold: SupportsIndex | None = None,
+        *,
+        stop_weights: Sequence[SupportsIndex] | None = None,
+        move_weights: Sequence[SupportsIndex] | None = None,
+        marker_cost: SupportsIndex | None = None,
+        difficulty: Sequence[SupportsIndex] | None = None,
+    ) -> None: ...
 
-class RuleOf28(WeightedBot): ...
-class GlennAloi(WeightedBot): ...
+class RuleOf28(WeightedBot):
+    __init__ = WeightedBot.__init__
+
+class GlennAloi(WeightedBot):
+    __init__ = WeightedBot.__init__

@@ -13,6 +13,7 @@ cdef Menu MENUS[512]  # by mask
 cdef class Random(CompiledBot):
     cdef double chance
     cdef uint64_t stop_below  # the chance, in 2**32ths
+    cdef object __weakref__
 
 
 cdef inline uint64_t draw(uint64_t* rng) noexcept nogil:

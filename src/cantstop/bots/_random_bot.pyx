@@ -15,8 +15,11 @@ from .._game._referee cimport Referee
 import os
 from copy import copy
 from numbers import Real
+from weakref import WeakValueDictionary
 
 from .._core._errors import CantStopError, show
+
+cdef object unseeded = WeakValueDictionary()  # by id, since a subclass may not be hashable
 
 
 cdef class Random(CompiledBot):
@@ -24,7 +27,8 @@ cdef class Random(CompiledBot):
     Picks a legal move or choice at random, and stops with probability ``stop``.
 
     ``seed``, from 0 to 2**64 - 1, fixes the bot's choices. :func:`~cantstop.simulate` gives the
-    bot a new seed for each game, derived from its own.
+    bot a new seed for each game, derived from its own. Without one, each forked process gets other
+    choices.
 
     >>> bots.Random(stop=1).should_stop(State().roll((3, 4, 2, 6)).advance((7, 8)))
     True
@@ -39,7 +43,8 @@ cdef class Random(CompiledBot):
         if not 0 <= stop <= 1:
             raise CantStopError(f"stop must be a probability from 0 to 1, not {show(stop)}")
         cdef double chance = stop
-        self.bot_state.rng = rng_of(int.from_bytes(os.urandom(8)) if seed is None else seed)
+        self.bot_state.rng = rng_of(fresh_seed() if seed is None else seed)
+        note_unseeded(self, seed is None)
         set_chance(self, chance)
 
     @property
@@ -54,6 +59,8 @@ cdef class Random(CompiledBot):
             raise TypeError(f"copying {show(self)} gave None")
         set_chance(twin, self.chance)
         twin.bot_state.rng = rng_of(seed)
+        if type(self) is not Random:
+            note_unseeded(twin, False)
         return twin
 
     def make_choice(self, state):
@@ -69,13 +76,15 @@ cdef class Random(CompiledBot):
         return f"{type(self).__name__}(stop={self.chance})"
 
     def __reduce__(self):
-        return type(self)._resume, (self.chance, self.bot_state.rng), self.__getstate__()
+        arguments = (self.chance, self.bot_state.rng) + (True,) * (id(self) in unseeded)
+        return type(self)._resume, arguments, self.__getstate__()
 
     @classmethod
-    def _resume(cls, stop, rng):
+    def _resume(cls, stop, rng, is_unseeded=False):
         cdef Random bot = Random.__new__(cls)
         Random.__init__(bot, stop, 0)
         bot.bot_state.rng = rng
+        note_unseeded(bot, is_unseeded)
         return bot
 
     cdef unsigned choose(
@@ -110,6 +119,23 @@ cdef uint64_t rng_of(seed) except? 0:
     return key_of(bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF))
 
 
+cdef object fresh_seed():
+    return int.from_bytes(os.urandom(8))
+
+
+cdef int note_unseeded(Random bot, bint is_unseeded) except -1:
+    if is_unseeded:
+        unseeded[id(bot)] = bot
+    else:
+        unseeded.pop(id(bot), None)
+    return 0
+
+
+def reseed_after_fork():
+    for bot in list(unseeded.values()):
+        (<Random>bot).bot_state.rng = rng_of(fresh_seed())
+
+
 cdef void write_menus() noexcept:
     cdef int offered, candidate
     cdef Menu* menu
@@ -123,4 +149,6 @@ cdef void write_menus() noexcept:
 
 
 write_menus()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=reseed_after_fork)
 publish(Random, "cantstop.bots.Random")
