@@ -1,21 +1,24 @@
 """Cutting a match into batches of games, and handing them to workers."""
 
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from functools import partial
 from math import ceil
 from queue import Empty, SimpleQueue
 from time import perf_counter
 
 from .. import __version__
-from . import _lanes, _stepwise
+from . import _lanes, _stepwise, _vector
 from ._match import Match
+from ._remote import StopFile
 from ._tally import Tally
 
 # A batch is long enough to hide the cost of sending it, and short enough to report progress.
 LOCAL_SECONDS = 0.05
 REMOTE_SECONDS = 0.2
 SECONDS_WORTH_A_THREAD = 0.001
+GAMES_WORTH_A_VECTOR = 8
 MAX_IN_FLIGHT = 4096
 
 Batch = tuple[Tally, float]  # and the seconds that it took
@@ -33,8 +36,16 @@ def play_batch(match: Match, first: int, count: int, version: str) -> Batch:
     if version != __version__:
         raise RuntimeError(f"a worker has cantstop {__version__}, but the caller has {version}")
     began = perf_counter()
-    tally = (_lanes if match.is_compiled else _stepwise).play(match, first, count)
+    if count >= GAMES_WORTH_A_VECTOR and _vector.covers(match):
+        tally = _vector.play(match, first, count)
+    else:
+        tally = (_lanes if match.is_compiled else _stepwise).play(match, first, count)
     return tally, perf_counter() - began
+
+
+def play_remotely(stop: StopFile, match: Match, first: int, count: int, version: str) -> Batch:
+    with stop.watched(match):
+        return play_batch(match, first, count, version)
 
 
 class Schedule:
@@ -82,14 +93,21 @@ def play_here(match: Match, games: int, threads: int) -> Batches:
         yield schedule.take(play_batch(*schedule.deal(1)))
     if schedule.left:
         with ThreadPoolExecutor(threads, thread_name_prefix="cantstop") as pool:
-            yield from _farm_out(schedule, pool, in_flight=2 * threads)
+            yield from _farm_out(schedule, pool, play_batch, in_flight=2 * threads)
 
 
 def play_on(executor: Executor, match: Match, games: int, threads: int | None) -> Batches:
-    yield from _farm_out(Schedule(match, games, REMOTE_SECONDS), executor, in_flight=threads)
+    schedule, stop = Schedule(match, games, REMOTE_SECONDS), StopFile()
+    try:
+        yield from _farm_out(schedule, executor, partial(play_remotely, stop), in_flight=threads)
+    except BaseException:
+        stop.create()
+        raise
 
 
-def _farm_out(schedule: Schedule, executor: Executor, in_flight: int | None) -> Iterator[Tally]:
+def _farm_out(
+    schedule: Schedule, executor: Executor, play: Callable[..., Batch], in_flight: int | None
+) -> Iterator[Tally]:
     began = perf_counter()
     pending: set[Future[Batch]] = set()
     # Unlike concurrent.futures.wait, a callback also hears of a future that a shutdown cancels.
@@ -100,7 +118,7 @@ def _farm_out(schedule: Schedule, executor: Executor, in_flight: int | None) -> 
             busy = ceil(schedule.seconds_worked / max(perf_counter() - began, 1e-9))
             wanted = in_flight or min(4 + 4 * busy, MAX_IN_FLIGHT)
             while schedule.left and len(pending) < wanted:
-                future = executor.submit(play_batch, *schedule.deal(ceil(wanted / 2)))
+                future = executor.submit(play, *schedule.deal(ceil(wanted / 2)))
                 pending.add(future)
                 future.add_done_callback(done.put)
             try:
