@@ -6,7 +6,9 @@ from typing_extensions import disjoint_base
 from .._game._bot import CompiledBot
 
 @disjoint_base
-class WeightedBot(CompiledBot):
+class WeightedBot(CompiledBot): ...
+
+class RuleOf28(WeightedBot):
     def __init__(
         self,
         threshold: SupportsIndex | None = None,
@@ -17,8 +19,13 @@ class WeightedBot(CompiledBot):
         difficulty: Sequence[SupportsIndex] | None = None,
     ) -> None: ...
 
-class RuleOf28(WeightedBot):
-    __init__ = WeightedBot.__init__
-
 class GlennAloi(WeightedBot):
-    __init__ = WeightedBot.__init__
+    def __init__(
+        self,
+        threshold: SupportsIndex | None = None,
+        *,
+        stop_weights: Sequence[SupportsIndex] | None = None,
+        move_weights: Sequence[SupportsIndex] | None = None,
+        marker_cost: SupportsIndex | None = None,
+        difficulty: Sequence[SupportsIndex] | None = None,
+    ) -> None: ...
