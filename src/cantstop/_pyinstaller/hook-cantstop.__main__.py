@@ -1,0 +1,3 @@
+from cantstop._pyinstaller import modules_in
+
+hiddenimports = modules_in("cantstop._cli")
