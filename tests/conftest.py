@@ -1,5 +1,9 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["webassembly"] if sys.platform == "emscripten" else []
 
 settings.register_profile(
     "seeded",

@@ -4,9 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 copy_source
-python -m build --outdir "$scratch/dist" . > "$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }
-auditwheel repair --strip --wheel-dir "$scratch/repaired" "$scratch"/dist/*.whl 2> "$scratch/log" ||
-  { cat "$scratch/log"; exit 1; }
+quietly python -m build --outdir "$scratch/dist" .
+quietly auditwheel repair --strip --wheel-dir "$scratch/repaired" "$scratch"/dist/*.whl
 sdist=$(echo "$scratch"/dist/*.tar.gz)
 wheel=$(echo "$scratch"/repaired/*manylinux*.whl)
 python tools/check_contents.py "$sdist" "$wheel"
