@@ -32,9 +32,9 @@ windows_python -VV
 same_as_native windows_python
 # A game is begun, saved, finished and reviewed, with a name that the code page cannot show.
 export LC_ALL=C.UTF-8
-answers=$'r\n1\nq' quietly windows_python -m cantstop play "Zoë 花" expert --seed 1 --save "my gäme.json"
-answers=$(printf 's\nr\n1\n%.0s' {1..300}) quietly windows_python -m cantstop play --resume "my gäme.json"
-grep -a "wins" "$scratch/log"
+answers=$'r\na\nq' quietly windows_python -m cantstop play "Zoë 花" expert --seed 1 --save "my gäme.json"
+answers=$(printf 's\nr\na\n%.0s' {1..300}) quietly windows_python -m cantstop play --resume "my gäme.json"
+grep -a " won" "$scratch/log"
 quietly windows_python -m cantstop review "my gäme.json"
 quietly windows_python -m cantstop simulate expert rule28 --games 200
 windows_python -m pytest -q -p wine "$@"
