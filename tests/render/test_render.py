@@ -3,14 +3,16 @@
 import random
 import re
 import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from house_rules import Points
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cantstop import CantStopError, Rules, State, render
+from cantstop import CantStopError, Phase, Rules, State, Variant, render, variants
 
 BOARD = Path(__file__).parents[2] / "docs" / "_static" / "board.svg"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -19,8 +21,24 @@ BOARDS = [
     Rules(6),
     Rules(1, heights=(1, 1, 1), markers=1, columns_to_win=1),
     Rules(4, heights=(9, 1, 5, 5, 5, 2, 12), occupied="no_stop"),
+    Rules(3, dice=2),
+    Rules(dice=6, heights=(2, 3, 2)),
     Rules(6, heights=(99, 2) * 11 + (99,), markers=8),
 ]
+
+
+@dataclass(frozen=True)
+class Scored(Variant):
+    def scores(self, state, scores):
+        return [sum(c for c, owner in state.claims.items() if owner == 0), -1]
+
+
+@dataclass(frozen=True)
+class Offers(Variant):
+    names: tuple[str, ...]
+
+    def choices(self, state, choices):
+        return self.names
 
 
 def readme_picture():
@@ -49,7 +67,15 @@ def positions(rules):
         elif state.can_stop and chance.random() < 0.4:
             state = state.stop()
         else:
-            state = state.roll([chance.randint(1, rules.sides) for _ in range(4)])
+            state = state.roll([chance.randint(1, rules.sides) for _ in range(rules.dice)])
+
+
+def legend(state):
+    """What the text says under the board. The SVG must say it too."""
+    lines = render.text(state, ["Ann", "Bo"]).partition("\n\n")[2].splitlines()
+    said = [part for line in lines for part in re.split("  +", line.lstrip(">x ").strip())]
+    assert set(said) <= set(words(render.svg(state, ["Ann", "Bo"])))
+    return lines
 
 
 def count(picture, kind):
@@ -182,11 +208,78 @@ def test_the_status_line():
     assert status(tiny.replace(banked=[{2: 1}, {3: 1, 4: 1}])) == "Game over: nobody won"
 
 
-def test_the_data_of_variants_is_shown():
-    state = State().replace(data={"spare.tokens": (1, 2), "note": "<\x1b[2J>"})
-    assert "spare.tokens = (1, 2)" in render.text(state).splitlines()
-    assert "spare.tokens = (1, 2)" in words(render.svg(state))
-    assert "\x1b" not in render.text(state)
+@pytest.mark.parametrize(
+    ("rules", "scores"),
+    [
+        (Rules(columns_to_win=5), ["4 of 5", "1 of 5"]),
+        (Rules(), ["4 columns", "1 column"]),
+        (Rules(variants=[Points(40)]), ["4 columns", "1 column"]),
+        (Rules(variants=[variants.AdjacentColumns()]), ["4 columns", "1 column"]),
+        (Rules(variants=[Points(40), Scored()]), ["28 points", "-1 point"]),
+    ],
+)
+def test_scores_never_pass_what_is_needed(rules, scores):
+    state = State(rules).replace(banked=[{2: 3, 3: 5, 11: 5, 12: 3}, {7: 13}])
+    assert [line.split("  ")[-1].strip() for line in legend(state)[:2]] == scores
+
+
+def test_second_chances_are_counted_down():
+    state = State(Rules(variants=[variants.SecondChance()])).replace(markers={2: 3})
+    assert legend(state.roll((1, 1, 1, 1)))[:4] == [
+        "> A  Ann  0 of 3",
+        "     0 second chances left",
+        "  B  Bo   0 of 3",
+        "     1 second chance left",
+    ]
+
+
+def test_data_is_put_in_words():
+    shown = {"spare_dice.1": (1, 2), "shield.0": True, "toll.1": 0, "toll.7": 2, "z": "<\x1b[2J>"}
+    hidden = {"extra_turn.held": 1, "_a": 1, "a._b": 1, "off": False, "none": None, "e": ()}
+    assert legend(State().replace(data=shown | hidden)) == [
+        "> A  Ann  0 of 3",
+        "     shield",
+        "  B  Bo   0 of 3",
+        "     spare dice: 1 2",
+        "toll 1: 0",
+        "toll 7: 2",
+        "z: <?[2J>",
+        "Ann to roll",
+    ]
+
+
+def test_choices_are_listed():
+    state = State(Rules(dice=5, variants=[Offers(("keep", "<b>\x07"))]))
+    assert legend(state)[2:] == ["Choices:", "- <b>?", "- keep", "Ann to roll"]
+    assert legend(state.replace(phase=Phase.CHOOSE))[-1] == "Ann to choose"
+    waiting = state.replace(phase=Phase.CHOOSE, dice=(1, 2, 3, 4, 5))
+    assert legend(waiting)[-1] == "Ann to choose with 1 2 3 4 5"
+    many = State(Rules(variants=[Offers(tuple("abcdefghij"))]))
+    assert legend(many)[-3:-1] == ["- g", "- and 3 more"]
+
+
+@pytest.mark.parametrize("dice", range(2, 7))
+def test_the_dice_end_at_the_right_margin(dice):
+    picture = ElementTree.fromstring(render.svg(State(Rules(dice=dice)).roll([1] * dice)))
+    last = picture.findall(".//*[@class='die']/..")[-1]
+    assert last.get("transform") == f"translate({int(picture.get('width')) - 37} 29)"
+
+
+def test_a_resigned_player_is_marked():
+    state = State().resign(1)
+    assert legend(state) == ["> A  Ann  0 of 3", "x B  Bo   0 of 3", "     resigned", "Ann won"]
+    assert count(render.svg(state, captions=False), "resigned") == 1
+
+
+@pytest.mark.parametrize("extra", [[], [Scored(), variants.SecondChance(), Offers(("keep",))]])
+def test_without_captions_no_english_is_left(extra):
+    start = State(Rules(variants=extra)).replace(data={"round": 1})
+    for state in (start, start.roll((3, 4, 2, 6)), start.resign(0)):
+        drawn = ElementTree.fromstring(render.svg(state, captions=False))
+        assert not re.search("[a-z]{2}", render.text(state, captions=False))
+        assert not re.search("[a-z]", "".join(drawn.itertext()))
+    assert "Zoë" in words(render.svg(start, ["Zoë", "Bo"], captions=False))
+    assert render.text(start.roll((3, 4, 2, 6)), captions=False).endswith("\n[2][3][4][6]")
 
 
 def test_colour_adds_only_colour():

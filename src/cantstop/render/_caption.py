@@ -5,29 +5,42 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from .. import CantStopError, Phase, State
+from .._core._variant import overrides
+from ._notes import counted, notes_on
 
 LONGEST_NAME = 24
 LONGEST_NOTE = 36
+MOST_CHOICES = 8
 _JOINERS = "\u200c\u200d"  # unprintable, but part of Persian and Indic spelling
 
 
 class Caption:
-    """The players' names, letters and scores, whose turn it is, and the variants' data."""
+    """The players' names, letters and scores, whose turn it is, and notes on variants.
 
-    def __init__(self, state: State, names: Sequence[str] | None) -> None:
+    Without `english`, only the given names and the figures are left.
+    """
+
+    def __init__(self, state: State, names: Sequence[str] | None, english: bool) -> None:
         if not isinstance(state, State):
             raise TypeError(f"state must be a State, not {type(state).__name__}")
         seats = range(state.rules.players)
         given = [""] * len(seats) if names is None else _read_names(names, len(seats))
-        self.names = [name or f"player {seat}" for seat, name in enumerate(given)]
         self.letters = _letters(given)
-        owners = list(state.claims.values())
-        self.scores = [f"{owners.count(seat)} of {state.rules.columns_to_win}" for seat in seats]
+        self.scores = _scores(state, english)
         self.in_focus = state.winners if state.is_over else (state.player,)
-        self.status = _status(state, self.names)
-        self.notes = [
-            _plain(f"{key} = {value!r}", LONGEST_NOTE) for key, value in state.data.items()
-        ]
+        self.resigned = state.resigned
+        self.names, self.status = given, ""
+        self.player_notes: list[list[str]] = [[] for _ in seats]
+        self.notes: list[str] = []
+        if english:
+            self.names = [name or f"player {seat}" for seat, name in enumerate(given)]
+            self.status = _status(state, self.names)
+            notes = {
+                about: [_plain(note, LONGEST_NOTE) for note in listed]
+                for about, listed in notes_on(state).items()
+            }
+            self.player_notes = [["resigned"] * (s in self.resigned) + notes[s] for s in seats]
+            self.notes = notes[None] + _choices(state)
 
 
 def tokens_on(state: State, column: int) -> dict[int, list[int]]:
@@ -82,6 +95,26 @@ def _letters(names: list[str]) -> list[str]:
     return letters
 
 
+def _scores(state: State, english: bool) -> list[str]:
+    """Points, or else columns; the columns needed only where they alone decide the game."""
+    rules, scores = state.rules, state.scores
+    if overrides(rules.variants, "scores"):
+        noun = "point"
+    elif overrides(rules.variants, "outcome") or max(scores) > rules.columns_to_win:
+        noun = "column"
+    else:
+        return [f"{score}{' of ' if english else '/'}{rules.columns_to_win}" for score in scores]
+    return [counted(score, noun) if english else str(score) for score in scores]
+
+
+def _choices(state: State) -> list[str]:
+    choices = state.choices() if overrides(state.rules.variants, "choices") else ()
+    lines = [f"- {_plain(choice, LONGEST_NOTE)}" for choice in choices[:MOST_CHOICES]]
+    if len(choices) > MOST_CHOICES:
+        lines[-1] = f"- and {len(choices) - MOST_CHOICES + 1} more"
+    return ["Choices:", *lines] if lines else []
+
+
 def _status(state: State, names: list[str]) -> str:
     if state.is_over:
         if not state.winners:
@@ -89,8 +122,11 @@ def _status(state: State, names: list[str]) -> str:
         *others, last = (names[player] for player in state.winners)
         return f"{', '.join(others)} and {last} won" if others else f"{last} won"
     name = names[state.player]
-    if state.dice is not None:
-        return f"{name} to move with {' '.join(map(str, state.dice))}"
+    rolled = f" with {' '.join(map(str, state.dice))}" if state.dice else ""
+    if state.phase is Phase.CHOOSE:
+        return f"{name} to choose{rolled}"
+    if rolled:
+        return f"{name} to move{rolled}"
     if state.phase is Phase.ROLL:
         return f"{name} to roll"
     return f"{name} to roll or stop" if state.can_stop else f"{name} must roll again"

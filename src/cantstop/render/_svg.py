@@ -49,7 +49,7 @@ def draw_svg(state: State, caption: Caption) -> str:
     height = ground + panel_height
     frame = {"x": 0.5, "y": 0.5, "width": width - 1, "height": height - 1, "rx": _CORNER}
     parts = [
-        _tag("title", escape(caption.status)),
+        *([_tag("title", escape(caption.status))] if caption.status else []),
         _tag("rect", fill=_SKY, **frame),
         *_scenery(width, ground, list(peaks.values())),
         *(
@@ -166,30 +166,24 @@ def _token(caption: Caption, player: int) -> str:
 
 
 def _panel(state: State, caption: Caption, width: int) -> tuple[list[str], int]:
-    """The status, the dice, the players and the variants' data; and how tall they are."""
+    """The status, the dice, the players and the notes; and how tall they are."""
     inner = width - 2 * _MARGIN
     dice = state.dice or ()
-    parts = [_line(caption.status, _MARGIN + 4, 36, 19, _SNOW, inner - 4 - 44 * len(dice))]
-    for i, die in enumerate(dice):
-        parts.append(_place(_die(die, state.rules.sides), width - _MARGIN - 149 + 44 * i, 29))
+    parts = _line(caption.status, _MARGIN + 4, 36, 19, _SNOW, inner - 4 - 44 * len(dice))
+    for i, die in enumerate(dice, -len(dice)):
+        parts.append(_place(_die(die, state.rules.sides), width - _MARGIN + 27 + 44 * i, 29))
 
     players = state.rules.players
     across = 2 if players == 4 or inner < 700 else 3
     across = min(across, players)
-    card = (inner + 8) / across
+    card, row = (inner + 8) / across, 44 + 17 * max(map(len, caption.player_notes))
     for seat in range(players):
-        x, y = _MARGIN + seat % across * card, 58 + seat // across * 44
-        fill, edge = (_FOCUS, _SNOW) if seat in caption.in_focus else ("none", _FOCUS)
-        parts += [
-            _tag("rect", x=x, y=y, width=card - 8, height=36, rx=9, fill=fill, stroke=edge),
-            _place(_token(caption, seat), x + 21, y + 18),
-            _line(caption.names[seat], x + 41, y + 23, 15, _SNOW, card - 116),
-            _label(caption.scores[seat], x + card - 42, y + 23, 13, _MUTED),
-        ]
-    height = 58 + -(-players // across) * 44
+        x, y = _MARGIN + seat % across * card, 58 + seat // across * row
+        parts += _card(caption, seat, x, y, card - 8, row - 8)
+    height = 58 + -(-players // across) * row
     for note in caption.notes:
         height += 20
-        parts.append(_line(note, _MARGIN + 4, height - 6, 13, _MUTED, inner - 4))
+        parts += _line(note, _MARGIN + 4, height - 6, 13, _MUTED, inner - 4)
     height += _MARGIN - 8
 
     corner = f"a{_CORNER} {_CORNER} 0 0 1"
@@ -198,6 +192,25 @@ def _panel(state: State, caption: Caption, width: int) -> tuple[list[str], int]:
         f"H{_CORNER + 0.5}{corner}-{_CORNER}-{_CORNER}z"
     )
     return [_tag("path", d=outline, fill=_PANEL), *parts], height
+
+
+def _card(caption: Caption, seat: int, x: float, y: float, width: float, height: int) -> list[str]:
+    """A player's token, name, score and notes. It fades once they have resigned."""
+    fill, edge = (_FOCUS, _SNOW) if seat in caption.in_focus else ("none", _FOCUS)
+    score = caption.scores[seat]
+    score_room = max(52, 8 * len(score))
+    parts = [
+        _tag("rect", x=x, y=y, width=width, height=height, rx=9, fill=fill, stroke=edge),
+        _place(_token(caption, seat), x + 21, y + 18),
+        *_line(caption.names[seat], x + 41, y + 23, 15, _SNOW, width - 56 - score_room),
+        _label(score, x + width - 8 - score_room / 2, y + 23, 13, _MUTED),
+    ]
+    for i, note in enumerate(caption.player_notes[seat]):
+        parts += _line(note, x + 41, y + 41 + 17 * i, 12, _MUTED, width - 49)
+    if seat not in caption.resigned:
+        return parts
+    stroke = _tag("path", d=f"M{x + 9:g} {y + 30:g}l24-24", stroke=_SNOW, stroke_width=2.5)
+    return [_tag("g", _lines(parts), class_="resigned", opacity=0.6), stroke]
 
 
 def _die(value: int, sides: int) -> str:
@@ -210,11 +223,12 @@ def _die(value: int, sides: int) -> str:
     )
 
 
-def _line(text: str, x: float, y: float, size: int, color: str, room: float) -> str:
+def _line(text: str, x: float, y: float, size: int, color: str, room: float) -> list[str]:
     """Text from the left, made smaller if it might not fit: the reader's font is unknown."""
     ems = sum(1.1 if c in "MWmw@%" else 0.8 if c.isupper() else 0.64 * cells(c) for c in text)
     fitted = min(size, room / max(ems, 1))
-    return _tag("text", escape(text), x=x, y=y, font_size=fitted, fill=color, text_anchor="start")
+    tag = _tag("text", escape(text), x=x, y=y, font_size=fitted, fill=color, text_anchor="start")
+    return [tag] if text else []
 
 
 def _label(text: str, x: float, y: float, size: int, color: str) -> str:

@@ -13,7 +13,7 @@ _Glyph: TypeAlias = tuple[str, str]  # characters, and their ANSI style
 
 
 def draw_text(state: State, caption: Caption, color: bool) -> str:
-    lines = [*_board(state, caption), [], *_legend(caption)]
+    lines = [*_board(state, caption), [], *_legend(state, caption)]
     return "\n".join(
         "".join(
             f"\x1b[{style}m{text}\x1b[0m" if color and style else text for text, style in line
@@ -71,18 +71,22 @@ def _row(spaces: list[list[_Glyph]], width: int) -> list[_Glyph]:
     return line
 
 
-def _legend(caption: Caption) -> list[list[_Glyph]]:
+def _legend(state: State, caption: Caption) -> list[list[_Glyph]]:
     widest = max(map(cells, caption.names))
-    lines = [
-        [
-            ("> " if seat in caption.in_focus else "  ", ""),
-            (f"{caption.letters[seat]}  {name}", _PLAYER_STYLES[seat]),
-            (" " * (widest - cells(name) + 2) + caption.scores[seat], ""),
-        ]
-        for seat, name in enumerate(caption.names)
-    ]
+    lines = []
+    for seat, name in enumerate(caption.names):
+        sign = "x" if seat in caption.resigned else ">" if seat in caption.in_focus else " "
+        lines.append(
+            [
+                (f"{sign} ", ""),
+                (caption.letters[seat] + f"  {name}" * bool(widest), _PLAYER_STYLES[seat]),
+                (" " * (widest - cells(name) + 2) + caption.scores[seat], ""),
+            ]
+        )
+        lines += [[(f"     {note}", _FAINT)] for note in caption.player_notes[seat]]
     lines += [[(note, _FAINT)] for note in caption.notes]
-    return lines + [[(line, _BOLD)] for line in _wrap(caption.status)]
+    last = caption.status or "".join(f"[{die}]" for die in state.dice or ())
+    return lines + [[(line, _BOLD)] for line in _wrap(last) if line]
 
 
 def _wrap(text: str) -> list[str]:
