@@ -29,7 +29,8 @@ static_assert(<int>MAX_PARAMETER <= INT_MAX // (kernel.MAX_MARKERS * (kernel.MAX
 
 
 cdef class WeightedBot(CompiledBot):
-    """WeightedBot()\n--\n
+    """WeightedBot(threshold=None, *, stop_weights=None, move_weights=None, marker_cost=None, \
+difficulty=None)\n--\n
     The formula. A subclass gives its published parameters.
     """
 
