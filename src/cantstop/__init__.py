@@ -21,7 +21,10 @@ from ._core._variant import Variant
 __version__ = "0.1.0"
 
 __all__ = [
+    "Action",
     "CantStopError",
+    "Cause",
+    "CorrectionError",
     "DataValue",
     "Dice",
     "FormatError",
@@ -33,14 +36,17 @@ __all__ = [
     "Move",
     "Pairing",
     "Phase",
+    "Reason",
     "Results",
     "Rules",
+    "SavedAction",
     "State",
     "Variant",
     "VariantError",
     "analysis",
     "bots",
     "events",
+    "json_schema",
     "odds",
     "perft",
     "render",
@@ -53,13 +59,19 @@ __all__ = [
 
 # What loads on first use, and from where. The other unbound names above are submodules.
 _HOMES = {
+    "Action": "_core._json_types",
+    "Cause": "_core._types",
+    "CorrectionError": "_game",
     "DataValue": "_core._types",
     "Dice": "_core._types",
     "Game": "_game",
     "ListenerError": "_game",
     "Move": "_core._types",
     "Pairing": "_core._types",
+    "Reason": "_core._types",
     "Results": "_simulation",
+    "SavedAction": "_core._json_types",
+    "json_schema": "_core._schema",
     "perft": "_core._perft",
     "simulate": "_simulation",
     "vector_path": "_core._vector_path",
@@ -73,10 +85,12 @@ if TYPE_CHECKING:
     from . import encoding as encoding
     from . import openspiel as openspiel
     from . import rl as rl
+    from ._core._json_types import Action, SavedAction
     from ._core._perft import perft
-    from ._core._types import DataValue, Dice, Move, Pairing
+    from ._core._schema import json_schema
+    from ._core._types import Cause, DataValue, Dice, Move, Pairing, Reason
     from ._core._vector_path import vector_path
-    from ._game import Game, ListenerError
+    from ._game import CorrectionError, Game, ListenerError
     from ._simulation import Results, simulate
 else:
 

@@ -1,8 +1,8 @@
 """What happens at a :class:`~cantstop.Game`, as values to listen for and to send to clients.
 
 An action's events come in this order: its own (:class:`Rolled`, :class:`Advanced`,
-:class:`Stopped` or :class:`Undone`), :class:`Busted`, each :class:`ColumnClaimed`, and then
-:class:`GameOver` or :class:`TurnStarted`.
+:class:`Stopped`, :class:`Chose`, :class:`Forfeited`, :class:`Resigned` or :class:`Undone`),
+:class:`Busted`, each :class:`ColumnClaimed`, and then :class:`GameOver` or :class:`TurnStarted`.
 
 >>> game = Game()
 >>> game.roll((3, 4, 2, 6))
@@ -14,19 +14,28 @@ An action's events come in this order: its own (:class:`Rolled`, :class:`Advance
 """
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
+from ._core import _json_types as json_types
 from ._core._dicts import listed
+from ._core._json_types import EventDict
+from ._core._rules import Rules
 from ._core._state import State
 from ._core._types import Dice, Move
+from ._core._variant import overrides
 
 __all__ = [
     "Advanced",
     "Busted",
     "Change",
+    "Chose",
     "ColumnClaimed",
     "Event",
+    "EventDict",
+    "Forfeited",
     "GameOver",
+    "Resigned",
     "Rolled",
     "RolledForFirst",
     "Stopped",
@@ -72,16 +81,18 @@ class Event:
     """On an action's own event, every piece that moved, whatever moved it; on the events that
     follow from it, nothing. A game's first event lists the pieces that it starts with."""
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, mark_typed: bool = False) -> EventDict:
         """The event as JSON-ready data that is safe to send to every player.
 
         :doc:`/formats/events` describes the fields.
+
+        :param mark_typed: whether a :class:`Rolled` event's dict has the key ``typed``.
 
         >>> sent = Game().roll((1, 1, 1, 1))[0].to_dict()
         >>> sent["type"], sent["dice"], sent["moves"]
         ('rolled', [1, 1, 1, 1], [[2, 2]])
         """
-        return {
+        sent = {
             "type": self._type,
             "player": self.player,
             **{name: listed(getattr(self, name)) for name in self._details},
@@ -91,17 +102,36 @@ class Event:
             ],
             "status": _status(self.state),
         }
+        if mark_typed and isinstance(self, Rolled):
+            sent["typed"] = self.typed
+        return cast(EventDict, sent)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from ._core._pydantic import core_schema
+
+        return core_schema(cls)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Any:
+        from ._core._pydantic import json_schema
+
+        return json_schema(cls, handler)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RolledForFirst(Event):
-    """``player`` rolled for the right to start. The highest total of four dice wins it."""
+    """``player`` rolled for the right to start. The highest total wins it."""
 
     _type = "rolled_for_first"
     _details = ("dice",)
 
     dice: Dice
     """The dice as thrown."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.RolledForFirstDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,6 +152,13 @@ class Rolled(Event):
     """The dice as thrown, not sorted."""
     moves: tuple[Move, ...]
     """The legal moves that they offer. None is a bust."""
+    # Not compared, as events pickled by release 0.1 lack it.
+    typed: bool = field(default=False, repr=False, compare=False)
+    """Whether the dice were passed to :meth:`Game.roll() <cantstop.Game.roll>`."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.RolledDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +170,10 @@ class Advanced(Event):
 
     move: Move
     """The columns stepped on, ascending."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.AdvancedDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,6 +191,35 @@ class Stopped(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Chose(Event):
+    """The player took one of a variant's choices."""
+
+    _type = "chose"
+    _details = ("choice",)
+
+    choice: str
+    """Its name."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.ChoseDict: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forfeited(Event):
+    """``player`` lost the turn and its markers, as for a time-out."""
+
+    _type = "forfeited"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resigned(Event):
+    """``player`` left the game, in anyone's turn."""
+
+    _type = "resigned"
+
+
+@dataclass(frozen=True, kw_only=True)
 class ColumnClaimed(Event):
     """``player`` now holds a column."""
 
@@ -158,6 +228,10 @@ class ColumnClaimed(Event):
 
     column: int
     """The column that was claimed."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.ColumnClaimedDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,6 +243,10 @@ class GameOver(Event):
 
     winners: tuple[int, ...]
     """Who won: nobody in a draw, and several only under variants."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self, *, mark_typed: bool = False) -> json_types.GameOverDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,7 +261,7 @@ class Undone(Event):
 
 def _status(state: State) -> dict[str, Any]:
     """All that a client needs of a position, apart from its pieces."""
-    return {
+    status = {
         "player": state.player,
         "phase": state.phase.value,
         "dice": listed(state.dice),
@@ -194,3 +272,16 @@ def _status(state: State) -> dict[str, Any]:
         "winners": list(state.winners),
         "data": {key: listed(value) for key, value in state.data.items()},
     }
+    has_choices, has_scores = _choices_and_scores(state.rules)
+    if has_choices:
+        status["choices"] = list(state.choices())
+    if has_scores:
+        status["scores"] = list(state.scores)
+    if state.resigned:
+        status["resigned"] = list(state.resigned)
+    return status
+
+
+@lru_cache(maxsize=32)
+def _choices_and_scores(rules: Rules) -> tuple[bool, bool]:
+    return bool(overrides(rules.variants, "choices")), bool(overrides(rules.variants, "scores"))

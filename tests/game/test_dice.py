@@ -21,9 +21,9 @@ def word(key, n):
     return bits ^ bits >> 31
 
 
-def plain_dice(seed, n, sides):
+def plain_dice(seed, n, sides, count=4):
     """The algorithm, with none of the package's code."""
-    throws = list(itertools.product(range(1, sides + 1), repeat=4))
+    throws = list(itertools.product(range(1, sides + 1), repeat=count))
     first = word(word(seed, 0), n)
     for bits in itertools.chain([first], (word(first, k) for k in itertools.count())):
         index, rest = divmod((bits >> 32) * len(throws), 2**32)
@@ -70,6 +70,21 @@ def test_the_first_rolls_of_a_seed_never_change(seed, sides, expected):
 @given(st.integers(0, 2**64 - 1), st.integers(2, 12))
 def test_seeded_dice_follow_the_algorithm(seed, sides):
     assert rolls(endless(sides, seed=seed), 3) == [plain_dice(seed, n, sides) for n in range(3)]
+
+
+@pytest.mark.parametrize(("sides", "count"), [(6, 2), (12, 3), (8, 5), (6, 6), (2, 6)])
+def test_any_number_of_dice_is_seeded_typed_and_saved(sides, count):
+    rules = Rules(3, heights=[50] * (2 * sides - 1), dice=count)
+    game = Game(rules, seed=9, first_player="roll")
+    rolls(game, 3)
+    thrown = [event.dice for event in game.history if hasattr(event, "dice")]
+    assert thrown == [plain_dice(9, n, sides, count) for n in range(len(thrown))]
+    with pytest.raises(IllegalActionError, match="a roll is"):
+        game.roll((1, 1, 1, 1))
+    game.roll([sides] * count)
+    assert Game.from_json(game.to_json()).history == game.history
+    unseeded = rolls(Game(rules), 200)
+    assert [len(set(faces)) for faces in zip(*unseeded, strict=True)] == [sides] * count
 
 
 @pytest.mark.parametrize("sides", [3, 5, 6, 7, 9, 10, 11, 12])

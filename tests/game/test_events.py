@@ -6,7 +6,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import QUIET, Earthquake, act_randomly, names, played
+from tables import QUIET, Earthquake, Shop, act_in_any_way, names, played
 
 from cantstop import Game, Rules, State, Variant, events, variants
 
@@ -35,15 +35,18 @@ class Client:
             heights |= {("token", player, column): height for column, height in tokens.items()}
         assert self.heights == heights
         saved = state.to_dict()
+        shop = {"choices": list(state.choices()), "scores": list(state.scores)}
         assert self.status == {
             **{key: saved[key] for key in ("player", "phase", "dice", "claims", "winners", "data")},
             "moves": [list(move) for move in state.legal_moves()],
             "can_roll": state.can_roll,
             "can_stop": state.can_stop,
+            **({"resigned": saved["resigned"]} if state.resigned else {}),
+            **(shop if Shop() in state.rules.variants else {}),
         }
 
 
-HOUSE_RULES = [Earthquake(), *(getattr(variants, name)() for name in variants.__all__)]
+HOUSE_RULES = [Earthquake(), Shop(), *(getattr(variants, name)() for name in variants.__all__)]
 
 
 @given(
@@ -52,6 +55,7 @@ HOUSE_RULES = [Earthquake(), *(getattr(variants, name)() for name in variants.__
         players=st.integers(1, 4),
         heights=st.sampled_from([(2, 3, 4, 3, 2), (2, 2, 3, 3, 4, 5, 4, 3, 3, 2, 2)]),
         markers=st.integers(1, 4),
+        dice=st.sampled_from([4, 4, 2, 3, 5]),
         occupied=st.sampled_from(["stack", "jump", "no_stop"]),
         variants=st.lists(st.sampled_from(HOUSE_RULES), max_size=3, unique=True),
     ),
@@ -73,8 +77,8 @@ def test_a_client_keeps_an_exact_board_from_events_alone(rules, shaken, seed):
         if game.action_count and (game.state.is_over or rng.random() < 0.1):
             game.undo()
         elif not game.state.is_over:
-            act_randomly(game, rng)
-    loaded = Game.from_json(game.to_json(), [Earthquake])
+            act_in_any_way(game, rng)
+    loaded = Game.from_json(game.to_json(), [Earthquake, Shop])
     assert (loaded.state, loaded.history) == (game.state, game.history)
 
 
@@ -156,7 +160,9 @@ def test_the_dict_of_an_event():
 
 def test_every_event_is_a_frozen_value_with_a_type_of_its_own():
     game = played(10_000, first_player="roll")
-    samples = {event.to_dict()["type"]: event for event in game.history + game.undo()}
+    shop = Game(Rules(variants=[Shop()]))
+    told = game.history + game.undo() + shop.choose("tip") + shop.forfeit_turn() + shop.resign(0)
+    samples = {event.to_dict()["type"]: event for event in told}
     assert {name: type(event).__name__ for name, event in samples.items()} == {
         "rolled_for_first": "RolledForFirst",
         "turn_started": "TurnStarted",
@@ -167,11 +173,35 @@ def test_every_event_is_a_frozen_value_with_a_type_of_its_own():
         "column_claimed": "ColumnClaimed",
         "game_over": "GameOver",
         "undone": "Undone",
+        "chose": "Chose",
+        "forfeited": "Forfeited",
+        "resigned": "Resigned",
     }
     for event in samples.values():
         assert pickle.loads(pickle.dumps(event)) in {event}
         with pytest.raises(dataclasses.FrozenInstanceError):
             event.player = 1
+
+
+def test_a_roll_says_whether_it_was_typed_and_its_dict_does_so_on_request():
+    game = Game(State().replace(markers={2: 3, 3: 5, 4: 7}), dice=lambda: ONES)
+    game.roll(), game.roll(ONES)
+    for each in game, Game.from_json(game.to_json()):
+        rolls = [event for event in each.history if isinstance(event, events.Rolled)]
+        assert [event.typed for event in rolls] == [False, True]
+        for event in rolls:
+            assert event.to_dict(mark_typed=True) == event.to_dict() | {"typed": event.typed}
+            assert "typed" not in f"{event} {event.to_dict()}"
+
+
+def test_a_field_called_scores_adds_nothing_to_the_status():
+    @dataclasses.dataclass(frozen=True)
+    class Old(Variant):
+        scores: int = 1
+        choices: int = 2
+
+    (started,) = Game(Rules(variants=[Old()])).history
+    assert started.to_dict() == Game().history[0].to_dict()
 
 
 def test_loading_and_saving_build_no_event(monkeypatch):

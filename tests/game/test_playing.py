@@ -1,4 +1,5 @@
 import copy
+import itertools
 import pickle
 import random
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import QUIET, Cautious, act_randomly, names, played
+from tables import QUIET, Cautious, Shop, act_randomly, names, played
 
 from cantstop import (
     CantStopError,
@@ -21,7 +22,7 @@ from cantstop import (
     variants,
 )
 
-ROLL, STOP = {"type": "roll"}, {"type": "stop"}
+ROLL, STOP, RESIGN = {"type": "roll"}, {"type": "stop"}, {"type": "resign"}
 MOVING = State().roll(QUIET)
 WON = State().replace(banked=[{2: 3, 3: 5, 12: 3}, {}])
 BLOCKED = State(Rules(occupied="no_stop")).replace(banked=[{}, {7: 1}], markers={7: 1})
@@ -87,6 +88,14 @@ def test_act_plays_like_the_methods():
         (WON, STOP, 1, "game_over"),
         (None, ROLL, 1, "not_your_turn"),
         (None, ROLL, 2**64, "not_your_turn"),
+        (None, RESIGN, None, "not_your_turn"),
+        (None, RESIGN, 2, "not_your_turn"),
+        (None, RESIGN, -1, "not_your_turn"),
+        (State(Rules(3)).resign(1), RESIGN, 1, "not_your_turn"),
+        (WON, RESIGN, 0, "game_over"),
+        (WON, RESIGN, None, "game_over"),
+        (None, {"type": "choose", "choice": "x" * 10**5}, 0, "illegal_choice"),
+        (Rules(variants=[Shop()]), {"type": "choose", "choice": "tip"}, 1, "not_your_turn"),
         (None, ROLL, False, "malformed"),
         (None, ROLL, "0", "malformed"),
         *[
@@ -102,6 +111,9 @@ def test_act_plays_like_the_methods():
             for action in (
                 *(None, 1, "roll", '{"type": "roll"}', b"", [ROLL], {}, Hostile()),
                 *({"type": kind} for kind in ("undo", "Roll", "advance", ["roll"], None)),
+                *({"type": kind} for kind in ("forfeit", "forfeit_turn", "choose")),
+                {"type": "choose", "choice": 1},
+                RESIGN | {"player": 0},
                 {"type": np.array([1, 2])},
                 ROLL | {"dice": QUIET},
                 ROLL | {"player": 0},
@@ -202,6 +214,86 @@ def test_play_turn_plays_one_turn(players):
     with pytest.raises(IllegalActionError) as refusal:
         game.play_turn(Cautious())
     assert refusal.value.reason == "game_over"
+
+
+class Tipper(Cautious):
+    def make_choice(self, state):
+        return "tip" if "tip" in state.choices() and not state.data else None
+
+
+def test_a_choice_before_the_roll_ends_no_turn():
+    game = Game(Rules(variants=[Shop()]), dice=lambda: QUIET)
+    caused = game.play_turn(Tipper())
+    assert names(caused)[:2] == ["Chose", "Rolled"]
+    assert names(caused).index("TurnStarted") == len(caused) - 1
+
+
+def test_a_compulsory_choice_continues_the_turn():
+    start = State(Rules(variants=[Shop()])).replace(markers={2: 3})
+    caused = Game(start, dice=lambda: (1, 1, 1, 1)).play_turn(Cautious())
+    assert names(caused) == ["Rolled", "Busted", "Chose", "TurnStarted"]
+
+
+def test_a_game_that_opens_with_a_choice_has_a_first_player():
+    start = State(Rules(3, variants=[Shop()])).replace(phase=Phase.CHOOSE)
+    game = Game(start, seed=2, first_player="roll")
+    assert game.state == start.replace(player=game.history[-1].player, phase=Phase.CHOOSE)
+    assert Game.from_json(game.to_json(), [Shop]).history == game.history
+    assert Game(start, first_player=2).state.player == 2
+
+
+def test_actions_one_at_a_time_make_the_same_turn():
+    game, twin = (Game(Rules(variants=[Shop()]), seed=5) for _ in range(2))
+    for _ in range(8):
+        game.play_turn(Tipper())
+    for count in range(game.action_count):
+        assert twin.state == game.state_at(count)
+        twin.play_action(Tipper())
+    assert (twin.history, twin.state) == (game.history, game.state_at(game.action_count))
+
+
+@pytest.mark.parametrize("n", [-1, 1, 2**70])
+def test_there_is_no_state_outside_the_record(n):
+    with pytest.raises(CantStopError, match="from 0 to 0"):
+        Game().state_at(n)
+
+
+class Dawdler(Cautious):
+    def __init__(self, waits):
+        self.waits = itertools.repeat("wait", waits)
+
+    def make_choice(self, state):
+        return next(self.waits, None)
+
+
+@dataclass(frozen=True)
+class Waiting(Variant):
+    def choices(self, state, choices):
+        return ["wait"]
+
+
+def test_an_endless_turn_is_given_up_with_few_events_made(monkeypatch):
+    made = []
+    monkeypatch.setattr(events.Chose, "__init__", lambda *_, **__: made.append(None))
+    game = Game(Rules(variants=[Waiting()]))
+    with pytest.raises(IllegalActionError, match="not ended in 100,000 actions"):
+        game.play_turn(Dawdler(10**9))
+    assert (game.action_count, len(made)) == (100_000, 1000)
+    assert names(game.forfeit_turn()) == ["Forfeited", "TurnStarted"]
+
+
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_long_turn_that_ends_tells_everything(listening):
+    game, heard = Game(Rules(variants=[Waiting()]), seed=1), []
+    if listening:
+        game.on(events.Event, heard.append)
+    assert game.play_turn(Dawdler(1010)) == game.history[1:]
+    assert tuple(heard) == game.history[1:] * listening
+
+
+def test_a_game_displays_as_its_board():
+    game = played(9)
+    assert game._repr_svg_() == game.state._repr_svg_()
 
 
 def test_a_bot_is_not_asked_to_stop_where_it_may_not():

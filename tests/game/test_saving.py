@@ -97,8 +97,8 @@ def test_what_is_not_text_is_a_type_error(data):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"version": 2, "novelty": 1}, "version 2.*needs a newer cantstop"),
-        ({"version": 0}, "this release reads 1$"),
+        ({"version": 3, "novelty": 1}, "version 3.*needs a newer cantstop"),
+        ({"version": 0}, "this release reads 1 to 2$"),
         ({"version": True}, "must be an integer"),
         ({"names": []}, "no field 'names'"),
         ({"rules": Rules().to_dict() | {"players": 9}}, "players"),
@@ -137,6 +137,12 @@ def test_a_field_given_twice_is_refused(text):
         ({"type": "roll", "dice": [6, 6, 6, 6], "typed": 1}, "expected"),
         ({"type": "stop", "player": 0}, "expected"),
         ({"type": "undo"}, "expected"),
+        ({"type": "choose", "choice": 1}, "expected"),
+        ({"type": "choose", "choice": "tip"}, "no choices here"),
+        ({"type": "resign"}, "expected"),
+        ({"type": "resign", "player": True}, "expected"),
+        ({"type": "resign", "player": 2**70}, "no player"),
+        ({"type": "forfeit", "player": 0}, "expected"),
         ("stop", "expected"),
     ],
 )
@@ -209,6 +215,34 @@ def test_notes_are_kept(notes):
     assert Game.from_json(game.to_json()).notes == notes
 
 
+def test_a_key_that_is_no_string_warns_and_the_newer_value_is_saved(tmp_path):
+    game = Game()
+    game.notes["clock"] = {0: 60, 1: 60}
+    with pytest.warns(UserWarning, match=r"notes\['clock'\]\[0\] .* key '0'") as warned:
+        game.save(tmp_path / "game.json")
+    assert [warning.filename for warning in warned] == [__file__]
+    game = Game.load(tmp_path / "game.json")
+    game.notes["clock"][0] = 55
+    with pytest.warns(UserWarning, match="clock") as warned:
+        assert Game.from_json(game.to_json()).notes == {"clock": {"0": 55, "1": 60}}
+    assert [warning.filename for warning in warned] == [__file__]
+
+
+@pytest.mark.parametrize(("key", "text"), [(None, "null"), (True, "true"), (1.5, "1.5")])
+def test_any_such_key_is_found_at_any_depth(key, text):
+    game = Game()
+    game.notes["a"] = [0, ({text: "old", key: "new"},)]
+    with pytest.warns(UserWarning, match=rf"notes\['a'\]\[1\]\[0\]\[{key}\] .* '{text}'"):
+        assert Game.from_json(game.to_json()).notes == {"a": [0, [{text: "new"}]]}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_tuple_in_the_notes_becomes_a_list_quietly():
+    game = Game()
+    game.notes["names"] = ("Ann", "Bo")
+    assert Game.from_json(game.to_json()).notes == {"names": ["Ann", "Bo"]}
+
+
 def test_brackets_in_a_string_are_not_nesting():
     game = Game()
     game.notes.update(a="\\", b='"' + "[" * 100)
@@ -224,7 +258,6 @@ def nested(depth):
     [
         ({1}, TypeError),
         (float("nan"), CantStopError),
-        ({1: 0, "1": 0}, CantStopError),
         (nested(63), CantStopError),
     ],
 )

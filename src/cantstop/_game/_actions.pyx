@@ -3,11 +3,14 @@
 
 from libc.stdint cimport uint64_t
 
+from .._engine._dice cimport MAX_DICE, MAX_STEPS, MAX_THROWS, MIN_DICE
+from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW
 from .._engine._random cimport key_of, throw_of
 
 from enum import Enum
+from json.encoder import encode_basestring_ascii
 
-from .._core._errors import CantStopError, FormatError, VariantError, show
+from .._core._errors import FormatError, IllegalActionError, show
 
 cdef enum:
     ACTIONS = 1_000_000
@@ -15,28 +18,47 @@ cdef enum:
 
 MAX_ACTIONS = ACTIONS
 
-Kind = Enum("Kind", ["ROLL", "TYPED_ROLL", "ADVANCE", "STOP"], module=__name__)
+Kind = Enum(
+    "Kind", ["ROLL", "TYPED_ROLL", "ADVANCE", "STOP", "CHOOSE", "FORFEIT", "RESIGN"],
+    module=__name__,
+)
 
 cdef object ROLL = Kind.ROLL, TYPED_ROLL = Kind.TYPED_ROLL
 cdef object ADVANCE = Kind.ADVANCE, STOP = Kind.STOP
-cdef tuple NUMERALS = tuple([str(number) for number in range(25)])  # every die and column
+cdef object CHOOSE = Kind.CHOOSE, FORFEIT = Kind.FORFEIT, RESIGN = Kind.RESIGN
+cdef tuple NUMERALS = tuple([str(number) for number in range(ROW)])  # every die and column
 
 
-cpdef tuple dice_of(unsigned throw, unsigned sides):
+cdef unsigned throw_count(unsigned sides, unsigned count) except 0:
+    cdef unsigned throws = 1
+    if MIN_SIDES <= sides <= MAX_SIDES and MIN_DICE <= count <= MAX_DICE:
+        for _ in range(count):
+            throws *= sides
+        if throws <= MAX_THROWS:
+            return throws
+    raise ValueError(f"no game has {count} dice of {sides} sides")
+
+
+cpdef tuple dice_of(unsigned throw, unsigned sides, unsigned count):
     """The dice of a throw: its digits in base `sides`, highest first, each plus one."""
-    if not 2 <= sides <= 12:
-        raise ValueError("dice have 2 to 12 sides")
-    return (
-        throw // (sides * sides * sides) + 1,
-        throw // (sides * sides) % sides + 1,
-        throw // sides % sides + 1,
-        throw % sides + 1,
-    )
+    cdef unsigned place = throw_count(sides, count)
+    cdef list dice = []
+    while place > 1:
+        place //= sides
+        dice.append(throw // place % sides + 1)
+    return tuple(dice)
 
 
-cpdef tuple seeded_dice(uint64_t seed, uint64_t n, unsigned sides):
+def seeded_dice(uint64_t seed, uint64_t n, unsigned sides, unsigned count):
     """Roll number `n` of a seed, counting from 0."""
-    return dice_of(throw_of(key_of(seed), n, sides * sides * sides * sides), sides)
+    return dice_of(throw_of(key_of(seed), n, throw_count(sides, count)), sides, count)
+
+
+cdef unsigned throw_in(tuple dice, unsigned sides) except? 0:
+    cdef unsigned throw = 0, die
+    for die in dice:
+        throw = throw * sides + die - 1
+    return throw
 
 
 def read_object(list pairs not None, /):
@@ -49,36 +71,46 @@ def read_object(list pairs not None, /):
     return fields
 
 
-cpdef tuple read_numbers(value, str name):
+cpdef tuple read_numbers(value, str name, Py_ssize_t most):
     """The dice or the move in a piece of parsed JSON."""
-    if type(value) is list and len(<list>value) <= 4:
+    if type(value) is list and len(<list>value) <= most:
         numbers = tuple(<list>value)
         for number in numbers:
             if type(number) is not int:
                 break
         else:
             return numbers
-    raise FormatError(f"{name} must be a list of at most four integers, not {show(value)}")
+    raise IllegalActionError(
+        f"{name} must be a list of at most {most} integers, not {show(value)}", "malformed"
+    )
 
 
 cdef tuple read_action(item):
-    """The kind of a saved action, and its dice or move."""
+    """The kind of a saved action, and its dice, move, choice or player."""
     cdef dict fields
     if type(item) is dict:
         fields = <dict>item
         kind = fields.get("type")
         if kind == "roll" and "dice" in fields:
             if len(fields) == 2:
-                return ROLL, read_numbers(fields["dice"], "dice")
+                return ROLL, read_numbers(fields["dice"], "dice", MAX_DICE)
             if len(fields) == 3 and type(fields.get("typed")) is bool:
-                return TYPED_ROLL if fields["typed"] else ROLL, read_numbers(fields["dice"], "dice")
-        elif kind == "advance" and "move" in fields and len(fields) == 2:
-            return ADVANCE, read_numbers(fields["move"], "a move")
-        elif kind == "stop" and len(fields) == 1:
-            return STOP, ()
-    raise FormatError(
+                kind = TYPED_ROLL if fields["typed"] else ROLL
+                return kind, read_numbers(fields["dice"], "dice", MAX_DICE)
+        elif len(fields) == 2:
+            if kind == "advance" and "move" in fields:
+                return ADVANCE, ascending(read_numbers(fields["move"], "a move", MAX_STEPS))
+            if kind == "choose" and type(fields.get("choice")) is str:
+                return CHOOSE, fields["choice"]
+            if kind == "resign" and type(fields.get("player")) is int:
+                return RESIGN, fields["player"]
+        elif len(fields) == 1 and kind in ("stop", "forfeit"):
+            return STOP if kind == "stop" else FORFEIT, ()
+    raise IllegalActionError(
         'expected {"type": "roll", "dice": [...]} (perhaps with "typed": true), '
-        '{"type": "advance", "move": [...]} or {"type": "stop"}'
+        '{"type": "advance", "move": [...]}, {"type": "stop"}, {"type": "choose", "choice": ...}, '
+        '{"type": "forfeit"} or {"type": "resign", "player": ...}',
+        "malformed",
     )
 
 
@@ -90,56 +122,70 @@ cdef tuple ascending(tuple move):
     return move
 
 
-def replay(state, list items not None, seed, Py_ssize_t drawn):
-    """Play saved actions from a State, checking each, and return their steps."""
-    cdef list steps = []
-    cdef tuple values
-    cdef unsigned sides = state.rules.sides
-    item = None
-    try:
-        for item in items:
-            kind, values = read_action(item)
-            if kind is ADVANCE:
-                values = ascending(values)
-                state = state.advance(values)
-            elif kind is STOP:
-                state = state.stop()
-            else:
-                state = state.roll(values)
-                if kind is ROLL:
-                    # The message leaves out the right dice: it may reach a player.
-                    if seed is not None and values != seeded_dice(seed, drawn, sides):
-                        raise FormatError("the seed gives other dice, and these are not typed")
-                    drawn += 1
-            steps.append((kind, values, state, drawn))
-    except Exception as error:
-        where = f"action {len(steps) + 1} of the saved game, {show(item)}"
-        if isinstance(error, CantStopError) and not isinstance(error, VariantError):
-            raise FormatError(f"{where}: {error}") from error
-        error.add_note(f"while replaying {where}")  # a variant's fault, not the file's
-        raise
-    return steps
+def replay(state, list items not None, seed, Py_ssize_t drawn, list steps not None):
+    """Play saved actions from a State, checking each, and append their steps.
+
+    After an error, `steps` tells how far it got.
+    """
+    cdef unsigned sides = state.rules.sides, throws = throw_count(sides, state.rules.dice)
+    cdef uint64_t key = 0 if seed is None else key_of(seed)
+    for item in items:
+        kind, value = read_action(item)
+        if kind is ADVANCE:
+            state = state.advance(value)
+        elif kind is ROLL or kind is TYPED_ROLL:
+            state = state.roll(value)
+            if kind is ROLL:
+                # The message leaves out the right dice: it may reach a player.
+                if seed is not None and throw_in(value, sides) != throw_of(key, drawn, throws):
+                    raise IllegalActionError(
+                        "the seed gives other dice, and these are not typed", "bad_dice"
+                    )
+                drawn += 1
+        elif kind is STOP:
+            state = state.stop()
+        elif kind is CHOOSE:
+            state = state.choose(value)
+        elif kind is FORFEIT:
+            state = state.forfeit_turn()
+        else:
+            state = state.resign(value)
+        steps.append((kind, value, state, drawn))
+
+
+def version_for(list steps not None):
+    """The lowest version of the saved game that has room for these actions."""
+    for step in steps:
+        kind = (<tuple?>step)[0]
+        if kind is CHOOSE or kind is FORFEIT or kind is RESIGN:
+            return 2
+    return 1
 
 
 def write_actions(list steps not None):
     """The JSON list of the steps' actions, one to a line."""
     cdef list parts = []
-    cdef tuple step
     for step in steps:
-        kind = step[0]
+        kind, value = (<tuple?>step)[0], (<tuple>step)[1]
         parts.append(",\n    " if parts else "[\n    ")
         if kind is STOP:
             parts.append('{"type": "stop"}')
-            continue
-        parts.append(
-            '{"type": "advance", "move": [' if kind is ADVANCE else '{"type": "roll", "dice": ['
-        )
-        separator = ""
-        for number in <tuple?>step[1]:
-            parts.append(separator)
-            parts.append(NUMERALS[number])
-            separator = ", "
-        parts.append('], "typed": true}' if kind is TYPED_ROLL else "]}")
+        elif kind is CHOOSE:
+            parts.append(f'{{"type": "choose", "choice": {encode_basestring_ascii(value)}}}')
+        elif kind is FORFEIT:
+            parts.append('{"type": "forfeit"}')
+        elif kind is RESIGN:
+            parts.append(f'{{"type": "resign", "player": {value}}}')
+        else:
+            parts.append(
+                '{"type": "advance", "move": [' if kind is ADVANCE else '{"type": "roll", "dice": ['
+            )
+            separator = ""
+            for number in <tuple?>value:
+                parts.append(separator)
+                parts.append(NUMERALS[number])
+                separator = ", "
+            parts.append('], "typed": true}' if kind is TYPED_ROLL else "]}")
     parts.append("\n  ]" if parts else "[]")
     return "".join(parts)
 

@@ -1,31 +1,37 @@
 """The Game class."""
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, Self, SupportsIndex, TypeVar, overload
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, TypeVar, cast, overload
 
 from .._core._arguments import bounded
 from .._core._errors import CantStopError, FormatError, IllegalActionError, show
-from .._core._phase import Phase
+from .._core._json_types import SavedAction
+from .._core._limits import MAX_SEED
 from .._core._rules import Rules
 from .._core._state import State
 from .._core._types import Ints
 from .._core._variant import Variant
-from ..events import Event
+from ..events import Advanced, Chose, Event, Forfeited, Resigned, Rolled, Stopped, Undone
 from . import _saving
-from ._actions import Kind, write_actions
-from ._bot_protocol import Bot, check_bot
+from ._actions import Kind, version_for, write_actions
+from ._bot_protocol import Bot
+from ._correction import corrected_steps
 from ._files import write_atomically
 from ._listeners import Listeners, check_event_type, settle
-from ._narration import action_events, opening_events, undo_events
-from ._record import MAX_SEED, Record, Step, roll_for_first
+from ._narration import action_events, opening_events, undo_event
+from ._record import Record, Step, awaits_turn, roll_for_first
 from ._requests import read_request
+from ._turns import Player
+from ._whole_turn import play_whole_turn
 
 E = TypeVar("E", bound=Event)
 R = TypeVar("R")
+Caused: TypeAlias = tuple[E, *tuple[Event, ...]]  # an action's own event, and those that follow
 
 _NOT_GIVEN: Any = object()
 
@@ -36,10 +42,10 @@ class Game:
     :param start: the :class:`Rules` to play, or a :class:`State` to play on from. The default is
         the standard game for two.
     :param seed: from 0 to ``2**64 - 1``. The n-th roll then depends on the seed and n alone.
-    :param dice: a callable that gives four dice. With neither this nor a seed, the rolls come
+    :param dice: a callable that gives a roll's dice. With neither this nor a seed, the rolls come
         from the operating system, and nobody can foresee them.
-    :param first_player: a player's number, or ``"roll"``: everyone rolls four dice, the highest
-        total starts, and those who tie for it roll again.
+    :param first_player: a player's number, or ``"roll"``: everyone rolls, the highest total
+        starts, and those who tie for it roll again.
 
     An action that is refused changes nothing. A Game is not thread-safe: its host locks it.
     A copy or a pickle holds all of it but the listeners.
@@ -77,7 +83,7 @@ class Game:
         self, record: Record, dice: Callable[[], Ints] | None, notes: dict[str, Any]
     ) -> None:
         if dice is not None and not callable(dice):
-            raise TypeError(f"dice must be a callable that gives four dice, not {show(dice)}")
+            raise TypeError(f"dice must be a callable that gives a roll, not {show(dice)}")
         if dice is not None and record.seed is not None:
             raise CantStopError("a game takes its rolls from a seed or from dice, not from both")
         record.source = dice
@@ -87,16 +93,18 @@ class Game:
         self.notes = notes
 
     def _seat_first(self, first_player: SupportsIndex | str) -> None:
-        record, players = self._record, self.state.rules.players
-        if record.start.phase is not Phase.ROLL:
+        record, start = self._record, self._record.start
+        if not awaits_turn(start):
             raise CantStopError("first_player needs a start in which a turn is about to begin")
         if not isinstance(first_player, str):
-            first = bounded(first_player, "first_player", 0, players - 1)
+            first = bounded(first_player, "first_player", 0, start.rules.players - 1)
         elif first_player == "roll":
-            first, record.contest = roll_for_first(players, record.draw)
+            first, record.contest = roll_for_first(start, record.draw)
         else:
             raise CantStopError(f'first_player is a number or "roll", not {show(first_player)}')
-        record.start = record.start.replace(player=first)
+        if first in start.resigned:
+            raise CantStopError(f"first_player is {first}, who has resigned")
+        record.start = start.replace(player=first, phase=start.phase)
 
     @property
     def state(self) -> State:
@@ -120,7 +128,22 @@ class Game:
         """How many actions stand, and so how many :meth:`undo` can take back."""
         return len(self._record.steps)
 
-    def roll(self, dice: Ints | None = None) -> tuple[Event, ...]:
+    @property
+    def actions(self) -> list[SavedAction]:
+        """A copy of the actions that stand, in the :doc:`saved form </formats/saved-game>`.
+
+        >>> game = Game(seed=7)
+        >>> _ = game.roll(), game.advance((8, 11))
+        >>> game.actions
+        [{'type': 'roll', 'dice': [5, 2, 6, 6]}, {'type': 'advance', 'move': [8, 11]}]
+        """
+        return cast(list[SavedAction], json.loads(write_actions(self._record.steps)))
+
+    def state_at(self, n: SupportsIndex) -> State:
+        """The position after ``n`` actions, from 0 to :attr:`action_count`."""
+        return self._record.state_before(bounded(n, "n", 0, self.action_count))
+
+    def roll(self, dice: Ints | None = None) -> Caused[Rolled]:
         """Roll the game's dice, or record real ones, and return the events.
 
         >>> Game().roll((6, 1, 1, 1))
@@ -128,20 +151,41 @@ class Game:
         """
         return self._play(self._record.rolled(dice))
 
-    def advance(self, move: Ints) -> tuple[Event, ...]:
+    def advance(self, move: Ints) -> Caused[Advanced]:
         """Make one of ``state.legal_moves()``, and return the events."""
         return self._play(self._record.advanced(move))
 
-    def stop(self) -> tuple[Event, ...]:
+    def stop(self) -> Caused[Stopped]:
         """Bank the markers, end the turn, and return the events."""
         return self._play(self._record.stopped())
+
+    def choose(self, name: str) -> Caused[Chose]:
+        """Take one of ``state.choices()``, and return the events."""
+        return self._play(self._record.chose(name))
+
+    def forfeit_turn(self) -> Caused[Forfeited]:
+        """End the turn and lose its markers, as for a time-out, and return the events.
+
+        >>> Game().forfeit_turn()
+        (Forfeited(player=0), TurnStarted(player=1))
+        """
+        return self._play(self._record.forfeited())
+
+    def resign(self, player: SupportsIndex) -> Caused[Resigned]:
+        """Let a player :meth:`leave <State.resign>`, in anyone's turn, and return the events.
+
+        >>> Game().resign(1)
+        (Resigned(player=1), GameOver(player=1, winners=(0,)))
+        """
+        return self._play(self._record.resigned(player))
 
     def act(self, action: object, *, player: SupportsIndex | None = None) -> tuple[Event, ...]:
         """Play whatever a client sent, and return the events.
 
-        :param action: ``{"type": "roll"}``, ``{"type": "advance", "move": [7, 8]}`` or
-            ``{"type": "stop"}``, with no other key.
-        :param player: who sent it. ``None`` skips the check of whose turn it is.
+        :param action: ``{"type": "roll"}``, ``{"type": "advance", "move": [7, 8]}``,
+            ``{"type": "stop"}``, ``{"type": "choose", "choice": name}`` or
+            ``{"type": "resign"}``, with no other key.
+        :param player: who sent it. ``None`` skips the check of whose turn it is, and cannot resign.
         :raises IllegalActionError: for anything bad, whatever its type.
 
         >>> try:
@@ -150,57 +194,75 @@ class Game:
         ...     print(error.reason)
         not_your_turn
         """
-        kind, move, seat = read_request(action, player)
+        kind, value, seat = read_request(action, player)
         state = self.state
+        if kind is Kind.RESIGN:
+            if seat is None and not state.is_over:
+                raise IllegalActionError(
+                    "cannot resign: no player is named", "not_your_turn", cause="not_playing"
+                )
+            return self.resign(state.player if seat is None else seat)
         if seat is not None and seat != state.player and not state.is_over:
+            playing = 0 <= seat < state.rules.players and seat not in state.resigned
             raise IllegalActionError(
-                f"it is player {state.player}'s turn, not player {show(seat)}'s", "not_your_turn"
+                f"it is player {state.player}'s turn, not player {show(seat)}'s",
+                "not_your_turn",
+                cause=None if playing else "not_playing",
             )
         if kind is Kind.ADVANCE:
-            return self.advance(move)
+            return self.advance(value)
+        if kind is Kind.CHOOSE:
+            return self.choose(value)
         return self.stop() if kind is Kind.STOP else self.roll()
+
+    def play_action(self, bot: Bot) -> tuple[Event, ...]:
+        """Let a bot take one action, and return the events.
+
+        >>> Game(seed=7).play_action(bots.RuleOf28())
+        (Rolled(player=0, dice=(5, 2, 6, 6), moves=((7, 12), (8, 11))),)
+        """
+        return self._play(self._record.decided_by(Player(bot)))
 
     def play_turn(self, bot: Bot) -> tuple[Event, ...]:
         """Let a bot play what is left of this turn, and return the events.
 
         Listeners hear each action as it is played; if they raise, the turn is finished first.
 
-        :raises IllegalActionError: if the game is over, or the bot chooses an illegal move.
-            The turn's earlier actions stand.
+        :raises IllegalActionError: if the game is over, the bot's answer is illegal, or the turn
+            passes the :ref:`limit <limits-game>` on its length. Its earlier actions stand.
         """
-        check_bot(bot)
-        steps, player = self._record.steps, self.state.player
-        events: list[Event] = []
-        failures: list[Exception] = []
-        while True:
-            played = len(steps)
-            try:
-                caused = self._commit(self._record.chosen_by(bot))
-            except Exception as error:
-                if failures:
-                    error.add_note(f"before this, listeners raised {show(failures)}")
-                raise
-            events += caused
-            failures += self._listeners.deliver(caused)
-            # Listeners may have acted too, even to the end of the turn.
-            reached = (caused[0].state, self.state, *(step[2] for step in steps[played:]))
-            if any(s.player != player or s.phase in (Phase.ROLL, Phase.OVER) for s in reached):
-                return settle(tuple(events), failures)
+        return play_whole_turn(self._record, self._listeners, Player(bot))
 
-    def undo(self) -> tuple[Event, ...]:
+    def undo(self) -> Caused[Undone]:
         """Take the last action back, and return an :class:`~cantstop.events.Undone` event.
 
         With a seed, rolling again gives the same dice; otherwise it gives fresh ones.
 
         :raises IllegalActionError: at the start, with the reason ``wrong_phase``.
         """
-        record = self._record
-        if not record.steps:
+        if not self.action_count:
             raise IllegalActionError("there is no action to undo", "wrong_phase")
-        last = len(record.steps) - 1
-        events = undo_events(record.state, record.state_before(last))
-        del self._told[last:], record.steps[last]
-        return settle(events, self._listeners.deliver(events))
+        return cast("Caused[Undone]", self._rewrite(self.action_count - 1, []))
+
+    def correct(
+        self, index: SupportsIndex, *actions: SavedAction, replacing: SupportsIndex | None = None
+    ) -> tuple[Event, ...]:
+        """Put other actions in place of earlier ones, keep the later ones, and return the events.
+
+        The events undo every action from ``index`` on, last first, and then play the game forward.
+
+        :param index: where in :attr:`actions` to begin; a negative one counts from the end.
+        :param actions: in the form of :attr:`actions`. A roll that differs counts as typed.
+        :param replacing: how many actions go; by default, as many as are given.
+        :raises CorrectionError: for the first action that does not fit. Nothing has then changed.
+
+        >>> game = Game()
+        >>> _ = game.roll((3, 4, 2, 6)), game.advance((7, 8)), game.stop()
+        >>> _ = game.correct(1, {"type": "advance", "move": [6, 9]})
+        >>> game.state.banked[0]
+        {6: 1, 9: 1}
+        """
+        return self._rewrite(*corrected_steps(self._record, index, actions, replacing))
 
     @overload
     def on(self, event_type: type[E]) -> Callable[[Callable[[E], R]], Callable[[E], R]]: ...
@@ -277,11 +339,14 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game at {self.state.notation()!r}, actions: {self.action_count}>"
 
+    def _repr_svg_(self) -> str:
+        return self.state._repr_svg_()
+
     def __getstate__(self) -> dict[str, Any]:
         record = self._record
         private = ("_record", "_listeners", "_told")
         return {
-            "version": _saving.VERSION,
+            "version": version_for(record.steps),
             "start": record.start,
             "seed": record.seed,
             "rolled_for_first": [list(dice) for _, dice in record.contest],
@@ -291,21 +356,30 @@ class Game:
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved["version"] != _saving.VERSION:
+        if saved["version"] > _saving.VERSION:
             raise FormatError("this pickled Game needs a newer cantstop")
         actions = _saving.parse(saved["actions"])
         record = _saving.rebuild(saved["start"], saved["seed"], saved["rolled_for_first"], actions)
         vars(self).update(saved["attributes"])
         self._lay_out(record, saved["dice"], dict(self.notes))
 
-    def _commit(self, step: Step) -> tuple[Event, ...]:
+    def _play(self, step: Step) -> Caused[Any]:
         steps = self._record.steps
         events = action_events(self.state, step)  # first, as it runs hooks that may raise
         steps.append(step)
         if len(self._told) == len(steps) - 1:
             self._told.append(events)
-        return events
+        return cast("Caused[Any]", settle(events, self._listeners.deliver(events)))
 
-    def _play(self, step: Step) -> tuple[Event, ...]:
-        events = self._commit(step)
+    def _rewrite(self, index: int, steps: list[Step]) -> tuple[Event, ...]:
+        """Take back the actions from an index on, and play other steps."""
+        record, state = self._record, self._record.state_before(index)
+        gone = reversed(range(index, len(record.steps)))
+        told: list[Event] = [undo_event(record.state_before(n), record.steps[n]) for n in gone]
+        for step in steps:
+            told += action_events(state, step)
+            state = step[2]
+        del self._told[index:]
+        record.steps[index:] = steps
+        events = tuple(told)
         return settle(events, self._listeners.deliver(events))

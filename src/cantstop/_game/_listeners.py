@@ -55,6 +55,9 @@ class Listeners:
         self._subscriptions: list[_Subscription] = []
         self._pending: deque[Event] | None = None  # a queue while a delivery is under way
 
+    def __bool__(self) -> bool:
+        return bool(self._subscriptions)
+
     def add(self, event_type: type[Event], listener: Callable[[Any], object]) -> None:
         _check_listener(listener)
         if iscoroutinefunction(listener):

@@ -8,9 +8,14 @@ from .._core._phase import Phase
 from .._core._state import State
 from ..events import Change, Event
 from ._actions import Kind
-from ._record import Record, Step
+from ._record import Record, Step, actor, ends_turn
 
 _NOTHING: Mapping[int, int] = {}
+_WITHOUT_DETAILS: Mapping[Kind, type[Event]] = {
+    Kind.STOP: events.Stopped,
+    Kind.FORFEIT: events.Forfeited,
+    Kind.RESIGN: events.Resigned,
+}
 
 
 def opening_events(record: Record) -> tuple[Event, ...]:
@@ -28,17 +33,20 @@ def opening_events(record: Record) -> tuple[Event, ...]:
 
 
 def action_events(before: State, step: Step) -> tuple[Event, ...]:
-    kind, values, state, _ = step
+    kind, value, state, _ = step
+    player = actor(before, step)
     around: dict[str, Any] = {"before": before, "state": state}
-    player, changes = before.player, _changes(before, state)
+    own: dict[str, Any] = {"player": player, "changes": _changes(before, state), **around}
     told: list[Event]
-    if kind == Kind.ADVANCE:
-        told = [events.Advanced(player=player, move=values, changes=changes, **around)]
-    elif kind == Kind.STOP:
-        told = [events.Stopped(player=player, changes=changes, **around)]
+    if kind is Kind.ADVANCE:
+        told = [events.Advanced(move=value, **own)]
+    elif kind is Kind.CHOOSE:
+        told = [events.Chose(choice=value, **own)]
+    elif kind in _WITHOUT_DETAILS:
+        told = [_WITHOUT_DETAILS[kind](**own)]
     else:
-        moves = before.legal_moves(values)
-        told = [events.Rolled(player=player, dice=values, moves=moves, changes=changes, **around)]
+        moves = before.legal_moves(value)
+        told = [events.Rolled(dice=value, moves=moves, typed=kind is Kind.TYPED_ROLL, **own)]
         if not moves:
             told.append(events.Busted(player=player, **around))
     held = before.claims
@@ -47,14 +55,16 @@ def action_events(before: State, step: Step) -> tuple[Event, ...]:
             told.append(events.ColumnClaimed(player=claimant, column=column, **around))
     if state.is_over:
         told.append(events.GameOver(player=player, winners=state.winners, **around))
-    elif state.phase is Phase.ROLL:
+    elif state.phase is Phase.ROLL and ends_turn(before, step):
         told.append(events.TurnStarted(player=state.player, **around))
     return tuple(told)
 
 
-def undo_events(before: State, state: State) -> tuple[Event, ...]:
-    changes = _changes(before, state)
-    return (events.Undone(player=state.player, before=before, state=state, changes=changes),)
+def undo_event(restored: State, step: Step) -> events.Undone:
+    changes = _changes(step[2], restored)
+    return events.Undone(
+        player=actor(restored, step), before=step[2], state=restored, changes=changes
+    )
 
 
 def _changes(before: State | None, after: State) -> tuple[Change, ...]:

@@ -2,20 +2,23 @@
 
 import json
 import math
+import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any, cast
 
 from .._core._errors import CantStopError, FormatError, VariantError, check_version, show
+from .._core._limits import MAX_DICE, MAX_SEED
 from .._core._phase import Phase
 from .._core._rules import Rules
-from .._core._state import State
+from .._core._state import State, _pending
 from .._core._types import Dice
 from .._core._variant import Variant
-from ._actions import check_shape, read_numbers, read_object, replay, write_actions
-from ._record import MAX_SEED, Record, roll_for_first
+from ._actions import check_shape, read_numbers, read_object, replay, version_for, write_actions
+from ._record import Record, awaits_turn, roll_for_first
 
 FORMAT = "cantstop-game"
-VERSION = 1
+VERSION = 2  # written only where version 1 has no room for something
 MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
 
 _FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
@@ -34,10 +37,14 @@ _decode = json.JSONDecoder(
 
 
 def write(record: Record, notes: dict[str, Any]) -> str:
+    start, rules = record.start, record.start.rules.to_dict()
+    version = max(rules["version"], version_for(record.steps))
+    if start.resigned or _pending(start)[0] is Phase.CHOOSE:
+        version = 2
     head = (
-        f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'
-        f'  "rules": {_encode(record.start.rules.to_dict())},\n'
-        f'  "start": {_encode(record.start.notation())},\n'
+        f'{{\n  "format": "{FORMAT}",\n  "version": {version},\n'
+        f'  "rules": {_encode(rules)},\n'
+        f'  "start": {_encode(start.notation())},\n'
         # As text: JavaScript and many editors round a long number.
         f'  "seed": {"null" if record.seed is None else _encode(str(record.seed))},\n'
         f'  "rolled_for_first": {_encode([dice for _, dice in record.contest])},\n'
@@ -56,12 +63,41 @@ def _write_notes(notes: dict[str, Any]) -> str:
         return "{}"
     try:
         text = _encode(notes)
-        _decode(text)  # 1 and "1" are two keys here, and one in JSON
+        loaded = json.loads(text)
+        if loaded == notes:
+            return text
+        # 0 and "0" are two keys here, and one in JSON. The later was added after loading.
+        text, path = _encode(loaded), _path_to_changed_key(notes)
     except TypeError as error:
         raise TypeError(f"notes must hold JSON values only: {error}") from None
     except (ValueError, RecursionError) as error:
         raise CantStopError(f"cannot save the notes: {error}") from None
+    if path:
+        _warn_of_key(path)
     return text
+
+
+def _warn_of_key(path: tuple[object, ...]) -> None:
+    where = "".join(f"[{show(part)}]" for part in path)
+    (key,) = json.loads(_encode({path[-1]: None}))
+    level = 1  # up to whoever called the Game
+    while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(
+        f"notes{where} will load with the key {show(key)}, as JSON's keys are strings",
+        stacklevel=level,
+    )
+
+
+def _path_to_changed_key(value: object) -> tuple[object, ...]:
+    """The keys and indexes that lead to the first key that is no string, if there is one."""
+    if isinstance(value, dict | list | tuple):
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(value, dict) and not isinstance(key, str):
+                return (key,)
+            if path := _path_to_changed_key(member):
+                return (key, *path)
+    return ()
 
 
 def read(
@@ -82,6 +118,8 @@ def read(
         _typed(fields, "rolled_for_first", list),
         _typed(fields, "actions", list),
     )
+    if version_for(record.steps) > fields["version"]:
+        raise FormatError("a saved game with a choice, forfeit or resignation needs version 2")
     return record, _typed(fields, "notes", dict)
 
 
@@ -90,7 +128,15 @@ def rebuild(start: State, seed: int | None, rolls: list[object], actions: list[o
     record = Record(start, seed)
     if rolls:
         _replay_contest(record, rolls)
-    record.steps = replay(start, actions, seed, record.drawn)
+    try:
+        replay(start, actions, seed, record.drawn, record.steps)
+    except Exception as error:
+        index = len(record.steps)
+        where = f"action {index + 1} of the saved game, {show(actions[index])}"
+        if isinstance(error, CantStopError) and not isinstance(error, VariantError):
+            raise FormatError(f"{where}: {error}") from error
+        error.add_note(f"while replaying {where}")  # a variant's fault, not the file's
+        raise
     return record
 
 
@@ -157,17 +203,17 @@ def _replay_contest(record: Record, rolls: list[object]) -> None:
     def roll(n: int) -> Dice:
         if n == len(rolls):
             raise FormatError("it ends before anyone has won")
-        dice = read_numbers(rolls[n], "dice")
+        dice = read_numbers(rolls[n], "dice", MAX_DICE)
         record.check_dice(dice)
         if record.seed is not None and dice != record.draw(n):
             raise FormatError(f"the seed gives other dice for roll {n + 1}")
         return dice
 
     try:
-        first, record.contest = roll_for_first(start.rules.players, roll)
+        first, record.contest = roll_for_first(start, roll)
         if len(record.contest) < len(rolls):
             raise FormatError(f"it goes on after player {first} has won")
-        if start.player != first or start.phase is not Phase.ROLL:
+        if start.player != first or not awaits_turn(start):
             raise FormatError(f"player {first} wins it, but the start is not that player's roll")
     except CantStopError as error:
         raise FormatError(f"the saved game's 'rolled_for_first' is wrong: {error}") from None

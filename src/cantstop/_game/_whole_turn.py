@@ -1,0 +1,52 @@
+"""A bot's whole turn at a table."""
+
+from .._core._errors import IllegalActionError, show
+from .._core._state import State, turn_has_ended
+from ..events import Event
+from ._listeners import Listeners, settle
+from ._narration import action_events
+from ._record import Record, Step, ends_turn
+from ._turns import MAX_TURN_ACTIONS, Player
+
+# Events take several times the time and memory of their steps. So after this many actions they
+# are made for listeners alone, until the turn proves to have an end.
+_LONG_TURN = 1000
+
+
+def play_whole_turn(record: Record, listeners: Listeners, player: Player) -> tuple[Event, ...]:
+    events: list[Event] = []
+    untold: list[tuple[State, Step]] = []
+    failures: list[Exception] = []
+    try:
+        for count in range(MAX_TURN_ACTIONS):
+            index, before, step = len(record.steps), record.state, record.decided_by(player)
+            caused = action_events(before, step) if listeners or count < _LONG_TURN else ()
+            record.steps.append(step)
+            if count < _LONG_TURN:
+                events += caused
+            else:
+                untold.append((before, step))
+            if caused:
+                failures += listeners.deliver(caused)
+            if ends_turn(before, step) or (caused and _listeners_ended_turn(record, index, step)):
+                break
+        else:
+            raise IllegalActionError(
+                f"the turn has not ended in {MAX_TURN_ACTIONS:,} actions, and may be endless",
+                "game_over",
+            )
+    except Exception as error:
+        if failures:
+            error.add_note(f"before this, listeners raised {show(failures)}")
+        raise
+    for before, step in untold:
+        events += action_events(before, step)
+    return settle(tuple(events), failures)
+
+
+def _listeners_ended_turn(record: Record, index: int, step: Step) -> bool:
+    """Whether the turn ended in what listeners did, or undid, on hearing of a step."""
+    later = range(index + 1, len(record.steps))
+    return turn_has_ended(step[2], record.state, False) or any(
+        ends_turn(record.state_before(n), record.steps[n]) for n in later
+    )
