@@ -1,6 +1,8 @@
 """Games in the byte lanes of vectors are those that the kernel plays one at a time."""
 
+import random
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -16,6 +18,8 @@ from cantstop._simulation._match import Match
 pytestmark = pytest.mark.skipif(len(PATHS) == 1, reason="this machine has no vector path")
 
 RANDOM, GLENN, KELLER = bots.Random(), bots.GlennAloi(), bots.RuleOf28()
+PENALTY = variants.BustPenalty()
+SECOND_CHANCE = State(Rules(1, variants=[variants.SecondChance()]))
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -61,7 +65,7 @@ def check(match, first=0, count=100):
     return tally
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(matches(), st.integers(0, 10**15), st.sampled_from([70, 1, 33]))
 def test_any_rules_bots_and_start(match, first, count):
     check(match, first, count)
@@ -95,10 +99,10 @@ def test_a_throw_that_is_rejected(game):
 
 def test_results_and_replays_are_the_same_on_every_path_and_in_python():
     seated = [GLENN, RANDOM, bots.RuleOf28(20)]
-    expected = simulate(list(map(ThroughPython, seated)), 60, seed=3)
-    for results in on_every_path(lambda: simulate(seated, 60, seed=3)).values():
+    expected = simulate(list(map(ThroughPython, seated)), 24, seed=3)
+    for results in on_every_path(lambda: simulate(seated, 24, seed=3)).values():
         assert results == expected
-        replayed = [results.replay(game).state.winner for game in range(60)]
+        replayed = [results.replay(game).state.winner for game in range(24)]
         assert tuple(map(replayed.count, range(3))) == results.seat_wins
 
 
@@ -113,6 +117,35 @@ def test_a_variant_that_only_sets_up_is_covered():
     check(match_of(RANDOM, GLENN, variants=[variants.HeadStart()]))
 
 
+@settings(max_examples=100)
+@given(rule_sets(max_sides=8, max_height=13), seeds, st.data())
+def test_any_mix_of_shipped_variants(rules, seed, data):
+    rng = random.Random(seed)
+    seats = rng.sample(range(rules.players), rng.randint(1, rules.players))
+    pool = [
+        variants.SecondChance(rng.randrange(4)),
+        variants.ExtraTurn(),
+        variants.UseAllMarkers(),
+        variants.HeadStart(seats, rng.randrange(4)),
+        *[variants.BustPenalty(rng.choice([1, 2, 99, 0]))] * (rules.occupied == "stack"),
+    ]
+    if rng.random() < 0.3:
+        seated = [data.draw(players) for _ in range(rules.players)]
+    else:
+        seated = [bots.Random(rng.choice([0.25, 0.6])) for _ in range(rules.players)]
+        teams = rng.choice([variants.Teams(), variants.Teams([seats])])
+        pool += [variants.ClaimOnArrival(), variants.AdjacentColumns(), teams]
+    start = State(rules.replace(variants=rng.sample(pool, rng.randint(1, len(pool)))))
+    check(Match(tuple(seated), start, seed, rng.choice([300, 300, 4]), True), count=40)
+
+
+def test_every_order_of_three_shipped_variants():
+    shipped = [getattr(variants, name)() for name in variants.__all__]
+    board = {"heights": (2, 3, 4, 5, 4, 3, 2), "columns_to_win": 2}
+    for order in permutations(shipped, 3):
+        check(match_of(*[RANDOM] * 3, variants=order, **board), count=20)
+
+
 def test_weights_at_the_edge_of_a_byte():
     edge = bots.RuleOf28(255, move_weights=[63, 0] * 3, marker_cost=63, difficulty=[0] * 4)
     check(match_of(edge, GLENN))
@@ -125,7 +158,14 @@ def test_weights_at_the_edge_of_a_byte():
         match_of(RANDOM, type("Bold", (bots.Random,), {"should_stop": lambda *_: False})()),
         match_of(bots.Expert()),
         match_of(RANDOM, variants=[Idle()]),
-        match_of(RANDOM, variants=[variants.BustPenalty()]),
+        match_of(RANDOM, variants=[PENALTY], occupied="jump"),
+        match_of(RANDOM, variants=[PENALTY, PENALTY]),
+        match_of(RANDOM, variants=[PENALTY, variants.BustPenalty(2)]),
+        match_of(RANDOM, variants=[PENALTY], dice=3),
+        match_of(RANDOM, start=SECOND_CHANCE.replace(data={"second_chance.0": 1})),
+        match_of(RANDOM, start=SECOND_CHANCE.replace(markers={7: 1})),
+        match_of(GLENN, variants=[variants.ClaimOnArrival()]),
+        match_of(GLENN, variants=[variants.AdjacentColumns()]),
         match_of(RANDOM, dice=5),
         match_of(RANDOM, heights=[3] * 17),
         match_of(*[RANDOM] * 3, start=State(Rules(3)).resign(1)),

@@ -19,10 +19,12 @@ typedef struct {
 typedef struct { Vec low, high; } Columns; /* a set, with a bit for each column */
 
 typedef struct {
-    Vec reach[LANE_COLUMNS], tokens[LANE_SEATS][LANE_COLUMNS], claim_count[LANE_SEATS], free;
+    Vec reach[LANE_COLUMNS], tokens[LANE_SEATS][LANE_COLUMNS], claim_count[LANE_SEATS];
+    Vec player, free;
     Columns open, held, playable;
-    Columns topped;   /* after a move, the player's columns if they stop */
-    Vec topped_count;
+    /* After a move: the columns that would be the player's on stopping, and whether any is new. */
+    Columns topped;
+    Vec topped_count, would_claim;
 } Positions;
 
 /* With pairings a+z, b+y and c+x, the slots are a, b, c, x, y and z. Each may offer one move that
@@ -42,6 +44,7 @@ SET_OPERATION(in_both, v_and)
 SET_OPERATION(in_either, v_or)
 SET_OPERATION(without, v_unless)
 
+VECTOR_INLINE Vec v_not(Vec a) { return v_xor(a, v_all(-1)); }
 VECTOR_INLINE Vec is_zero(Vec a) { return v_equal(a, v_all(0)); }
 VECTOR_INLINE Vec is_empty(Columns set) { return is_zero(v_or(set.low, set.high)); }
 
@@ -159,7 +162,7 @@ VECTOR_INLINE void advance(
         Vec column = steps[each].column;
         steps[each].was_held = is_empty(without(only(column), at->held));
         at->held = in_either(at->held, only(column));
-        at->free = v_add(at->free, v_xor(steps[each].was_held, v_all(-1)));
+        at->free = v_add(at->free, v_not(steps[each].was_held));
         steps[each].spaces = rules->numbers[1];
         if (jump) {
             Vec from = v_add(height_on(rules, at->reach, column), climbed);
@@ -174,6 +177,11 @@ VECTOR_INLINE void advance(
     at->playable = without(at->playable, in_either(topped, out_of_reach));
     at->topped = topped;
     at->topped_count = count;
+    at->would_claim = v_greater_signed(count, at->claim_count[0]);
+}
+
+VECTOR_INLINE Vec can_place_marker(const Positions *at) {
+    return v_not(is_empty(without(at->playable, at->held)));
 }
 
 VECTOR_INLINE Vec stopping_wins(const LaneRules *rules, const Positions *at) {
@@ -192,7 +200,7 @@ VECTOR_INLINE Vec may_not_stop(const LaneRules *rules, const Positions *at) {
     return on_a_rival;
 }
 
-/* Where the turn is `passed`, move what each seat has up by one, and `own` from first to last.
+/* Where the dice have `passed`, move what each seat has up by one, and `own` from first to last.
  * The seats' vectors lie `stride` apart. Returns what the first seat then has. */
 VECTOR_INLINE Vec pass_on(Vec *seats, size_t stride, int players, Vec passed, Vec own) {
     Vec had = own, first = own;
@@ -205,21 +213,24 @@ VECTOR_INLINE Vec pass_on(Vec *seats, size_t stride, int players, Vec passed, Ve
     return first;
 }
 
-/* Bank the markers where the player has `stopped`, and hand on the dice where `passed`. */
+/* Bank the markers where the player has `stopped`, begin a turn where one has `ended`, and hand
+ * on the dice where they have `passed`. */
 VECTOR_INLINE void end_turns(
-    const LaneRules *rules, Positions *at, int players, Vec stopped, Vec passed
+    const LaneRules *rules, Positions *at, int players, Vec stopped, Vec ended, Vec passed
 ) {
     ROLLED for (ptrdiff_t column = 0, columns = rules->columns; column < columns; column++) {
         /* No marker is below its token, so a maximum serves for a blend. */
         Vec reach = at->reach[column], own = v_max(v_and(stopped, reach), at->tokens[0][column]);
         Vec next = pass_on((Vec *)at->tokens + column, LANE_COLUMNS, players, passed, own);
-        at->reach[column] = v_max(next, v_unless(reach, passed));
+        at->reach[column] = v_max(next, v_unless(reach, ended));
     }
     pass_on(at->claim_count, 1, players, passed, v_if(stopped, at->topped_count, *at->claim_count));
     at->open = without(at->open, in_both(at->topped, all_where(stopped)));
-    at->playable = in_either(at->playable, in_both(at->open, all_where(passed)));
-    at->held = without(at->held, all_where(passed));
-    at->free = v_if(passed, rules->numbers[rules->markers], at->free);
+    at->playable = in_either(at->playable, in_both(at->open, all_where(ended)));
+    at->held = without(at->held, all_where(ended));
+    at->free = v_if(ended, rules->numbers[rules->markers], at->free);
+    at->player = v_sub(at->player, passed);
+    at->player = v_unless(at->player, v_equal(at->player, rules->numbers[players]));
 }
 
 #endif

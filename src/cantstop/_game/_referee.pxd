@@ -55,3 +55,4 @@ cdef class Referee:
     # bust, and the hooks that follow `kernel.advance`.
     cdef int bust(self, Position* at, unsigned roll) except -1 nogil
     cdef int after_advance(self, const Position* before, Move move, Position* at) except -1 nogil
+    cdef int judge(self, Position* at) except -1 nogil  # sets the outcome, from the claims

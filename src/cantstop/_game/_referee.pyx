@@ -183,6 +183,9 @@ cdef class Referee:
     cdef int after_advance(self, const Position* before, Move move, Position* at) except -1 nogil:
         return run_after_advance(self.chain, before, move, at)
 
+    cdef int judge(self, Position* at) except -1 nogil:
+        return run_outcome(self.chain, at)
+
 
 cdef object type_of(value):
     return tuple([type_of(member) for member in value]) if type(value) is tuple else type(value)

@@ -4,6 +4,7 @@
 
 #include "../_engine/_lane_random.h"
 #include "../_engine/_lane_rules.h"
+#include "_lane_variants.h"
 
 typedef struct { /* how a bot decides; bots that are alike share one */
     uint64_t stop_below; /* of a Random */
@@ -16,13 +17,15 @@ typedef struct {
     LaneRules rules;
     LaneDice dice;
     Words rng[LANE_SEATS][QUARTERS];
-    Vec strategy[LANE_SEATS];
+    Vec strategy[LANE_SEATS], second_chances[LANE_SEATS];
+    Vec has_claimed;     /* in this turn */
     Vec progress, kinds; /* of a published bot's turn */
     Vec turns_left;      /* until the lane is due */
     /* What one stage of a sweep leaves for the next. */
     Words rng_after_move[QUARTERS], rng_after_stop[QUARTERS];
-    Vec faces[4], total, below_60, move, bust, blocked, stopped;
+    Vec faces[4], total, below_60, move, bust, blocked, stopped, ended;
 
+    LaneVariants variants;
     Strategy strategies[LANE_SEATS];
     uint8_t kinds_of_column[16];
     int strategy_count, any_random, any_published;
@@ -92,7 +95,7 @@ VECTOR_INLINE Vec has_enough(Games *games, const Strategy *strategy, const Step 
 VECTOR_INLINE Vec published_stop(const Games *games, Vec enough) {
     const Positions *at = &games->at;
     Vec forced = v_or(stopping_wins(&games->rules, at), is_empty(at->playable));
-    return v_or(forced, v_and(enough, is_empty(without(at->playable, at->held))));
+    return v_or(forced, v_unless(enough, can_place_marker(at)));
 }
 
 VECTOR_INLINE Vec playing(const Games *games, int strategy) {
@@ -127,10 +130,28 @@ VECTOR_FUNCTION void choose_stage(Games *games) {
         }
 }
 
+/* A forgiven player goes straight to deciding, so a Random's first draw is the one that stops. */
+VECTOR_FUNCTION void forgive_busts(Games *games) {
+    Vec forgiven = forgive(&games->at, games->bust, &games->second_chances[0]);
+    Vec *before = (Vec *)games->rng, *first = (Vec *)games->rng_after_move;
+    Vec *second = (Vec *)games->rng_after_stop;
+    games->bust = v_unless(games->bust, forgiven);
+    UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
+        second[half] = v_if(widen(forgiven, half / 2), first[half], second[half]);
+        first[half] = v_if(widen(forgiven, half / 2), before[half], first[half]);
+    }
+}
+
 VECTOR_FUNCTION void move_stage(Games *games) {
+    const LaneVariants *variants = &games->variants;
     Vec wanted = v_all(0), enough = v_all(0), published = v_all(0);
     Step steps[2];
     advance(&games->rules, &games->at, games->total, games->move, steps);
+    games->bust = v_equal(games->move, games->rules.numbers[NO_COLUMN]);
+    if (variants->claim_on_arrival) claim_on_arrival(&games->rules, &games->at);
+    if (variants->second_chances) forgive_busts(games);
+    if (variants->penalty) penalise(&games->rules, &games->at, games->bust, variants->penalty);
+
     UNROLLED for (int each = 0; each < 2; each++)
         games->kinds = v_and(games->kinds, v_look_up(games->kinds_of_column, steps[each].column));
     ROLLED for (int each = 0; each < games->strategy_count; each++) {
@@ -145,14 +166,15 @@ VECTOR_FUNCTION void move_stage(Games *games) {
     }
     if (games->any_published)
         wanted = v_or(wanted, v_and(published, published_stop(games, enough)));
-    games->bust = v_equal(games->move, games->rules.numbers[NO_COLUMN]);
     games->blocked = may_not_stop(&games->rules, &games->at);
+    if (variants->use_all_markers)
+        games->blocked = v_or(games->blocked, can_place_marker(&games->at));
     games->stopped = v_unless(wanted, v_or(games->bust, games->blocked));
 }
 
 VECTOR_INLINE void pass_rngs(Games *games, int players, Vec passed) {
     Vec *seats = (Vec *)games->rng, *drawn = (Vec *)games->rng_after_stop, bust = games->bust;
-    if (games->rules.no_stop)
+    if (games->rules.no_stop || games->variants.use_all_markers)
         UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
             Vec blocked = widen(games->blocked, half / 2);
             drawn[half] = v_if(blocked, ((Vec *)games->rng_after_move)[half], drawn[half]);
@@ -164,13 +186,22 @@ VECTOR_INLINE void pass_rngs(Games *games, int players, Vec passed) {
 }
 
 VECTOR_INLINE void pass_seats(Games *games, int players, Vec passed) {
-    end_turns(&games->rules, &games->at, players, games->stopped, passed);
+    end_turns(&games->rules, &games->at, players, games->stopped, games->ended, passed);
     if (games->any_random) pass_rngs(games, players, passed);
     pass_on(games->strategy, 1, players, passed, games->strategy[0]);
+    if (games->variants.second_chances)
+        pass_on(games->second_chances, 1, players, passed, games->second_chances[0]);
 }
 
 VECTOR_FUNCTION uint32_t pass_stage(Games *games) {
-    Vec passed = v_or(games->stopped, games->bust);
+    Vec ended = games->ended = v_or(games->stopped, games->bust), passed = ended;
+    const Positions *at = &games->at;
+    Vec claimed = at->would_claim;
+    if (!games->variants.claim_on_arrival) claimed = v_and(claimed, games->stopped);
+    if (games->variants.extra_turn) {
+        passed = v_unless(ended, v_or(games->has_claimed, claimed));
+        games->has_claimed = v_unless(v_or(games->has_claimed, claimed), ended);
+    }
     switch (games->rules.players) {
     case 1: pass_seats(games, 1, passed); break;
     case 2: pass_seats(games, 2, passed); break;
@@ -179,15 +210,16 @@ VECTOR_FUNCTION uint32_t pass_stage(Games *games) {
     case 5: pass_seats(games, 5, passed); break;
     default: pass_seats(games, LANE_SEATS, passed);
     }
-    games->progress = v_unless(games->progress, passed);
-    games->kinds = v_or(games->kinds, v_and(passed, games->rules.numbers[15]));
-    games->turns_left = v_add(games->turns_left, passed);
-    Vec won = v_and(games->stopped, stopping_wins(&games->rules, &games->at));
-    return v_bits(v_or(v_or(won, is_empty(games->at.open)), is_zero(games->turns_left)));
+    games->progress = v_unless(games->progress, ended);
+    games->kinds = v_or(games->kinds, v_and(ended, games->rules.numbers[15]));
+    games->turns_left = v_add(games->turns_left, ended);
+    if (!games->variants.judges_claims)
+        claimed = v_and(claimed, v_or(stopping_wins(&games->rules, at), is_empty(at->open)));
+    return v_bits(v_or(claimed, is_zero(games->turns_left)));
 }
 
-/* Play one roll in every lane. Returns the lanes that are due: their game has ended, or they have
- * no `turns_left`. */
+/* Play one roll in every lane. Returns the lanes that are due: their game may have ended, or they
+ * have no `turns_left`. */
 static inline uint32_t sweep(Games *games) {
     roll_stage(games);
     if (games->any_random) draw_stage(games);

@@ -1,8 +1,9 @@
 """The structs of games in byte lanes. The headers describe their fields."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from .._engine._kernel cimport Board, Rulebook, Turn
+from .._engine._kernel cimport Board, Rulebook, Turn, lowest
 
 
 cdef extern from "../_engine/_simd.h":
@@ -28,6 +29,7 @@ cdef extern from "../_engine/_lane_random.h" nogil:
         unsigned (*throw_of)(uint64_t key, uint64_t n, uint32_t throw_count) noexcept nogil
 
     void set_word(Words* quarters, size_t lane, uint64_t word) noexcept
+    uint64_t get_word(const Words* quarters, size_t lane) noexcept
 
 
 cdef extern from "../_engine/_lane_rules.h":
@@ -47,8 +49,14 @@ cdef extern from "../_engine/_lane_rules.h":
         Vec reach[LANE_COLUMNS]
         Vec tokens[LANE_SEATS][LANE_COLUMNS]
         Vec claim_count[LANE_SEATS]
-        Vec free
+        Vec player, free
         Columns open, held, playable
+
+
+cdef extern from "_lane_variants.h":
+    ctypedef struct LaneVariants:
+        uint8_t claim_on_arrival, extra_turn, use_all_markers, judges_claims
+        uint8_t penalty, second_chances
 
 
 cdef extern from "_sweep.h" nogil:
@@ -65,7 +73,9 @@ cdef extern from "_sweep.h" nogil:
         LaneDice dice
         Words rng[LANE_SEATS][QUARTERS]
         Vec strategy[LANE_SEATS]
-        Vec progress, kinds, turns_left
+        Vec second_chances[LANE_SEATS]
+        Vec has_claimed, progress, kinds, turns_left, ended
+        LaneVariants variants
         Strategy strategies[LANE_SEATS]
         uint8_t kinds_of_column[16]
         int strategy_count, any_random, any_published
@@ -101,6 +111,7 @@ cdef inline void set_position(
         set_heights(at.tokens[seat], lane, board.banked[player])
         lanes_of(&at.claim_count[seat])[lane] = board.claim_count[player]
         player = following(player, players)
+    lanes_of(&at.player)[lane] = turn.player
     lanes_of(&at.free)[lane] = turn.free
     set_columns(&at.open, lane, book.columns & ~board.claimed)
     set_columns(&at.held, lane, turn.held)
@@ -108,13 +119,23 @@ cdef inline void set_position(
 
 
 cdef inline void get_claims(
-    Positions* at, size_t lane, const Rulebook* book, unsigned player, Board* board
+    Positions* at, size_t lane, const Rulebook* book, Board* board, bint by_column
 ) noexcept nogil:
-    """Set `claimed` and `claim_count` from a lane in which it is this player's turn."""
-    cdef unsigned seat
+    """Set `claimed` and `claim_count`, and if asked, leave only the claims' tokens in `banked`."""
+    cdef unsigned seat, column, player = lanes_of(&at.player)[lane]
+    cdef uint32_t rest
     board.claimed = book.columns & ~(
         lanes_of(&at.open.low)[lane] << 2 | lanes_of(&at.open.high)[lane] << 10
     )
+    if by_column:
+        memset(board.banked, 0, sizeof(board.banked))
     for seat in range(book.players):
         board.claim_count[player] = lanes_of(&at.claim_count[seat])[lane]
+        rest = board.claimed if by_column else 0
+        while rest:
+            column = lowest(rest)
+            rest &= rest - 1
+            board.banked[player][column] = book.top[column] * (
+                lanes_of(&at.tokens[seat][column - 2])[lane] == book.top[column]
+            )
         player = following(player, book.players)

@@ -7,25 +7,27 @@ _sweep.h plays the rolls. This module puts each game into a lane, and counts it 
 cimport cython
 from cpython.object cimport PyObject
 from cpython.time cimport PyTime_MonotonicRaw, PyTime_t
-from libc.stdint cimport INT8_MAX, UINT8_MAX, UINT16_MAX, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memset
+from libc.stdint cimport UINT8_MAX, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from .._core._memory cimport allocate, release
+from .._core._rules cimport PAIRINGS, Rules, is_hooked
 from .._core._vector_path cimport PORTABLE, chosen_path
 from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport static_assert
-from .._engine._kernel cimport MAX_PLAYERS, Board, Rulebook
+from .._engine._kernel cimport MAX_PLAYERS, ROLL, Rulebook
 from .._engine._position cimport Position
-from .._engine._random cimport key_of, throw_of
+from .._engine._random cimport key_of
 from .._game._bot cimport BotState, CompiledBot
 from .._game._c_turn cimport SeededDice, play_turn
 from .._game._referee cimport Referee
-from ..bots._published cimport KINDS, Formula, WeightedBot, kinds_of
+from ..bots._published cimport KINDS
 from ..bots._random_bot cimport Random
+from ._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
 from ._sweep cimport (
-    LANE_COLUMNS, LANE_SEATS, LANES, NO_COLUMN, SPLITMIX_STEP, Games, LaneRules, Strategy, Vec,
-    following, get_claims, lanes_of, set_position, set_word, sweep,
+    LANE_SEATS, LANES, SPLITMIX_STEP, Games, LaneVariants, Strategy, following, get_claims,
+    lanes_of, set_position, set_word, sweep,
 )
 
 cdef enum:
@@ -48,14 +50,15 @@ cdef struct Lane:
 def covers(Match match not None):
     """Whether `play` takes this match."""
     cdef Strategy strategy
-    rules = match.start.shared.rules
+    cdef LaneVariants variants
+    cdef const Rulebook* book = &match.start.shared.rules.book
     return (
         chosen_path != PORTABLE
-        and rules.in_kernel
         and match.is_compiled
         and not match.start.turn.outcome
-        and 2 * rules.book.sides - 1 <= LANE_COLUMNS
-        and all([read_strategy(&strategy, bot, &rules.book) for bot in match.bots])
+        and board_fits(book)
+        and all([read_strategy(&strategy, bot, book) for bot in match.bots])
+        and read_variants(&variants, match)
     )
 
 
@@ -70,30 +73,39 @@ def play(Match match not None, uint64_t first, uint64_t count):
     return match.tally(&lanes.counts)
 
 
-cdef bint read_strategy(Strategy* strategy, bot, const Rulebook* book) noexcept:
-    """Return whether the bot is one that plays in lanes, with numbers that fit in bytes."""
-    memset(strategy, 0, sizeof(Strategy))
-    if isinstance(bot, Random):
-        strategy.is_random = True
-        strategy.stop_below = (<Random>bot).stop_below
+cdef int read_variants(LaneVariants* variants, Match match) except -1:
+    """Return whether the lanes can follow the variants, with these bots and from this start."""
+    cdef Rules rules = match.start.shared.rules
+    memset(variants, 0, sizeof(LaneVariants))
+    if rules.in_kernel:
         return True
-    if not isinstance(bot, WeightedBot):
+    if is_hooked(rules, PAIRINGS) or match.start.turn.phase != ROLL or match.start.shared.data:
         return False
-    cdef const Formula* formula = &(<WeightedBot>bot).formulas[book.sides]
-    cdef int column, kinds, weight
-    for column in range(2, 2 * book.sides + 1):
-        weight = formula.move_weights[column]
-        if 2 * max(abs(weight), abs(weight - formula.marker_cost)) > INT8_MAX:
+
+    from ..variants import _compiled as shipped
+
+    cdef tuple listed = Referee(rules).chain.hooks
+    cdef dict twins = {type(twin): twin for twin in listed}
+    if len(twins) < len(listed) or len(set(map(id, rules.variants))) < len(rules.variants):
+        return False
+    for kind, twin in twins.items():
+        if kind is shipped.ClaimOnArrival:
+            variants.claim_on_arrival = True
+        elif kind is shipped.ExtraTurn:
+            variants.extra_turn = True
+        elif kind is shipped.UseAllMarkers:
+            variants.use_all_markers = True
+        elif kind is shipped.SecondChance:
+            variants.second_chances = twin.busts
+        elif kind is shipped.BustPenalty and rules.book.occupied == kernel.STACK:
+            variants.penalty = twin.steps
+        elif kind is shipped.AdjacentColumns or kind is shipped.Teams:
+            variants.judges_claims = True
+        else:
             return False
-        if formula.stop_weights[column] < 0:
-            return False
-        strategy.move_weights[column - 2] = <uint8_t>weight
-        strategy.stop_weights[column - 2] = min(formula.stop_weights[column], UINT8_MAX)
-    for kinds in range(KINDS):
-        if formula.needed[kinds] > UINT8_MAX:
-            return False
-        strategy.needed[kinds] = max(formula.needed[kinds], 0)
-    strategy.marker_cost = <uint8_t>formula.marker_cost
+    # These change a turn's progress, or whether stopping wins.
+    if variants.claim_on_arrival or variants.judges_claims:
+        return all([isinstance(bot, Random) for bot in match.bots])
     return True
 
 
@@ -103,6 +115,7 @@ cdef class VectorLanes:
     cdef Match match
     cdef Referee referee
     cdef Position start
+    cdef Position claims  # of the lane that is being judged
     cdef const Rulebook* book
     cdef PyObject* bots[MAX_PLAYERS]
     cdef uint8_t strategy_of[MAX_PLAYERS]  # by bot
@@ -119,54 +132,21 @@ cdef class VectorLanes:
             raise ValueError("this match cannot be played in vectors")
         self.match, self.referee = match, Referee(match.start.shared.rules)
         self.referee.borrow(&self.start, match.start)
-        self.book = self.start.book
+        self.book, self.claims = self.start.book, self.start
         self.next_game, self.games_left = first, count
         self.memory = allocate(sizeof(Games) + 2 * CACHE_LINE, 1)
         self.games = <Games*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
-        self.set_rules()
+        set_rules(self.games, self.book)
+        read_variants(&self.games.variants, match)
         cdef unsigned number
         for number, bot in enumerate(match.bots):
-            self.add_bot(number, bot)
+            self.bots[number] = <PyObject*>bot
+            self.strategy_of[number] = add_strategy(self.games, bot, self.book)
         for number in range(LANES):
             self.fill(number)
 
     def __dealloc__(self):
         release(self.memory)
-
-    cdef void set_rules(self) noexcept:
-        cdef const Rulebook* book = self.book
-        cdef LaneRules* rules = &self.games.rules
-        cdef int column
-        self.games.dice.sides = book.sides
-        self.games.dice.inverse = UINT16_MAX // book.sides + 1
-        self.games.dice.throw_count = book.throw_count
-        self.games.dice.throw_of = throw_of
-        rules.columns = 2 * book.sides - 1
-        rules.players = book.players
-        rules.markers = book.markers
-        rules.columns_to_win = book.columns_to_win
-        rules.jump = book.occupied == kernel.JUMP
-        rules.no_stop = book.occupied == kernel.NO_STOP
-        for column in range(16):
-            memset(&rules.numbers[column], column, sizeof(Vec))
-        for column in range(rules.columns):
-            rules.top[column] = book.top[column + 2]
-            memset(&rules.tops[column], rules.top[column], sizeof(Vec))
-            self.games.kinds_of_column[column] = kinds_of(kernel.bit(column + 2), book.sides + 1)
-        self.games.kinds_of_column[<int>NO_COLUMN] = kinds_of(0, book.sides + 1)
-
-    cdef void add_bot(self, unsigned number, bot) noexcept:
-        cdef Games* games = self.games
-        cdef Strategy* strategy = &games.strategies[games.strategy_count]
-        cdef int alike = 0
-        read_strategy(strategy, bot, self.book)
-        while memcmp(&games.strategies[alike], strategy, sizeof(Strategy)):
-            alike += 1
-        games.strategy_count += alike == games.strategy_count
-        games.any_random |= strategy.is_random
-        games.any_published |= not strategy.is_random
-        self.strategy_of[number] = alike
-        self.bots[number] = <PyObject*>bot
 
     cdef int play_for_a_while(self) except -1 nogil:
         """Return whether every game has been played."""
@@ -184,23 +164,27 @@ cdef class VectorLanes:
 
     cdef int attend(self, size_t lane) except -1 nogil:
         """Count a lane's game if it has ended, or else allow it more turns."""
-        cdef uint64_t turns = self.lanes[lane].turns - lanes_of(&self.games.turns_left)[lane]
+        cdef Games* games = self.games
+        cdef Position* at = &self.claims
+        cdef uint64_t turns = self.lanes[lane].turns - lanes_of(&games.turns_left)[lane]
         cdef uint64_t rolls = self.sweeps - self.lanes[lane].first_sweep
-        cdef unsigned player = <unsigned>(self.start.turn.player + turns) % self.book.players
-        cdef Board board
-        get_claims(&self.games.at, lane, self.book, player, &board)
-        if self.count_if_over(self.lanes[lane].game, &board, turns, rolls):
+        get_claims(&games.at, lane, self.book, &at.board, games.variants.judges_claims)
+        self.referee.judge(at)
+        if at.turn.outcome and not lanes_of(&games.ended)[lane]:
+            turns += 1  # won in the middle of this one
+        if self.count_if_over(self.lanes[lane].game, at, turns, rolls):
             return self.fill(lane)
         self.allow_turns(lane, turns)
         return 0
 
     cdef inline bint count_if_over(
-        self, uint64_t game, const Board* board, uint64_t turns, uint64_t rolls
+        self, uint64_t game, const Position* at, uint64_t turns, uint64_t rolls
     ) noexcept nogil:
-        cdef unsigned outcome = kernel.outcome(self.book, board)
-        if not outcome and turns < self.match.max_turns:
+        if not at.turn.outcome and turns < self.match.max_turns:
             return False
-        count_game(&self.counts, self.match, game, outcome, turns, rolls, board.claim_count)
+        count_game(
+            &self.counts, self.match, game, at.turn.outcome, turns, rolls, at.board.claim_count
+        )
         return True
 
     cdef inline void allow_turns(self, size_t lane, uint64_t ended) noexcept nogil:
@@ -227,13 +211,13 @@ cdef class VectorLanes:
         cdef SeededDice dice = SeededDice(key_of(seed), 0)
         cdef BotState bot_states[MAX_PLAYERS]
         cdef unsigned seat, bot, players = self.book.players
-        cdef bint under_way = at.turn.phase != kernel.ROLL
+        cdef bint under_way = at.turn.phase != ROLL
         for bot in range(players):
             bot_states[bot] = BotState(key_of(bot_seed(seed, bot)) if games.any_random else 0, NULL)
         bot = bot_in_seat(self.match, game, at.turn.player)
         if under_way:
             play_turn(self.referee, &at, <CompiledBot>self.bots[bot], &bot_states[bot], &dice)
-            if self.count_if_over(game, &at.board, 1, dice.rolls):
+            if self.count_if_over(game, &at, 1, dice.rolls):
                 return False
             bot = following(bot, players)
 
@@ -244,8 +228,9 @@ cdef class VectorLanes:
         set_position(&games.at, lane, self.book, &at.board, &at.turn)
         for seat in range(players):
             lanes_of(&games.strategy[seat])[lane] = self.strategy_of[bot]
+            lanes_of(&games.second_chances[seat])[lane] = games.variants.second_chances
             set_word(games.rng[seat], lane, bot_states[bot].rng)
             bot = following(bot, players)
-        lanes_of(&games.progress)[lane] = 0
+        lanes_of(&games.progress)[lane] = lanes_of(&games.has_claimed)[lane] = 0
         lanes_of(&games.kinds)[lane] = KINDS - 1
         return True

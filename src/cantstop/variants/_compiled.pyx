@@ -37,7 +37,7 @@ cdef class ClaimOnArrival(Shipped):
 
 @cython.final
 cdef class BustPenalty(Shipped):
-    cdef int steps
+    cdef readonly int steps
 
     def __init__(self, unsigned char steps):
         self.steps = steps
@@ -64,7 +64,7 @@ cdef class BustPenalty(Shipped):
 
 @cython.final
 cdef class SecondChance(Shipped):
-    cdef int busts
+    cdef readonly int busts
 
     def __init__(self, unsigned char busts, keys):
         """`keys` has one for each player."""
