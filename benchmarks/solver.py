@@ -10,8 +10,9 @@ from pathlib import Path
 
 from timing import alternate
 
-from cantstop import Rules, State, simulate, solver
+from cantstop import Rules, State, simulate, solver, variants
 
+SUPPORT = Path(__file__).parents[1] / "tests" / "support"
 BOARDS = [(1, 3, 3), (1, 4, 1), (1, 4, 3), (2, 2, 3), (2, 3, 1), (2, 3, 3)]
 
 
@@ -36,10 +37,27 @@ def time_boards(threads: int | None) -> None:
         )
 
 
+def time_variants() -> None:
+    house_rules = runpy.run_path(str(SUPPORT / "house_rules.py"))
+    duel = Rules(2, heights=(3, 5, 3), columns_to_win=2)
+    print("explored                                         value  positions   CPU s")
+    for rules in (
+        duel.replace(variants=[variants.SecondChance()]),
+        duel.replace(variants=[variants.BustPenalty()]),
+        duel.replace(variants=[house_rules["KnockOff"]()]),
+        research_rules(1, 3, 3).replace(variants=[variants.UseAllMarkers()]),
+    ):
+        began = time.process_time()
+        solution = solver.solve(rules)
+        name = f"{rules.players} {rules.heights} {type(rules.variants[0]).__name__}"
+        print(
+            f"{name:44}{solution.value(State(rules)):10.8f} {len(vars(solution)['_graph']):10,}"
+            f"  {time.process_time() - began:6.2f}"
+        )
+
+
 def compare_with_value_iteration() -> None:
-    iterate = runpy.run_path(str(Path(__file__).parents[1] / "tests/support/value_iteration.py"))[
-        "iterate"
-    ]
+    iterate = runpy.run_path(str(SUPPORT / "value_iteration.py"))["iterate"]
     rules = Rules(2, heights=(2, 3, 2), columns_to_win=2)
 
     def plain() -> int:
@@ -58,4 +76,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, help="default: one for each core")
     time_boards(parser.parse_args().threads)
+    time_variants()
     compare_with_value_iteration()

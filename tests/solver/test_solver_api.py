@@ -14,6 +14,7 @@ import pytest
 
 import cantstop
 from cantstop import CantStopError, FormatError, IllegalActionError, Rules, State, Variant, solver
+from cantstop.solver._table import ValueTable
 
 SMALL = Rules(2, heights=(3, 5, 3), columns_to_win=2)
 LONG = Rules(1, heights=(3, 5, 7, 9, 11, 9, 7, 5, 3))  # hours of work
@@ -39,7 +40,8 @@ def solution():
     ("rules", "reason"),
     [
         (SMALL.replace(players=3), "3 players"),
-        (SMALL.replace(variants=[NeverStop()]), "variant hooks.*NeverStop"),
+        (Rules(variants=[NeverStop()]), r"positions, and position_limit is 5,000,000"),
+        (Rules(2, heights=(99,) * 23, columns_to_win=23, dice=2), "position_limit"),
         (Rules(1), r"7.43e\+09 positions need .* GiB, and memory_limit is 1 GiB"),
         (Rules(2), "memory_limit"),
         (Rules(2, heights=(3, 5, 7, 9, 7, 5, 3)), "memory_limit"),
@@ -81,6 +83,10 @@ def test_a_variant_without_hooks_changes_nothing(solution):
     [
         ({"rules": None}, TypeError),
         ({"rules": State(SMALL)}, TypeError),
+        ({"goal": 1}, TypeError),
+        ({"goal": "glory"}, CantStopError),
+        ({"goal": "turns"}, CantStopError),
+        ({"position_limit": 0}, CantStopError),
         ({"progress": True}, TypeError),
         ({"threads": True}, TypeError),
         ({"threads": 0}, CantStopError),
@@ -110,25 +116,46 @@ def test_progress_counts_every_position_once(rules, total):
     assert calls == sorted(calls)
 
 
-def test_an_exception_from_progress_stops_the_work():
+def test_one_thread_is_the_callers_own(solution, monkeypatch):
+    monkeypatch.delattr(threading.Thread, "start")
+    assert pickle.dumps(solver.solve(SMALL, threads=1)) == pickle.dumps(solution)
+
+
+def test_a_table_too_large_to_address_says_so():
+    with pytest.raises(MemoryError, match="too many to address"):
+        ValueTable(Rules(2, heights=(99,) * 23))
+
+
+def test_a_resignation_settles_the_value(solution):
+    ahead = State(SMALL).replace(banked=[{2: 3}, {}])
+    for state in ahead, ahead.roll((1, 1, 2, 2)):
+        for left in state.resign(0), state.resign(1):
+            assert solution.value(left) == (left.winners == (left.player,))
+    alone = State(SMALL.replace(players=1))
+    assert solver.solve(alone.rules).value(alone.resign(0)) == 0
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_an_exception_from_progress_stops_the_work(count):
     def give_up(done, total):
         if done:
             raise TimeoutError
 
     threads = threading.active_count()
     with pytest.raises(TimeoutError):
-        solver.solve(LONG, progress=give_up)
+        solver.solve(LONG, progress=give_up, threads=count)
     assert threading.active_count() == threads
 
 
-def test_ctrl_c_stops_the_work():
+@pytest.mark.parametrize("count", [1, 2])
+def test_ctrl_c_stops_the_work(count):
     former = signal.signal(signal.SIGINT, signal.default_int_handler)
     threads = threading.active_count()
     timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
     try:
         with pytest.raises(KeyboardInterrupt):  # noqa: PT012
             timer.start()
-            solver.solve(LONG)
+            solver.solve(LONG, threads=count)
     finally:
         timer.join()
         signal.signal(signal.SIGINT, former)
@@ -142,7 +169,7 @@ def test_the_result_does_not_depend_on_threads(players):
     assert one == three
 
 
-@pytest.mark.parametrize("method", ["value", "choose_move", "should_stop"])
+@pytest.mark.parametrize("method", ["value", "choose_move", "should_stop", "make_choice"])
 def test_states_of_other_rules_are_refused(solution, method):
     for rules in [
         Rules(),
@@ -203,8 +230,8 @@ def test_pickles(solution):
         restore(version, rules, other_order, swapped.tobytes()),
     ):
         assert all(twin.value(state) == solution.value(state) for state in rolled_states())
-    with pytest.raises(FormatError, match="version 2"):
-        restore(2, rules, sys.byteorder, worths)
+    with pytest.raises(FormatError, match="version 3"):
+        restore(3, rules, sys.byteorder, worths)
     with pytest.raises(FormatError, match="wrong size"):
         restore(version, Rules(), sys.byteorder, worths)
 

@@ -3,14 +3,23 @@
 from cantstop import Phase
 
 
-def successors(state):
-    """The States after each choice, and the (chance, State) after each roll."""
-    if state.phase is Phase.MOVE:
-        return [state.advance(move) for move in state.legal_moves()], []
-    throws = state.rules.sides**4
-    rolls = state.rules.rolls if state.can_roll else ()
+def ends_turn(before, after, rolled=False):
     return (
-        [state.stop()] if state.can_stop else [],
+        after.is_over
+        or after.player != before.player
+        or (after.phase is Phase.ROLL and (rolled or before.phase is not Phase.ROLL))
+    )
+
+
+def successors(state):
+    """The State after each action but a roll, and the (chance, State) after each roll."""
+    throws = state.rules.sides**state.rules.dice
+    rolls = state.rules.rolls if state.can_roll else ()
+    moves = state.legal_moves() if state.phase is Phase.MOVE else ()
+    return (
+        [state.advance(move) for move in moves]
+        + ([state.stop()] if state.can_stop else [])
+        + [state.choose(name) for name in state.choices()],
         [(ways / throws, state.roll(dice)) for dice, ways in rolls],
     )
 
@@ -30,22 +39,34 @@ def explore(starts):
     return {state: graph[state] for state in order}
 
 
-def iterate(*starts):
+def first_guess(state, goal):
+    """By player. It is right once the game is over, and else what endless play is worth."""
+    if goal == "turns":
+        return [0.0, 0.0]
+    if goal == "score":
+        return [*state.scores, 0.0][:2]
+    wins = [float(player in state.winners) for player in (0, 1)]
+    return [0.5, 0.5] if goal is None and wins[0] == wins[1] else wins
+
+
+def iterate(*starts, goal=None):
     """The value of every reachable State, as Solution.value defines it.
 
-    Scores are player 0's, and begin at a draw, so that endless play counts as one.
+    Turns count as negative here, so that everyone wants more. A tie goes against the rival.
     """
     graph = explore(starts)
-    solitaire = starts[0].rules.players == 1
+    goal = goal or ("turns" if starts[0].rules.players == 1 else None)
     number = {state: index for index, state in enumerate(graph)}
-    scores = [0.0 if solitaire else {(0,): 1.0, (1,): 0.0}.get(s.winners, 0.5) for s in graph]
+    guesses = [first_guess(state, goal) for state in graph]
+    columns = [list(column) for column in zip(*guesses, strict=True)]
     equations = [
         (
             number[state],
-            min if solitaire or state.player else max,
-            [number[after] for after in choices],
-            [(chance, number[after]) for chance, after in rolls],
-            solitaire and state.phase is Phase.ROLL,  # a turn is counted as it begins
+            columns[state.player],
+            columns[1 - state.player],
+            [(number[to], goal == "turns" and ends_turn(state, to)) for to in choices],
+            [(chance, number[to]) for chance, to in rolls],
+            sum(chance for chance, to in rolls if goal == "turns" and ends_turn(state, to, True)),
         )
         for state, (choices, rolls) in graph.items()
         if not state.is_over
@@ -53,17 +74,17 @@ def iterate(*starts):
     change = 1.0
     while change > 1e-12:
         change = 0.0
-        for index, best, choices, rolls, cost in equations:
-            options = [scores[after] for after in choices]
+        for index, own, other, choices, rolls, turns in equations:
+            options = [(own[to] - turn, other[to]) for to, turn in choices]
             if rolls:
-                options.append(sum([chance * scores[after] for chance, after in rolls]))
-            score = best(options) + cost
-            change = max(change, abs(score - scores[index]))
-            scores[index] = score
-    return {state: value_of(state, scores[number[state]]) for state in graph}
+                mean = sum([chance * own[to] for chance, to in rolls]) - turns
+                options.append((mean, sum([chance * other[to] for chance, to in rolls])))
+            best = options[0] if len(options) == 1 else max(options, key=merit)
+            change = max(change, abs(best[0] - own[index]), abs(best[1] - other[index]))
+            own[index], other[index] = best
+    sign = -1 if goal == "turns" else 1
+    return {state: sign * columns[state.player][index] for state, index in number.items()}
 
 
-def value_of(state, score):
-    if state.rules.players == 1:
-        return score + (state.phase in (Phase.MOVE, Phase.DECIDE))
-    return 1 - score if state.player else score
+def merit(values):
+    return values[0] - 1e-9 * values[1]

@@ -3,21 +3,24 @@
 import sys
 from array import array
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from threading import Barrier, BrokenBarrierError
-from typing import SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 from .._core._arguments import bounded
 from .._core._errors import CantStopError, FormatError, show
 from .._core._rules import Rules
+from .._core._state import State
+from .._core._threads import usable_threads
+from .._expert.counting import count_ahead
+from .._expert.graph import MOST_POSITIONS
 from .._simulation._batches import cores
+from ._explored import ExploredSolution
+from ._filling import Progress, fill, throttled
 from ._solution import Solution
-from ._sweep import memory_needed, solve_share
-from ._table import ValueTable, check_solvable, count_positions
+from ._sweep import memory_needed
+from ._table import ValueTable, count_positions, fits_table
 
 __all__ = ["Solution", "solve"]
 
-_SECONDS_PER_REPORT = 0.1
 _MOST_THREADS = 256
 _USEFUL_THREADS = 16  # a level has few shares with two players
 
@@ -25,22 +28,27 @@ _USEFUL_THREADS = 16  # a level has few shares with two players
 def solve(
     rules: Rules,
     *,
+    goal: Literal["win", "turns", "score"] | None = None,
     progress: Callable[[int, int], object] | None = None,
     threads: SupportsIndex | None = None,
     memory_limit: SupportsIndex = 2**30,
+    position_limit: SupportsIndex = 5_000_000,
 ) -> Solution:
-    """Work out perfect play: the fewest expected turns alone, the best chance to win for two.
+    """Work out perfect play for one or two players, under any variants.
 
-    A value is off by at most 1e-10 for each turn that the game can be expected to last.
     Other threads run meanwhile, and Ctrl-C stops the work.
 
+    :param goal: what each player plays for: ``"win"``, the chance to be among the winners;
+        ``"turns"``, the fewest in solitaire; or ``"score"``, the highest at the end. Without one,
+        solitaire is played for turns, and two players count a draw as half a win.
     :param progress: called as ``progress(done, total)`` on the caller's thread, with counts of
         positions: at the start, ten times a second, and at the end. If it raises, the work stops.
     :param threads: the most threads to use; by default one for each core, up to 16. The result
         does not depend on it.
     :param memory_limit: the most bytes to use.
-    :raises CantStopError: at once, for more than two players, for variants with hooks, and for
-        a board that needs more than ``memory_limit``.
+    :param position_limit: the most positions to explore, for :ref:`rules that no table describes
+        <solver-methods>`.
+    :raises CantStopError: past the :ref:`limits <limits-solver>`.
 
     >>> rules = Rules(2, heights=(3, 5, 3), columns_to_win=2)
     >>> perfect = solver.solve(rules)
@@ -58,7 +66,42 @@ def solve(
     if threads is None:
         threads = min(cores(), _USEFUL_THREADS)
     count = bounded(threads, "threads", 1, _MOST_THREADS)
-    check_solvable(rules)
+    positions = bounded(position_limit, "position_limit", 1, MOST_POSITIONS)
+    _check_goal(rules, goal)
+    if fits_table(rules, goal):
+        return Solution(_tabulate(rules, usable_threads(count), limit, progress), goal)
+    return _explore(ExploredSolution(rules, goal, positions, limit), positions, progress)
+
+
+def _check_goal(rules: Rules, goal: object) -> None:
+    if goal is not None and not isinstance(goal, str):
+        raise TypeError(f"goal must be a str or None, not {show(goal)}")
+    if goal not in (None, "win", "turns", "score"):
+        raise CantStopError(f"goal must be 'win', 'turns' or 'score', not {show(goal)}")
+    if rules.players > 2:
+        raise CantStopError(
+            f"cannot solve a game of {rules.players} players: perfect play is defined for 1 or 2"
+        )
+    if goal == "turns" and rules.players > 1:
+        raise CantStopError("goal='turns' is for solitaire; two players have 'win' and 'score'")
+
+
+def _explore(solution: ExploredSolution, limit: int, progress: Progress) -> Solution:
+    rules = solution.rules
+    total = count_ahead(State(rules), rules.markers, rules.columns_to_win - 1)
+    if total > limit:
+        raise CantStopError(
+            f"cannot solve these rules: their board has {total:.3g} positions, and position_limit "
+            f"is {limit:,}; use fewer or shorter columns, or raise the limit"
+        )
+    progress(0, total)
+    report = throttled(progress)
+    total = max(total, solution._explore(lambda done, found: report(done, max(total, found))))
+    progress(total, total)
+    return solution
+
+
+def _tabulate(rules: Rules, count: int, limit: int, progress: Progress) -> ValueTable:
     while count > 1 and memory_needed(rules, count) > limit:
         count -= 1
     if (needed := memory_needed(rules, count)) > limit:
@@ -67,39 +110,11 @@ def solve(
             f"{_size(needed)}, and memory_limit is {_size(limit)}; use fewer or shorter columns, "
             "or raise the limit"
         )
-    return Solution(_fill(ValueTable(rules), count, progress))
+    return fill(ValueTable(rules), count, progress)
 
 
 def _keep_quiet(done: int, total: int) -> None:
     pass
-
-
-def _fill(table: ValueTable, threads: int, progress: Callable[[int, int], object]) -> ValueTable:
-    """Other threads do the work, which leaves this one free to report and to be interrupted."""
-    total = count_positions(table.rules)
-    done = [0] * threads
-    barrier = Barrier(threads)
-
-    def work(share: int) -> None:
-        def report(count: int) -> None:
-            done[share] = count
-            if barrier.broken:
-                raise BrokenBarrierError
-
-        solve_share(table, share, threads, report, barrier.wait)
-
-    progress(0, total)
-    with ThreadPoolExecutor(threads, "cantstop-solver") as pool:
-        try:
-            working = {pool.submit(work, share) for share in range(threads)}
-            while working:
-                ended, working = wait(working, _SECONDS_PER_REPORT, FIRST_EXCEPTION)
-                for future in ended:
-                    future.result()
-                progress(sum(done), total)
-        finally:
-            barrier.abort()
-    return table
 
 
 def _size(count: int) -> str:
@@ -109,12 +124,23 @@ def _size(count: int) -> str:
     return f"{count:,} bytes"
 
 
-def _restore(version: int, rules: Rules, byteorder: str, worths: bytes) -> Solution:
-    """Pickles name this function. Version 1 holds the table in the order of ``_table.pxd``."""
-    if version != 1:
+def _restore(
+    version: int, rules: Rules, byteorder: str, values: bytes, goal: str | None = None, *graph: Any
+) -> Solution:
+    """Pickles name this function. Version 1 holds the table in the order of ``_table.pxd``.
+
+    Version 2 adds the goal, and for an explored solution its limits and what ``Graph.dump`` gives.
+    """
+    if version not in (1, 2):
         raise FormatError(f"cannot read a solution of version {show(version)}; upgrade cantstop")
+    _check_goal(rules, goal)
     if byteorder != sys.byteorder:
-        doubles = array("d", worths)
+        doubles = array("d", values)
         doubles.byteswap()
-        worths = doubles.tobytes()
-    return Solution(ValueTable.from_bytes(rules, worths))
+        values = doubles.tobytes()
+    if not graph:
+        return Solution(ValueTable.from_bytes(rules, values), goal)
+    (positions, memory_limit), memory, origins, keys = graph
+    solution = ExploredSolution(rules, goal, positions, min(memory_limit, sys.maxsize))
+    solution._graph.load(memory, origins, keys, values)
+    return solution

@@ -22,7 +22,7 @@ from .._engine._kernel cimport (
 )
 from .._core._public cimport publish
 from .._core._rules cimport Rules
-from .._core._state cimport State
+from .._core._state cimport State, checked_state
 from ._table cimport TOLERANCE, Column, Numbering, ValueTable, find_spots, worth_of
 from ._turn cimport Climber, climb, climber_size, prepare, set_lane
 
@@ -37,7 +37,6 @@ cdef struct Memory:  # the last turn that was worked out
     Climber climber  # last, since its cells follow it
 
 
-@cython.final
 cdef class Solution(CompiledBot):
     """Perfect play under one set of rules: a :class:`~cantstop.bots.Bot` that knows the value of
     every position. :func:`solve` makes one.
@@ -46,14 +45,21 @@ cdef class Solution(CompiledBot):
     :class:`~cantstop.CantStopError`.
     """
 
-    cdef ValueTable table
+    cdef Rules solved
+    cdef object chosen_goal
+    cdef ValueTable table  # None in an ExploredSolution, which overrides whatever needs it
     cdef BotState valuer
 
-    def __cinit__(self, table):
-        if not isinstance(table, ValueTable):
+    def __cinit__(self, table, goal=None):
+        if isinstance(table, ValueTable):
+            self.table = table
+            self.solved = self.table.rules
+            init_bot_state(&self.valuer, self, self.table.numbering.book)
+        elif type(self) is not Solution and isinstance(table, Rules):
+            self.solved = table
+        else:
             raise TypeError("a Solution comes from cantstop.solver.solve(rules)")
-        self.table = table
-        init_bot_state(&self.valuer, self, self.table.numbering.book)
+        self.chosen_goal = goal
 
     def __dealloc__(self):
         free_bot_state(&self.valuer)
@@ -61,41 +67,58 @@ cdef class Solution(CompiledBot):
     @property
     def rules(self):
         """The rules that were solved."""
-        return self.table.rules
+        return self.solved
 
-    def value(self, State state not None):
-        """What ``state`` is worth under perfect play, in any phase.
+    @property
+    def goal(self):
+        """The ``goal`` that :func:`solve` was given, or ``None``."""
+        return self.chosen_goal
 
-        In solitaire this is the expected number of turns to go, counting the one under way.
-        With two players it is the chance that ``state.player`` wins, with a draw as half a win.
+    def value(self, state):
+        """What ``state`` is worth to ``state.player`` under perfect play, in any phase.
+
+        It is in the units of the :attr:`goal`. Without one, it is in solitaire the expected number
+        of turns to go, counting the one under way, and with two players the chance to win, with a
+        draw as half a win.
 
         >>> state = State(Rules(1, heights=(1, 3, 1)))
         >>> round(solver.solve(state.rules).value(state), 5)
         1.29795
         """
+        cdef State at = checked_state(state)
+        self.check_rules(at.shared.rules)
         cdef const Numbering* numbering = &self.table.numbering
-        cdef const Board* board = &state.shared.board
+        cdef const Board* board = &at.shared.board
         cdef double worth
-        self.check_rules(state.shared.rules)
-        if state.turn.outcome or state.turn.phase == ROLL:
-            worth = worth_of(numbering, board, state.turn.player)
+        if at.shared.resigned:  # which ends a game of one or two, whatever the board
+            return float(at.turn.outcome >> at.turn.player & 1)
+        if at.turn.outcome or at.turn.phase == ROLL:
+            worth = worth_of(numbering, board, at.turn.player)
             return 0 - worth if numbering.book.players == 1 else clip(1 - worth)
         with cython.critical_section(self):
-            worth = worth_now(numbering, <Memory*>self.valuer.scratch, board, &state.turn)
+            worth = worth_now(numbering, <Memory*>self.valuer.scratch, board, &at.turn)
         return 1 - worth if numbering.book.players == 1 else clip(worth)
 
-    def choose_move(self, State state not None):
+    def choose_move(self, state):
         """The best move for the dice that wait in ``state``."""
-        self.check_rules(state.shared.rules)
+        self._check(state)
         return CompiledBot.choose_move(self, state)
 
-    def should_stop(self, State state not None):
+    def should_stop(self, state):
         """Whether stopping is allowed and as good as rolling."""
-        self.check_rules(state.shared.rules)
+        self._check(state)
         return CompiledBot.should_stop(self, state)
 
+    def make_choice(self, state):
+        """The best of ``state.choices()``, or ``None`` if it is as good to play on."""
+        self._check(state)
+
+    def _check(self, state):
+        check_same(self.solved, checked_state(state).shared.rules)
+
     def __repr__(self):
-        return f"<Solution of {self.table.rules!r}>"
+        goal = "" if self.goal is None else f" for goal={self.goal!r}"
+        return f"<Solution of {self.solved!r}{goal}>"
 
     def __copy__(self):
         return self
@@ -106,14 +129,14 @@ cdef class Solution(CompiledBot):
     def __reduce__(self):
         from . import _restore
 
-        return _restore, (1, self.table.rules, sys.byteorder, self.table.to_bytes())
+        self.check_rules(self.solved)
+        stored = self.solved, sys.byteorder, self.table.to_bytes()
+        return _restore, (1, *stored) if self.goal is None else (2, *stored, self.goal)
 
     cdef int check_rules(self, Rules rules) except -1:
-        if rules is not self.table.rules and rules != self.table.rules:
-            raise CantStopError(
-                f"this solution is for {self.table.rules!r}, not for {show(rules)}"
-            )
-        return 0
+        if self.table is None:
+            raise TypeError("this Solution has no table; call its own methods")
+        return check_same(self.solved, rules)
 
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
         return sizeof(Memory) - sizeof(Climber) + climber_size(&self.table.numbering, 1)
@@ -145,6 +168,12 @@ cdef class Solution(CompiledBot):
 
 
 publish(Solution, "cantstop.solver.Solution")
+
+
+cdef int check_same(Rules solved, Rules rules) except -1:
+    if rules is not solved and rules != solved:
+        raise CantStopError(f"this solution is for {solved!r}, not for {show(rules)}")
+    return 0
 
 
 cdef inline double clip(double score) noexcept nogil:

@@ -16,17 +16,11 @@ cdef extern from "_pages.h":
     void want_huge_pages(void* memory, size_t size) noexcept
 
 
-def check_solvable(Rules rules not None):
-    """Refuse the rules that no table can describe."""
-    if rules.book.players > 2:
-        raise CantStopError(
-            f"cannot solve a game of {rules.players} players: perfect play is defined for 1 or 2"
-        )
-    if not rules.in_kernel:
-        raise CantStopError(
-            f"cannot solve rules with variant hooks, as in {show(rules.variants)}: the solver "
-            "follows only heights, markers, columns_to_win and occupied"
-        )
+def fits_table(Rules rules not None, goal):
+    """Whether a table has the values for a goal. It cannot tell a draw from half a win."""
+    if not rules.in_kernel or goal == "score":
+        return False
+    return goal != "win" or (rules.players == 2 and rules.columns_to_win <= rules.sides)
 
 
 def count_positions(Rules rules not None):
@@ -58,9 +52,12 @@ cdef class ValueTable:
         cdef Numbering* numbering = &self.numbering
         cdef Column* column
         cdef unsigned index, number
-        check_solvable(rules)
-        if count_positions(rules) > sys.maxsize >> 8:
-            raise MemoryError
+        if rules.book.players > 2 or not rules.in_kernel:
+            raise CantStopError(f"no table describes {show(rules)}")
+        # A turn's cells are fewer than the positions, but there is a row of them for each lane.
+        size = max(count_positions(rules), 128 * count_cells(rules) * (rules.players - 1))
+        if 2 * size * sizeof(double) > sys.maxsize:
+            raise MemoryError(f"{count_positions(rules):,} positions are too many to address")
         self.rules = rules
         numbering.book = &rules.book
         numbering.end = 2 * rules.book.sides + 1
