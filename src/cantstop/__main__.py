@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 
+from . import CantStopError
+
 __all__ = ["main"]
 
 
@@ -20,6 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         from ._cli import run
 
         return run(sys.argv[1:] if argv is None else argv)
+    except CantStopError as error:  # on import: CANTSTOP_VECTOR_PATH is impossible
+        print(f"cantstop: {error}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
 

@@ -30,7 +30,15 @@ def test_no_command_shows_the_help():
 
 
 def test_version():
-    assert run("--version") == (0, f"cantstop {cantstop.__version__}\n", "")
+    line = f"cantstop {cantstop.__version__} (vector path: {cantstop.vector_path()})\n"
+    assert run("--version") == (0, line, "")
+
+
+def test_an_impossible_vector_path_gets_one_line():
+    variables = environment(CANTSTOP_VECTOR_PATH="abacus")
+    done = subprocess.run([*COMMAND, "--version"], capture_output=True, text=True, env=variables)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert done.stderr.startswith("cantstop: CANTSTOP_VECTOR_PATH must be")
 
 
 def test_rule_flags():
@@ -95,13 +103,18 @@ def test_flags_may_come_between_operands():
         ("odds 6 7 13", "2 to 12"),
         ("odds 6 6", "once"),
         ("odds 6 7 8 --markers 4", "as many columns"),
+        ("odds 6:1 7", "with its height"),
+        ("odds 6:1 6:2", "each marker once"),
+        ("odds 2:4", "3"),
+        ("odds -/- p0 - 1,2,3,4", "cannot roll"),
+        ("play --dice 7", "2 to 6"),
         ("odds -7", "cannot read"),
         ("odds 6.5", "cannot read '6.5' as columns"),
         ("odds six\x1b[2J", "'six?[2J'"),
         ("odds 7 --rolls 0", "1 to 100"),
         ("odds --sides 12 --markers 8", "limit"),
         ("simulate", "BOT"),
-        ("simulate rule29", "random, rule28, glenn, expert, or module:Name"),
+        ("simulate rule29", "random, rule28, glenn, expert, expert:LEVEL or module:Name"),
         ("simulate random --games 0", "1 to"),
         ("simulate random --games 1,5", "whole number"),
         ("review", "FILE"),

@@ -8,6 +8,7 @@ import pytest
 from command_line import document, refusal, run
 
 from cantstop import Rules, bots, simulate
+from cantstop._cli._output import percent
 
 TIMID = """
 class Timid:
@@ -70,6 +71,30 @@ def test_odds_of_some_columns():
 
 def test_a_small_chance_is_not_shown_as_none():
     assert re.search(r"\b10 +<0\.1%", run("odds 2").out)
+
+
+@pytest.mark.parametrize(
+    "where", ["6:1 7:13 8:1", "6:1, 7 : 13, 8:1", "-/- p0 6:1,7:13,8:1 decide"]
+)
+def test_odds_of_a_position(where):
+    answer = document(f"odds {where}")
+    assert (answer["bust_fraction"], answer["columns"]) == ([19, 108], [6, 7, 8])
+    assert answer["position"] == "-/- p0 6:1,7:13,8:1 decide"
+    assert "Markers on 6 7 8, none free and on the top of 7" in run("odds", where).out
+
+
+def test_a_risk_is_never_rounded_to_none_or_to_certainty():
+    assert "<0.1%  (1/7776)" in run("odds 12:3 8:1 --dice 5").out
+    assert "0.0%  (0)" in run("odds 6:1 8:1").out
+    assert "100.0%  (1)" in run("odds 2:3 --markers 1").out
+    assert "bust chance 0.1%" in run("play Ann", answers=["6666", "", "6626", "8+12"]).out
+
+
+@pytest.mark.parametrize("digits", [1, 2])
+def test_percentages_near_the_ends(digits):
+    for number in range(1, 2000):
+        assert re.search("[1-9]", percent(number / 10**6, digits))
+        assert "100" not in percent(1 - number / 10**6, digits)
 
 
 def test_the_whole_table_has_the_safest_first():

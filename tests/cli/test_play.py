@@ -5,19 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from command_line import SMALL, refusal, run
+from command_line import SMALL, position_after, refusal, run
 
 from cantstop import Game, Rules, State, events, variants
 
 RESCUED = "cantstop-game-1.json"
-
-
-def position_after(line, *answers):
-    """The notation of the game that these answers leave."""
-    assert run(f"play {line} --save game.json", answers=answers).status == 0
-    game = Game.load("game.json")
-    Path("game.json").unlink()
-    return game.state.notation()
 
 
 def test_the_default_is_you_against_the_expert():
@@ -189,6 +181,24 @@ def test_save_keeps_the_file_up_to_date():
     run("play Ann Bo", answers=["3426", 'SAVE "My Game.json"', "a", "save My Game.json", "s"])
     assert [path.name for path in Path().iterdir()] == ["My Game.json"]
     assert Game.load("My Game.json").action_count == 3
+
+
+def test_a_file_that_something_else_changed_is_left_alone():
+    run("play Ann Bo --save game.json", answers=["3426"])
+    theirs = Game.load("game.json")
+    theirs.advance((5, 10))
+
+    def answers():
+        theirs.save("game.json")
+        yield from ["7+8", "s"]
+
+    err = run("play --resume game.json", answers=answers()).err
+    assert err.splitlines() == [
+        "cantstop: something else changed game.json, so this game goes on in game-1.json",
+        "Saved. To go on: cantstop play --resume game-1.json",
+    ]
+    assert Game.load("game.json").history == theirs.history
+    assert Game.load("game-1.json").state.notation() == "7:1,8:1/- p1 - roll"
 
 
 def test_a_game_whose_folder_refuses_it_is_saved_elsewhere(monkeypatch, tmp_path):

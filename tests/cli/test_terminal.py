@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from command_line import COMMAND, SMALL, STYLE, Terminal, environment
 
-from cantstop import Game
+from cantstop import Game, State
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
@@ -94,6 +94,16 @@ def test_a_named_file_outlasts_a_crash():
         terminal.read()
         terminal.child.send_signal(signal.SIGKILL)
     assert Game.load("game.json").state.dice == (2, 3, 4, 6)
+
+
+@pytest.mark.slow
+def test_two_games_from_one_file_are_both_kept():
+    Game(State().roll((3, 4, 2, 6))).save("game.json")
+    with Terminal("play --resume game.json") as one, Terminal("play --resume game.json") as two:
+        one.read(), two.read()
+        one.type("7+8\nq\n"), two.type("6+9\nq\n")
+        names = [re.search(r"--resume (\S+)", each.finish()[0])[1] for each in (one, two)]
+    assert [list(Game.load(name).state.markers) for name in names] == [[7, 8], [6, 9]]
 
 
 @pytest.mark.slow

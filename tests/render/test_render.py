@@ -235,7 +235,15 @@ def test_second_chances_are_counted_down():
 
 def test_data_is_put_in_words():
     shown = {"spare_dice.1": (1, 2), "shield.0": True, "toll.1": 0, "toll.7": 2, "z": "<\x1b[2J>"}
-    hidden = {"extra_turn.held": 1, "_a": 1, "a._b": 1, "off": False, "none": None, "e": ()}
+    hidden = {
+        "extra_turn.held": 1,
+        "_a": 1,
+        "a._b": 1,
+        "off.0": False,
+        "a.b": True,
+        "none": None,
+        "e": (),
+    }
     assert legend(State().replace(data=shown | hidden)) == [
         "> A  Ann  0 of 3",
         "     shield",

@@ -9,6 +9,7 @@ import select
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
@@ -37,9 +38,11 @@ def environment(**extra):
 def run(line, *words, answers=(), **variables):
     """Run ``cantstop LINE WORDS`` here. Every line of its output must fit 80 columns."""
     out, err = io.StringIO(), io.StringIO()
+    lines = (f"{answer}\n" for answer in answers)  # each is made only when it is asked for
+    keyboard = SimpleNamespace(readline=lambda: next(lines, ""), isatty=lambda: False)
     with (
         mock.patch.dict(os.environ, environment(**variables), clear=True),
-        mock.patch("sys.stdin", io.StringIO("".join(f"{answer}\n" for answer in answers))),
+        mock.patch("sys.stdin", keyboard),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
     ):
@@ -113,3 +116,13 @@ class Terminal:
 
     def finish(self):
         return self.read(until="(?!)"), self.child.wait(60)
+
+
+def position_after(line, *answers):
+    """The notation of the game that these answers leave."""
+    assert run(f"play {line} --save game.json", answers=answers).status == 0
+    own = vars(sys.modules["mine"]).values() if "mine" in sys.modules else ()
+    kinds = [kind for kind in own if kind in cantstop.Variant.__subclasses__()]
+    game = cantstop.Game.load("game.json", kinds)
+    Path("game.json").unlink()
+    return game.state.notation()

@@ -3,9 +3,13 @@
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
 
 from .. import CantStopError
+from ._importing import is_reference, reporting
+from ._keeping import Signalled
 from ._output import Screen, explain, tell
 from ._parser import build_parser, parse
 
@@ -18,13 +22,14 @@ def run(argv: Sequence[str]) -> int:
             stream.reconfigure(errors="replace")  # a name need not fit the terminal's encoding
     try:
         try:
-            arguments = parse(argv)
-            arguments.run(arguments, Screen())
+            _dispatch(parse(argv))
         finally:
             if sys.stdout:
                 sys.stdout.flush()
     except SystemExit as leaving:
         return leaving.code if isinstance(leaving.code, int) else 1
+    except Signalled as signalled:
+        return 128 + signalled.number
     except BrokenPipeError:
         _drop_output()
         return 141
@@ -34,6 +39,16 @@ def run(argv: Sequence[str]) -> int:
             _drop_output()
         return 2
     return 0
+
+
+def _dispatch(arguments: Namespace) -> None:
+    screen = Screen(sys.stdout)
+    runs_users_code = any(named.is_own for named in arguments.variants) or any(
+        map(is_reference, arguments.operands or ())
+    )
+    guard = reporting("a bot or a variant failed") if runs_users_code else nullcontext()
+    with guard, redirect_stdout(sys.stderr):  # what that code prints must not spoil the results
+        arguments.run(arguments, screen)
 
 
 def _drop_output() -> None:

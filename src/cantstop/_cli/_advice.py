@@ -16,11 +16,12 @@ from ._output import (
     move_text,
     notation,
     percent,
+    plain,
     print_json,
     spaced,
     table,
 )
-from ._reading import load_game, read_rules
+from ._rules import load_game, read_position
 from ._seats import Seat, colored, recall
 
 
@@ -28,11 +29,11 @@ class _Option(NamedTuple):
     action: str
     move: Move | None
     value: float | None
+    choice: str | None = None
 
 
 def hint(arguments: Namespace, screen: Screen) -> None:
-    text = " ".join(arguments.operands).strip().strip("'")  # cmd.exe passes single quotes on
-    state = State.parse(text, read_rules(arguments, players=text.count("/") + 1))
+    state = read_position(arguments)
     if not arguments.json:
         screen.print(board(state, None, screen))
         if not state.is_over:
@@ -46,7 +47,8 @@ def hint(arguments: Namespace, screen: Screen) -> None:
             "measure": _measure(state),
             "unranked": why_unranked,
             "options": [option._asdict() | {"bust": _risk(state, option)} for option in options],
-        }
+        },
+        screen,
     )
 
 
@@ -68,7 +70,7 @@ def ranking(state: State) -> RenderableType:
 
 
 def review(arguments: Namespace, screen: Screen) -> None:
-    game = load_game(arguments.file)
+    game = load_game(arguments.file, arguments)
     seats, _ = recall(game)
     decisions = analysis.review(game)
     mistakes = sorted((d for d in decisions if d.cost > 0), key=lambda d: -d.cost)
@@ -97,14 +99,16 @@ def review(arguments: Namespace, screen: Screen) -> None:
                     }
                     for turn, decision in listed
                 ],
-            }
+            },
+            screen,
         )
         return
 
     totals = table("Player", ">Decisions", ">Best", ">Total cost", "")
     for player, own in enumerate(costs):
         figures = str(len(own)), str(own.count(0)), _cost(sum(own), game.state)
-        totals.add_row(colored(seats, player), *figures, "won" * (player in game.state.winners))
+        end = "won" * (player in game.state.winners) or "resigned" * (player in game.state.resigned)
+        totals.add_row(colored(seats, player), *figures, end)
     screen.print(Group(totals, ""))
     _show_mistakes(listed, seats, screen)
 
@@ -145,6 +149,7 @@ def _options(state: State) -> tuple[list[_Option], str | None]:
         options = [_Option("advance", move, None) for move in state.legal_moves()]
         options += [_Option("roll", None, None)] * state.can_roll
         options += [_Option("stop", None, None)] * state.can_stop
+        options += [_Option("choose", None, None, name) for name in state.choices()]
         return options, explain(error)
 
 
@@ -155,10 +160,14 @@ def _copy(option: analysis.Option) -> _Option:
 def _risk(state: State, option: _Option) -> float | None:
     """The chance that the player's next roll busts, if the option leads to one."""
     after = state if option.move is None else state.advance(option.move)
-    return after.bust_probability() if after.can_roll and option.action != "stop" else None
+    after = after if option.choice is None else state.choose(option.choice)
+    rolls_next = after.can_roll and after.player == state.player and option.action != "stop"
+    return after.bust_probability() if rolls_next else None
 
 
 def _name(option: _Option) -> str:
+    if option.choice is not None:
+        return plain(option.choice)
     return option.action if option.move is None else move_text(option.move)
 
 

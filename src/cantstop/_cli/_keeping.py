@@ -1,46 +1,79 @@
 """Keeps a game in a file, and never writes over another."""
 
+import hashlib
 import os
-import shlex
 import signal
+import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from types import FrameType
 
-from .. import CantStopError, Game, analysis
+from .. import CantStopError, Game
 from ._output import explain, tell
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class Keeper:
-    """A game, and the file that it belongs in, if it has one yet."""
+class Signalled(BaseException):
+    """The process was asked to end."""
 
-    def __init__(self, game: Game, path: Path | None) -> None:
-        self.game = game
-        self.path = path
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+class Keeper:
+    """A game, and the file that it belongs in, if it has one yet.
+
+    `seen` is that file's `fingerprint`, taken before the game was read from it.
+    """
+
+    def __init__(self, game: Game, path: Path | None, seen: bytes | None) -> None:
+        self.game, self.path = game, path
+        self._seen = seen
         self._saved = game.to_json() if path else None
 
     def save_as(self, path: Path) -> None:
-        if path.exists() and not (self.path and self.path.exists() and path.samefile(self.path)):
-            raise CantStopError(f"{path} exists already: choose another name")
-        self.game.save(path)
-        self.path, self._saved = path, self.game.to_json()
+        if self.path and self.path.exists() and path.exists() and path.samefile(self.path):
+            return self.save()
+        with _locked(path.parent):
+            if path.exists():
+                raise CantStopError(f"{path} exists already: choose another name")
+            self._write(path)
 
     def save(self) -> None:
-        """Save to the game's file, or to a new one in the current folder."""
-        self.save_as(self.path or _unused_name(Path()))
+        """Save to the game's file; to a new one if it has none, or if that has been changed."""
+        if (path := self.path) is None:
+            return self._save_in(Path())
+        with _locked(path.resolve().parent):
+            if fingerprint(path) in (self._seen, None):
+                return self._write(path)
+            self._write(_unused_name(path.parent, path.stem, path.suffix))
+        tell(f"cantstop: something else changed {path}, so this game goes on in {self.path}")
 
     def keep_up(self) -> None:
         if self.path and self._saved != self.game.to_json():
             self.save()
 
+    def _save_in(self, folder: Path) -> None:
+        with _locked(folder):
+            self._write(_unused_name(folder))
+
+    def _write(self, path: Path) -> None:
+        text = self.game.to_json()
+        try:
+            self.game.save(path)
+        finally:  # Ctrl-C may come between the write and this note of it
+            if (written := hashlib.sha256(text.encode()).digest()) == fingerprint(path):
+                self.path, self._seen = path, written
+        self.path, self._saved = path, text
+
     @contextmanager
-    def guard(self) -> Iterator[None]:
+    def guard(self, farewell: Callable[[Path], str]) -> Iterator[None]:
         """However the block ends, leave the game in a file, and say which."""
         try:
             with _handling(_ENDINGS, _leave):
@@ -48,6 +81,8 @@ class Keeper:
         finally:
             with _handling([signal.SIGINT, *_ENDINGS], signal.SIG_IGN):
                 self._put_away()
+                if self.path:
+                    tell(farewell(self.path))
 
     def _put_away(self) -> None:
         if not self.path and (self.game.state.is_over or not self.game.action_count):
@@ -58,35 +93,45 @@ class Keeper:
         except (OSError, CantStopError) as error:
             tell(f"cantstop: cannot save: {explain(error)}")
             self._save_elsewhere()
-        tell(self._farewell())
 
     def _save_elsewhere(self) -> None:
         with suppress(OSError):
-            return self.save_as(_unused_name(Path()))
-        self.save_as(_unused_name(Path(tempfile.mkdtemp(prefix="cantstop-"))))
-
-    def _farewell(self) -> str:
-        name = str(self.path)
-        name = f".{os.sep}{name}" if name.startswith("-") else name
-        quoted = shlex.quote(name)
-        if os.name == "nt" and quoted != name:
-            quoted = f'"{name}"'
-        if not self.game.state.is_over:
-            return f"Saved. To go on: cantstop play --resume {quoted}"
-        try:
-            analysis.hint(self.game.state)
-        except CantStopError:  # rules that cannot be reviewed
-            return f"Saved in {name}"
-        return f"Saved. To review it: cantstop review {quoted}"
+            return self._save_in(Path())
+        self._save_in(Path(tempfile.mkdtemp(prefix="cantstop-")))
 
 
-def _unused_name(folder: Path) -> Path:
-    names = (folder / f"cantstop-game-{number}.json" for number in count(1))
+def fingerprint(path: Path) -> bytes | None:
+    """What tells whether a file has changed. A pipe has none, as it can be read only once."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
+    names = (folder / f"{stem}-{number}{suffix}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep other games from saving between a look at a file and the write, where locks work."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            with suppress(OSError, ImportError):
+                import fcntl
+
+                stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                for _ in range(200):  # another program may hold the lock for good
+                    with suppress(BlockingIOError):
+                        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.01)
+        yield
+
+
 def _leave(number: int, frame: FrameType | None) -> None:
-    raise SystemExit(128 + number)
+    raise Signalled(number)
 
 
 @contextmanager

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from fractions import Fraction
+from typing import TextIO
 
 from rich import box
 from rich.console import Console, RenderableType
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -21,9 +23,9 @@ PLAYER_COLORS = ("red", "blue", "green", "yellow", "magenta", "cyan")  # as rend
 class Screen(Console):
     """A console that reads no string as markup."""
 
-    def __init__(self, *, stderr: bool = False) -> None:
+    def __init__(self, stream: TextIO) -> None:
         super().__init__(
-            stderr=stderr,
+            file=stream,
             markup=False,
             emoji=False,
             highlight=False,
@@ -57,18 +59,30 @@ def tell(line: str) -> None:
             print(plain(line), file=sys.stderr, flush=True)
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def print_json(document: object, screen: Screen) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False), file=screen.file)
+
+
+@contextmanager
+def progress_bar(doing: str = "", unit: str = "") -> Iterator[Callable[[int, int], None]]:
+    """A `progress` callback that draws on standard error, if that is a terminal."""
+    errors = Screen(sys.stderr)
+    amount = "{task.completed:,} of {task.total:,} " + unit if unit else "{task.percentage:.0f}%"
+    columns = TextColumn(doing), BarColumn(bar_width=30), TextColumn(amount), TimeRemainingColumn()
+    progress = Progress(*columns, console=errors, transient=True)
+    task = progress.add_task("", visible=False)
+    with progress if errors.is_terminal else nullcontext():
+        yield lambda done, total: progress.update(task, completed=done, total=total, visible=True)
 
 
 def percent(chance: float | Fraction, digits: int = 1) -> str:
     """A percentage that does not round what is possible to impossible, or to certain."""
-    step = 10.0**-digits
-    if 0 < chance * 100 < step / 2:
+    step, shown = 10.0**-digits, f"{float(chance):.{digits}%}"
+    if chance > 0 and float(shown[:-1]) == 0:
         return f"<{step:.{digits}f}%"
-    if 100 - step / 2 <= chance * 100 < 100:
+    if chance < 1 and float(shown[:-1]) == 100:
         return f">{100 - step:.{digits}f}%"
-    return f"{float(chance):.{digits}%}"
+    return shown
 
 
 def counted(number: int, noun: str) -> str:
@@ -80,7 +94,11 @@ def spaced(numbers: Sequence[int]) -> str:
 
 
 def move_text(move: Move) -> str:
-    return "+".join(map(str, move))
+    return "+".join(map(str, move)) or "pass"
+
+
+def dice_text(dice: Sequence[int]) -> str:
+    return "".join(f"[{die}]" for die in dice)
 
 
 def notation(state: State, screen: Screen, indent: int = 0) -> Text:

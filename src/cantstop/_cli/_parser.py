@@ -6,14 +6,15 @@ from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TypeVar
 
-from .. import CantStopError, __version__
+from .. import CantStopError, __version__, vector_path
 from ._advice import hint, review
+from ._bots import BOT_NAMES
 from ._odds import calculate
 from ._output import Screen, quote
 from ._play import play
-from ._reading import VARIANTS, read_numbers, read_path, read_variant, squeeze, tidy
-from ._seats import BOTS
+from ._reading import read_numbers, read_path, squeeze, tidy
 from ._simulate import compare
+from ._variants import VARIANTS, read_variant
 
 T = TypeVar("T")
 
@@ -38,8 +39,11 @@ def build_parser() -> ArgumentParser:
         epilog="Try: cantstop play",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"cantstop {__version__}")
-    parser.set_defaults(run=lambda arguments, screen: parser.print_help(), operands=None)
+    version = f"cantstop {__version__} (vector path: {vector_path()})"
+    parser.add_argument("--version", action="version", version=version)
+    parser.set_defaults(
+        run=lambda arguments, screen: parser.print_help(screen.file), operands=None, variants=[]
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(
@@ -58,13 +62,12 @@ def build_parser() -> ArgumentParser:
             made.add_argument("--json", action="store_true", help="write JSON, for programs")
         return made
 
-    bots = ", ".join(BOTS)
     seed: dict[str, Any] = {"type": _whole(0, 2**64 - 1), "metavar": "N"}
     file: dict[str, Any] = {"type": _checked(read_path), "metavar": "FILE"}
 
     sub = command("play", play, "play a game, with people or bots", "Ann Bo expert")
     add = sub.add_argument
-    seats = f"a person's name, or a bot: {bots} (default: you against the expert)"
+    seats = f"a person's name, or a bot: {BOT_NAMES} (default: you against the expert)"
     add("operands", nargs="*", metavar="SEAT", help=seats)
     add("--seed", **seed, help="the same seed gives the same dice")
     add("--real-dice", action="store_true", help="type in every roll, for the bots too")
@@ -76,14 +79,15 @@ def build_parser() -> ArgumentParser:
 
     sub = command("odds", calculate, "work out the chance of a bust", "6 7 8")
     add = sub.add_argument
-    add("operands", nargs="*", metavar="COLUMN", help="where the markers are (default: every set)")
+    where = "where the markers are, as 6 7 8 or 6:1 7:13; or a position (default: every set)"
+    add("operands", nargs="*", metavar="COLUMN", help=where)
     rolls = "how many rolls to look ahead (default: 10 for given columns, 3 in the whole table)"
     add("--rolls", type=_whole(1, 100), metavar="N", help=rolls)
-    _add_rules(sub, board_only=True)
+    _add_rules(sub)
 
     sub = command("simulate", compare, "measure bots against each other", "rule28 random --seed 1")
     add = sub.add_argument
-    add("operands", nargs="+", metavar="BOT", help=f"{bots}, or your own as module:Name")
+    add("operands", nargs="+", metavar="BOT", help=BOT_NAMES)
     games = "how many to play (default: 10,000)"
     add("--games", type=_whole(1, 10**12), default=10_000, metavar="N", help=games)
     add("--seed", **seed, help="the same seed gives the same results")
@@ -102,6 +106,7 @@ def build_parser() -> ArgumentParser:
     add("file", **file, help="a saved game, which holds its own rules")
     top = "how many decisions to list (default: 5)"
     add("--top", type=_whole(1, 10**6), default=5, metavar="N", help=top)
+    _add_variants(sub.add_argument, "a variant of your own that the game uses, as module:Name")
     return parser
 
 
@@ -118,7 +123,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _add_rules(parser: ArgumentParser, *, board_only: bool = False) -> None:
+def _add_rules(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("rules")
     board = group.add_mutually_exclusive_group()
     sides = "dice of N sides, on columns of heights 3, 5, 7 and so on (default: 6)"
@@ -126,20 +131,28 @@ def _add_rules(parser: ArgumentParser, *, board_only: bool = False) -> None:
     heights = _checked(lambda text: read_numbers(text, "heights", "3,5,7,5,3"))
     board.add_argument("--heights", type=heights, metavar="H,H,...", help="of columns 2 and up")
     add = group.add_argument
+    add("--dice", type=_whole(2, 6), metavar="N", help="how many are rolled (default: 4)")
     add("--markers", type=_whole(1, 8), metavar="N", help="default: 3")
-    if board_only:
-        return
     add("--columns-to-win", type=_whole(1, 23), metavar="N", help="default: 3")
     shared = "on another's token: stack (the default), jump over it, or no_stop there"
     add("--occupied", type=_occupied, choices=_OCCUPIED, metavar="RULE", help=shared)
+    _add_variants(
+        add,
+        f"a house rule; repeat the flag for more: {', '.join(VARIANTS)}, or your own as "
+        "module:Name. Settings follow colons, as in head-start:steps=2:columns=6,7,8",
+    )
+
+
+def _add_variants(add: Callable[..., object], summary: str) -> None:
+    read = _checked(read_variant)
     add(
         "--variant",
         dest="variants",
         action="append",
-        type=_checked(read_variant),
+        default=[],
+        type=read,
         metavar="NAME",
-        help=f"a house rule; repeat the flag for more: {', '.join(VARIANTS)}. "
-        "Settings follow colons, as in head-start:steps=2:columns=6,7,8",
+        help=summary,
     )
 
 

@@ -1,20 +1,14 @@
 """Who sits at the table, and how a saved game remembers them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.text import Text
 
-from .. import CantStopError, Game, bots
-from ._output import PLAYER_COLORS, plain, quote
-from ._reading import tidy
-
-BOTS: dict[str, Callable[[], bots.Bot]] = {
-    "random": bots.Random,
-    "rule28": bots.RuleOf28,
-    "glenn": bots.GlennAloi,
-    "expert": bots.Expert,
-}
+from .. import CantStopError, Game
+from ._bots import BOT_NAMES, bot_named, is_shipped, level_meant_by
+from ._importing import is_reference
+from ._output import PLAYER_COLORS, plain, quote, tell
 
 _NOTE = "cantstop.play"
 _LONGEST_NAME = 24
@@ -24,16 +18,27 @@ class Seat(NamedTuple):
     name: str
     bot: str | None = None
 
+    @property
+    def is_own_bot(self) -> bool:
+        return self.bot is not None and not is_shipped(self.bot)
+
 
 def read_seats(words: Sequence[str]) -> list[Seat]:
-    names = [" ".join(plain(word).split()) for word in words]
-    for name in names:
-        if not 1 <= len(name) <= _LONGEST_NAME:
-            raise CantStopError(f"a name has 1 to {_LONGEST_NAME} characters, unlike {quote(name)}")
-    return [
-        Seat(label, tidy(name) if tidy(name) in BOTS else None)
-        for name, label in zip(names, numbered(names), strict=True)
-    ]
+    seats = [_read_seat(" ".join(plain(word).split())) for word in words]
+    names = numbered([seat.name for seat in seats])
+    return [Seat(name, seat.bot) for name, seat in zip(names, seats, strict=True)]
+
+
+def _read_seat(word: str) -> Seat:
+    if bot := bot_named(word):
+        if is_shipped(bot):
+            return Seat(bot if ":" in bot else word, bot)
+        return Seat(bot.partition(":")[2].strip()[:_LONGEST_NAME], bot)
+    if not 1 <= len(word) <= _LONGEST_NAME:
+        raise CantStopError(f"a name has 1 to {_LONGEST_NAME} characters, unlike {quote(word)}")
+    if meant := level_meant_by(word):
+        tell(f"cantstop: {quote(word)} is seated as a person. The bot of that level is {meant}")
+    return Seat(word)
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -53,10 +58,11 @@ def remember(game: Game, seats: Sequence[Seat], real_dice: bool) -> None:
 
 
 def recall(game: Game) -> tuple[list[Seat], bool]:
-    """The seats, and whether the dice are real. Another program's game has nameless people."""
+    """The seats, and whether the dice are real. Another program's game has only people."""
     players = game.state.rules.players
     if _NOTE not in game.notes:
-        return [Seat(f"player {player}") for player in range(players)], False
+        names = numbered([_name(_noted_name(game, seat), seat) for seat in range(players)])
+        return [Seat(name) for name in names], False
     match game.notes[_NOTE]:
         case {"seats": list(seats), "real_dice": bool(real_dice)} if len(seats) == players:
             return [_recall_seat(*seat) for seat in enumerate(seats)], real_dice
@@ -65,9 +71,26 @@ def recall(game: Game) -> tuple[list[Seat], bool]:
 
 def _recall_seat(player: int, saved: object) -> Seat:
     match saved:
-        case {"name": str(name), "bot": str() | None as bot} if bot is None or bot in BOTS:
-            return Seat(plain(name).strip()[: _LONGEST_NAME + 2] or f"player {player}", bot)
+        case {"name": str(name), "bot": None}:
+            return Seat(_name(name, player))
+        case {"name": str(name), "bot": str(bot)} if is_shipped(bot) or is_reference(bot):
+            return Seat(_name(name, player), bot)
     raise CantStopError(
         f"seat {player} of the saved game must have a name, and a bot that is null or one of "
-        f"{', '.join(BOTS)}"
+        f"{BOT_NAMES}"
     )
+
+
+def _noted_name(game: Game, player: int) -> object:
+    """From ``notes["names"]``: a list, or a dict by seat. Notes are free, so it may be neither."""
+    match game.notes.get("names"):
+        case list(names) if len(names) == game.state.rules.players:
+            return names[player]
+        case dict(names):
+            return names.get(str(player))
+    return None
+
+
+def _name(saved: object, player: int) -> str:
+    name = plain(saved[:1000]).strip()[: _LONGEST_NAME + 2] if isinstance(saved, str) else ""
+    return name or f"player {player}"

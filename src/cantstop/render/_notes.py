@@ -27,9 +27,9 @@ def notes_on(state: State) -> dict[int | None, list[str]]:
         by_seat = key in numbered and numbered[key][0] not in not_seats
         stem, owner = numbered[key] if by_seat else (key, None)
         label = re.sub(r"[._]+", " ", stem)
-        if value is True:
+        if value is True and by_seat:  # a flag of the whole table is bookkeeping, as a rule
             notes[owner].append(label)
-        elif value is not False and value not in (None, "", ()):
+        elif not isinstance(value, bool) and value not in (None, "", ()):
             notes[owner].append(f"{label}: {_worded(value)}")
     return notes
 
