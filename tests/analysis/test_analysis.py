@@ -136,7 +136,7 @@ def test_chances_come_true():
         ({"markers": 2}, "markers=2"),
         ({"columns_to_win": 2}, "columns_to_win=2"),
         ({"columns_to_win": 6}, "columns_to_win=6"),
-        ({"occupied": "jump"}, "occupied='jump'"),
+        ({"dice": 5}, "dice=5"),
         ({"heights": [3] * 11}, "heights="),
         ({"variants": [variants.ExtraTurn()]}, "ExtraTurn"),
     ],

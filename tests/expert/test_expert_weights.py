@@ -2,10 +2,7 @@ import pickle
 import pkgutil
 import random
 import struct
-import subprocess
-import sys
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,17 +10,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import position
 
-from cantstop import CantStopError, FormatError, Rules, State, analysis, bots, simulate, solver
-from cantstop._expert.model import Model, ModelSet, packed_size
+from cantstop import CantStopError, FormatError, Rules, analysis, bots, simulate
+from cantstop._expert.architecture import Architecture, default_goal
+from cantstop._expert.networks import Networks
 from cantstop._expert.weights import read_weights, write_weights
 
 SHIPPED = pkgutil.get_data("cantstop._expert", "standard.weights")
 TINY = Rules(heights=(2, 3, 2), columns_to_win=2)
-TRAIN = Path(__file__).parents[2] / "training" / "train.py"
 
 
-def noise(rules):
-    return Model(rules, random.Random(1).randbytes(packed_size(rules)))
+def noise(rules, fill=None):
+    networks = Networks(rules, Architecture(default_goal(rules)))
+    size = networks.packed_size
+    return networks.load(fill * (size // 2) if fill else random.Random(1).randbytes(size))
 
 
 def sealed(body):
@@ -35,7 +34,7 @@ BODY = FILE[:-4]
 
 
 def test_the_shipped_file_is_small_and_complete():
-    models = read_weights(SHIPPED).models
+    models = read_weights(SHIPPED)
     expected = {Rules(players, columns_to_win=c) for players in (1, 2, 3, 4) for c in (3, 4, 5)}
     assert {model.rules for model in models} == expected
     assert write_weights(models) == SHIPPED
@@ -76,7 +75,7 @@ def test_the_documented_format_gives_the_same_value():
         (pickle.dumps(list(range(20))), "not a weights file"),
         (FILE[:-1], "checksum"),
         (FILE[:500] + bytes([FILE[500] ^ 1]) + FILE[501:], "checksum"),
-        (sealed(BODY[:8] + b"\2\0" + BODY[10:]), "version 2"),
+        (sealed(BODY[:8] + b"\3\0" + BODY[10:]), "version 3"),
         (sealed(BODY[:10] + b"\0\0"), "1 to 64 models"),
         (sealed(BODY[:10] + b"\xff\xff" + BODY[12:]), "1 to 64 models"),
         (sealed(BODY[:-2]), "more bytes"),
@@ -96,7 +95,7 @@ def test_a_bad_file_is_refused(data, message):
 def test_a_changed_header_is_refused_or_read_as_written(index, value):
     data = sealed(BODY[:index] + bytes([value]) + BODY[index + 1 :])
     try:
-        models = read_weights(data).models
+        models = read_weights(data)
     except FormatError:
         assert data != FILE
     else:
@@ -110,8 +109,7 @@ def test_a_changed_header_is_refused_or_read_as_written(index, value):
     ids=["tiny", "solitaire", "widest"],
 )
 def test_any_weights_give_legal_play(rules, fill):
-    model = Model(rules, fill * (packed_size(rules) // 2)) if fill else noise(rules)
-    bot = bots.Expert(weights=write_weights([model]))
+    bot = bots.Expert(weights=write_weights([noise(rules, fill)]))
     results = simulate([bot] * rules.players, games=2, rules=rules, seed=1, max_turns=6)
     assert results.replay(0).action_count > 2  # a replay checks every action
 
@@ -130,26 +128,4 @@ def test_wrong_arguments_do_no_harm():
         bot.__init__(weights="my.weights")
     assert bot.level == "casual"
     with pytest.raises(CantStopError, match="bytes of weights"):
-        Model(TINY, b"")
-    with pytest.raises(CantStopError, match="at most 8 sides"):
-        Model(Rules(heights=[1] * 17), b"")
-    with pytest.raises(TypeError):
-        ModelSet((None,))
-
-
-@pytest.mark.slow
-def test_training_is_repeatable_and_comes_close_to_the_solver(tmp_path):
-    pytest.importorskip("Cython")
-
-    def train(threads):
-        output = tmp_path / f"{threads}.weights"
-        options = "--seed 1 --effort 0.004 --players 1 2 --columns-to-win 3 --heights 3 5 7 5 3"
-        command = [sys.executable, TRAIN, *options.split(), "--threads", threads]
-        subprocess.run([*command, "--output", output], check=True)
-        return output.read_bytes()
-
-    weights = train("1")
-    assert train("2") == weights
-    rules = Rules(1, heights=(3, 5, 7, 5, 3))
-    turns = simulate([bots.Expert(weights=weights)], games=20_000, rules=rules, seed=1).mean_turns
-    assert turns == pytest.approx(solver.solve(rules).value(State(rules)), rel=0.015)
+        noise(TINY).load(b"")

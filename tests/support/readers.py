@@ -22,7 +22,8 @@ from cantstop import (
     bots,
     variants,
 )
-from cantstop._expert.model import Model, packed_size
+from cantstop._expert.architecture import Architecture, Feature
+from cantstop._expert.networks import Networks
 from cantstop._expert.weights import read_weights, write_weights
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -142,8 +143,12 @@ def samples():
     move = list(Game(seed=1).roll()[0].moves[0])
     actions = [{"type": "roll"}, [{"type": "advance", "move": move}, 0], {"type": "stop"}]
     tiny = Rules(1, heights=(1, 1, 1), columns_to_win=1)
+    counter = Feature("second_chance.0", (), (1,), ("B", None))
     return {
-        weights: [write_weights([Model(tiny, bytes(packed_size(tiny)))])[:-4]],
+        weights: [
+            write_weights([Networks(tiny, Architecture("turns"))])[:-4],
+            write_weights([Networks(HOUSE, Architecture("win", True, features=(counter,)))])[:-4],
+        ],
         notation: [state.notation().encode() for state in states],
         dicts: [
             json.dumps(value.to_dict()).encode()

@@ -1,56 +1,76 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The Expert as a bot: its levels, and what it does under rules that it was not trained for."""
+"""The Expert as a bot: its levels, and which networks it plays by."""
 
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
-from cantstop._core._arguments cimport bounded
-from cantstop._game._bot cimport CompiledBot, BotState
-from cantstop._expert.formula cimport Formula, begin_guessing, fit_formula, guess
-from cantstop._expert.judge cimport (
-    Evaluator,
+from .._core._arguments cimport bounded
+from .._core._memory cimport allocate, release
+from .._core._public cimport publish
+from .._core._rules cimport Rules
+from .._core._state cimport State, checked_state, choices_of
+from .._engine._dice cimport MAX_CANDIDATES, Move
+from .._engine._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn, lowest
+from .._engine._position cimport Position
+from .._engine._random cimport word
+from .._game._bot cimport BotState, CompiledBot
+from .._game._referee cimport Referee
+from .judge cimport (
+    DEEPEST,
     Judge,
     Prospect,
-    appraise,
-    begin_judging,
-    best_of,
-    can_win,
-    merit,
+    Rated,
+    Scope,
+    aim_of,
+    begin,
+    best_move,
+    init_judge,
+    pick_choice,
+    play_move,
     prefers_stop,
-    take_risk,
+    rate_moves,
+    use_evaluator,
+    value_lost_turn,
+    weigh_stop,
 )
-from cantstop._expert.model cimport ModelSet
-from cantstop._expert.search cimport list_turns, weigh_moves, weigh_stop
-from cantstop._engine._kernel cimport CANDIDATES, DECIDE, Board, Roll, Rulebook, Turn
-from cantstop._core._public cimport publish
-from cantstop._engine._random cimport word
-from cantstop._core._rolls cimport unpacked
-from cantstop._core._rules cimport Rules
-from cantstop._engine._dice cimport Move
-from cantstop._engine._position cimport Position
-from cantstop._game._referee cimport Referee
-from cantstop._core._state cimport State, advanced, moves_for, rolled, stop_allowed, stopped
+from .networks cimport Evaluator, Networks, key_of_game
+from .worth cimport Worth, is_contested, merit
 
-from cantstop._core._errors import CantStopError, show
-from cantstop._expert.weights import read_weights, shipped_weights
+from .._core._errors import CantStopError, show
+from .library import SHIPPED, STANDARD_DICE, Library
+from .model import checked_model, networks_for
+from .weights import read_weights
 
 # By level: the most by which it misjudges an option, in units of what that gains over a bust.
 cdef dict BLURS = {"beginner": 4.0, "casual": 1.5, "skilled": 0.8, "strong": 0.4, "expert": 0}
 
 
-cdef struct View:  # of one turn: by the networks if `judge.evaluator` is set, else by the formula
+@cython.final
+@cython.internal
+cdef class Settings:  # immutable, so that threads need no lock to read them
+    cdef str name
+    cdef float blur
+    cdef bytes weights
+    cdef object model, library
+
+
+cdef struct Player:  # the scratch space of one thread
     Judge judge
-    Formula formula
+    void* settings  # those that the judge was set up for
+    const Evaluator* evaluator  # NULL if there are no networks for this board
+    float blur
 
 
 cdef class Expert(CompiledBot):
-    """Expert(level='expert', *, weights=None)\n--\n
+    """Expert(level='expert', *, weights=None, model=None)\n--\n
     The strongest bot: a learned evaluation with exact odds and search. See :doc:`/expert`.
 
     ``level`` is one of ``Expert.LEVELS``, or its number from 1 (``"beginner"``) to 5
-    (``"expert"``). ``weights`` is the content of a :doc:`weights file </formats/weights>`, to
-    play by in place of the shipped one. At every level, a position always gets the same answer.
+    (``"expert"``). With a ``model`` from :func:`~cantstop.train` it plays that model's rules, and
+    refuses others. ``weights`` is the content of a :doc:`weights file </formats/weights>`, to
+    play by in place of the shipped ones. At every level, a position always gets the same answer.
 
     >>> bots.Expert().should_stop(State().replace(markers={2: 2, 3: 2, 12: 1}))
     True
@@ -60,235 +80,243 @@ cdef class Expert(CompiledBot):
 
     LEVELS = tuple(BLURS)
 
-    cdef str name
-    cdef float blur
-    cdef bytes weights
-    cdef ModelSet model_set
-    cdef list model_sets  # every one it has had: a second __init__ must not free one that is in use
+    cdef Settings settings
+    cdef list history  # every one it has had: a second __init__ must not free one that is in use
 
     def __cinit__(self):
-        self.name, self.model_set, self.model_sets = "expert", <ModelSet?>shipped_weights(), []
-        self.model_sets.append(self.model_set)
+        self.settings = settings_of("expert", None, None)
+        self.history = [self.settings]
 
-    def __init__(self, level="expert", *, weights=None):
-        cdef str name = name_of(level)
-        if weights is not None and not isinstance(weights, bytes):
-            raise TypeError(f"weights must be the bytes of a weights file, not {show(weights)}")
-        cdef bytes data = None if weights is None else bytes(memoryview(weights))
-        model_set = <ModelSet?>(shipped_weights() if data is None else read_weights(data))
+    def __init__(self, level="expert", *, weights=None, model=None):
+        cdef Settings settings = settings_of(level, weights, model)
         with cython.critical_section(self):
-            self.model_sets.append(model_set)
-            self.name, self.blur, self.weights, self.model_set = name, BLURS[name], data, model_set
+            self.history.append(settings)
+            self.settings, self.prepared_rules = settings, None
 
     @property
     def level(self):
         """The name of the bot's level."""
-        with cython.critical_section(self):
-            return self.name
+        return current(self).name
+
+    def knows(self, rules):
+        """Whether it was trained for these rules. It can play others too, but less well.
+
+        >>> bots.Expert().knows(Rules(players=3)), bots.Expert().knows(Rules(markers=2))
+        (True, False)
+        """
+        if not isinstance(rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {show(rules)}")
+        return current(self).library.trained_for(rules) is not None
+
+    def make_choice(self, state):
+        """The choice to take in ``state``, or None to play on."""
+        cdef State checked = checked_state(state)
+        cdef Position at
+        cdef Player* player
+        if not choices_of(checked):
+            return None
+        cdef Referee referee = Referee(checked.shared.rules)
+        referee.borrow(&at, checked)
+        player = <Player*>allocate(1, sizeof(Player))
+        try:
+            return pick_choice(face(self, player, referee, &at), &at, player.blur == 0)
+        finally:
+            release(player)
 
     def __repr__(self):
-        name, weights = settings_of(self)
-        own = "" if weights is None else f", weights=<{len(weights)} bytes>"
-        return f"{type(self).__name__}({name!r}{own})"
+        cdef Settings settings = current(self)
+        own = "" if settings.weights is None else f", weights=<{len(settings.weights)} bytes>"
+        own += "" if settings.model is None else f", model={settings.model!r}"
+        return f"{type(self).__name__}({settings.name!r}{own})"
 
     def __reduce__(self):
-        return type(self)._resume, settings_of(self), self.__getstate__()
+        cdef Settings settings = current(self)
+        model = () if settings.model is None else (settings.model,)
+        return type(self)._resume, (settings.name, settings.weights, *model), self.__getstate__()
 
     @classmethod
-    def _resume(cls, level, weights):
+    def _resume(cls, level, weights, model=None):
         bot = Expert.__new__(cls)
-        Expert.__init__(bot, level, weights=weights)
+        Expert.__init__(bot, level, weights=weights, model=model)
         return bot
+
+    cdef int check_rules(self, Rules rules) except -1:
+        cdef Networks networks = networks_of(current(self), &rules.book, rules)[0]
+        if networks is not None:
+            networks.unpack()  # here, where an error can be raised
+        return 0
+
+    cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
+        return sizeof(Player)
 
     cdef unsigned choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
     ) noexcept nogil:
-        cdef View view
-        cdef Turn turns[CANDIDATES]
-        cdef Prospect prospects[CANDIDATES]
+        cdef Move moves[CANDIDATES]
         cdef unsigned candidates[CANDIDATES]
-        cdef float appeal, highest = -INFINITY
-        cdef int each, best = 0, count = list_turns(book, board, turn, offered, turns, candidates)
-        if count == 1:
-            return candidates[0]
-        look_at(self, book, board, turn.player, &view)
-        if searches(self, &view):
-            weigh_moves(&view.judge, turns, count, prospects)
-        else:
-            for each in range(count):
-                glance(&view, &turns[each], &prospects[each])
-        for each in range(count):
-            if prospects[each].final and prospects[each].may_stop:
-                return candidates[each]
-            appeal = appeal_of(self, &view, &turns[each], &prospects[each])
-            if appeal > highest:
-                best, highest = each, appeal
-        return candidates[best]
+        cdef Position at
+        cdef int count = 0
+        memset(moves, 0, sizeof(moves))
+        while offered:
+            candidates[count], offered = lowest(offered), offered & offered - 1
+            moves[count].steps[0] = roll.steps[candidates[count]][0]
+            moves[count].steps[1] = roll.steps[candidates[count]][1]
+            count += 1
+        at.turn, at.board, at.book, at.origin = turn[0], board[0], book, NULL
+        return candidates[pick_in_kernel(self, &at, moves, count, bot_state)]
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
-        cdef View view
-        cdef Prospect prospect
-        look_at(self, book, board, turn.player, &view)
-        if searches(self, &view):
-            weigh_stop(&view.judge, turn, &prospect)
-        else:
-            glance(&view, turn, &prospect)
-        return feels_like_stopping(self, &view, turn, &prospect)
-
-    cdef int check_rules(self, Rules rules) except -1:
-        if not rules.book.rolls:
-            raise CantStopError(f"the Expert cannot play with {rules.dice} dice")
-        return 0
+        cdef Position at
+        at.turn, at.board, at.book, at.origin = turn[0], board[0], book, NULL
+        return self.wants_stop(None, &at, bot_state)
 
     cdef int pick_move(
         self, Referee referee, const Position* at, const Move* moves, int count,
         BotState* bot_state
     ) except -1 nogil:
-        cdef float appeal, highest = -INFINITY
-        cdef int each, best = 0
-        with gil:
-            state = referee.state_at(at)
-            for each in range(count if count > 1 else 0):
-                after = advanced(state, unpacked(moves[each]))
-                appeal = appeal_under_hooks(self, after, at.turn.player)
-                if appeal > highest:
-                    best, highest = each, appeal
-        return best
+        cdef Player* player = <Player*>bot_state.scratch
+        cdef Rated rated
+        if count == 1:
+            return 0
+        cdef Judge* judge = face(self, player, referee, at)
+        if count > MAX_CANDIDATES:
+            return best_move(judge, at, moves, count, Scope(0, 0, False, False), &rated)
+        if player.blur == 0:
+            return rate_moves(judge, at, moves, count, DEEPEST)
+        rate_moves(judge, at, moves, count, 0)
+        return misjudged_move(player, at, moves, count)
 
     cdef int wants_stop(
         self, Referee referee, const Position* at, BotState* bot_state
     ) except -1 nogil:
-        with gil:
-            return self.stops_under_hooks(referee.state_at(at))
-
-    cdef bint stops_under_hooks(self, State state) except -1:
-        cdef const Rulebook* book = &state.shared.rules.book
-        cdef const Turn* turn = &state.turn
-        cdef View view, after_bust
+        cdef Player* player = <Player*>bot_state.scratch
+        cdef Judge* judge = face(self, player, referee, at)
         cdef Prospect prospect
-        cdef State after = stopped(state)
-        if after.winners:
-            return turn.player in after.winners
-        look_at(self, book, &state.shared.board, turn.player, &view)
-        cdef float risk = state.bust_probability()
-        if risk == 0 or risk == 1:
-            return risk == 1 or turn.playable == 0
-        after = after_a_bust(state)
-        if not after.turn.outcome:
-            if after.turn.player == turn.player and after.turn.phase == DECIDE:
-                return False  # a bust would be forgiven
-            look_at(self, book, &after.shared.board, turn.player, &after_bust)
-            if same_scale(&view, &after_bust):
-                view.judge.bust = after_bust.judge.bust
-        glance(&view, turn, &prospect)
-        if risk != prospect.risk and prospect.risk < 1:  # a variant adds moves or drops them
-            take_risk(&view.judge, (risk - prospect.risk) / (1 - prospect.risk), &prospect.roll)
-            prospect.risk = risk
-        prospect.may_stop = True
-        return feels_like_stopping(self, &view, turn, &prospect)
+        weigh_stop(judge, at, DEEPEST if player.blur == 0 else 0, &prospect)
+        if player.blur == 0 or prospect.fatal or prospect.risk == 1 or prospect.risk == 0:
+            return prefers_stop(judge, &prospect)
+        cdef float stop = merit(judge.head, &prospect.stop, prospect.aim)
+        stop += error_in(player, at, 2) * (stop - merit(judge.head, &prospect.bust, prospect.aim))
+        return stop >= merit(judge.head, &prospect.roll, prospect.aim)
 
 
-cdef str name_of(level):
-    names = Expert.LEVELS
+cdef int pick_in_kernel(
+    Expert bot, const Position* at, const Move* moves, int count, BotState* bot_state
+) noexcept nogil:
+    """With no hook to call, this does not fail. If it did, 0 would still be a legal answer."""
+    return bot.pick_move(None, at, moves, count, bot_state)
+
+
+cdef Settings settings_of(level, weights, model):
+    cdef Settings settings = Settings()
+    names = tuple(BLURS)
     if not isinstance(level, str):
-        return names[bounded(level, "level", 1, len(names)) - 1]
-    if level not in names:
+        level = names[bounded(level, "level", 1, len(names)) - 1]
+    elif level not in names:
         raise CantStopError(f"there is no level {show(level)}; the levels are {', '.join(names)}")
-    return names[names.index(level)]
+    settings.name = names[names.index(level)]
+    settings.blur, settings.model, settings.library = BLURS[settings.name], model, SHIPPED
+    if weights is not None:
+        if not isinstance(weights, bytes):
+            raise TypeError(f"weights must be the bytes of a weights file, not {show(weights)}")
+        if model is not None:
+            raise CantStopError("give the Expert weights or a model, not both")
+        settings.weights = bytes(memoryview(weights))
+        settings.library = Library(read_weights(settings.weights))
+    elif model is not None:
+        settings.library = checked_model(model)._library
+    return settings
 
 
-cdef tuple settings_of(Expert bot):
+cdef Settings current(Expert bot):
     with cython.critical_section(bot):
-        return bot.name, bot.weights
+        return bot.settings
 
 
-cdef void look_at(
-    Expert bot, const Rulebook* book, const Board* board, int player, View* view
-) noexcept nogil:
-    cdef const Evaluator* evaluator = bot.model_set.find(book)
-    cdef bint contested = False, decided = False
+cdef tuple networks_of(Settings settings, const Rulebook* book, Rules rules):
+    """The networks to play by, or None, and whether they were trained for these very rules.
+
+    The rules may be None if the kernel alone plays them.
+    """
+    game = key_of_game(book)
+    if rules is None:
+        networks = settings.library.for_game(game)
+    elif settings.model is not None:
+        networks = networks_for(rules, settings.model)
+    else:
+        networks = settings.library.trained_for(rules)
+    if networks is not None or (rules is not None and rules.dice != STANDARD_DICE):
+        return networks, networks is not None
+    return settings.library.stand_in(game), False
+
+
+cdef int set_up(
+    Expert bot, Player* player, Referee referee, const Rulebook* book
+) except -1 with gil:
+    cdef Settings settings = current(bot)
+    networks, trained = networks_of(settings, book, None if referee is None else referee.rules)
+    cdef const Evaluator* evaluator = NULL
+    if networks is not None:
+        evaluator = (<Networks?>networks).unpack()
+    if player.settings:
+        memset(player, 0, sizeof(Player))
+    init_judge(&player.judge, book, referee, evaluator, trained)
+    player.settings, player.evaluator, player.blur = <void*>settings, evaluator, settings.blur
+    return 0
+
+
+cdef Judge* face(Expert bot, Player* player, Referee referee, const Position* at) except NULL nogil:
+    """Get the judge ready for a decision."""
+    cdef Judge* judge = &player.judge
     cdef int each
-    for each in range(book.players):
-        contested |= can_win(book, board, each)
-        decided |= board.claim_count[each] >= book.columns_to_win  # a variant may play on
-    if evaluator and contested and not decided:
-        begin_judging(&view.judge, evaluator, book, board, player)
-    else:
-        fit_formula(book, &view.formula)
-        begin_guessing(&view.judge, &view.formula, book, board, player)
+    if player.settings != <void*>bot.settings:
+        set_up(bot, player, referee, at.book)
+    judge.book = at.book
+    begin(judge, referee)
+    # Networks have nothing to go by where nobody can win, or a variant plays on past their end.
+    cdef const Evaluator* evaluator = player.evaluator
+    if evaluator and evaluator.head.rules_out and not is_contested(at.book, &at.board):
+        evaluator = NULL
+    for each in range(0 if judge.trained else at.book.players):
+        if at.board.claim_count[each] >= at.book.columns_to_win:
+            evaluator = NULL
+    use_evaluator(judge, evaluator)
+    return judge
 
 
-cdef inline bint searches(Expert bot, const View* view) noexcept nogil:
-    return view.judge.evaluator != NULL and bot.blur == 0
-
-
-cdef inline bint same_scale(const View* one, const View* other) noexcept nogil:
-    return one.judge.evaluator == other.judge.evaluator and one.judge.goal == other.judge.goal
-
-
-cdef void glance(const View* view, const Turn* turn, Prospect* prospect) noexcept nogil:
-    if view.judge.evaluator:
-        appraise(&view.judge, turn, prospect)
-    else:
-        guess(&view.judge, &view.formula, turn, prospect)
-
-
-cdef float error_in(
-    Expert bot, const View* view, const Turn* turn, float value, uint64_t key
-) noexcept nogil:
-    """How far a level misjudges a merit. It is drawn from the position, so it needs no memory."""
+cdef float error_in(const Player* player, const Position* at, uint64_t key) noexcept nogil:
+    """By what share a level misjudges a gain. It is drawn from the position, so needs no memory."""
     cdef int column
-    if bot.blur == 0:
-        return 0
-    for column in range(2, 2 * view.judge.book.sides + 1):
-        key = word(key, turn.reach[column] << 8 | view.judge.board.banked[turn.player][column])
-    cdef float share = <float>((key & 0xFFFF) + (key >> 48)) / 0xFFFF - 1
-    return bot.blur * share * (value - merit(&view.judge, &view.judge.bust))
+    for column in range(2, 2 * at.book.sides + 1):
+        key = word(key, at.turn.reach[column] << 8 | at.board.banked[at.turn.player][column])
+    return player.blur * (<float>((key & 0xFFFF) + (key >> 48)) / 0xFFFF - 1)
 
 
-cdef float appeal_of(
-    Expert bot, const View* view, const Turn* turn, const Prospect* prospect
-) noexcept nogil:
-    cdef float value = merit(&view.judge, best_of(&view.judge, prospect))
-    return value + error_in(bot, view, turn, value, 1)
-
-
-cdef bint feels_like_stopping(
-    Expert bot, const View* view, const Turn* turn, const Prospect* prospect
-) noexcept nogil:
-    cdef float value = merit(&view.judge, &prospect.stop)
-    if prospect.final or prospect.risk == 1 or prospect.risk == 0:
-        return prefers_stop(&view.judge, prospect)
-    return value + error_in(bot, view, turn, value, 2) >= merit(&view.judge, &prospect.roll)
-
-
-cdef float appeal_under_hooks(Expert bot, State after, int player) except? -1:
-    """Judge the position that a move really leads to."""
-    cdef View view
-    cdef Prospect prospect
-    if after.turn.outcome:
-        return INFINITY if player in after.winners else -INFINITY
-    look_at(bot, &after.shared.rules.book, &after.shared.board, player, &view)
-    if after.turn.player != player or after.turn.phase != DECIDE:
-        return merit(&view.judge, &view.judge.bust)
-    glance(&view, &after.turn, &prospect)
-    prospect.may_stop = stop_allowed(after)
-    if prospect.may_stop and player in stopped(after).winners:
-        return INFINITY
-    return appeal_of(bot, &view, &after.turn, &prospect)
-
-
-cdef State after_a_bust(State state):
-    """Where a bust would lead."""
-    cdef const Rulebook* book = &state.shared.rules.book
-    cdef int roll
-    for roll in range(book.roll_count):
-        if not moves_for(state, roll):
-            return rolled(state, roll)
-    return state  # only a hook that is not a pure function gets here
+cdef int misjudged_move(
+    Player* player, const Position* at, const Move* moves, int count
+) except -1 nogil:
+    cdef Judge* judge = &player.judge
+    cdef Position after
+    cdef Worth bust
+    cdef float appeal, highest = -INFINITY
+    cdef int each, best = 0
+    value_lost_turn(judge, at, &bust)
+    for each in range(count):
+        appeal = judge.moves[each].appeal
+        if appeal == INFINITY:
+            return each
+        after = at[0]
+        play_move(judge, &after, moves[each])
+        if not after.turn.outcome and moves[each].steps[0]:
+            appeal += error_in(player, &after, 1) * (
+                appeal - merit(judge.head, &bust, aim_of(judge, at))
+            )
+        if appeal > highest:
+            best, highest = each, appeal
+    return best
 
 
 publish(Expert, "cantstop.bots.Expert")

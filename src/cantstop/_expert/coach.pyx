@@ -1,106 +1,141 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """The Expert's values of a position's options, for `cantstop.analysis`."""
 
-from cantstop._expert.inputs cimport seated
-from cantstop._expert.judge cimport (
-    Evaluator,
-    Judge,
+cimport cython
+from libc.math cimport INFINITY
+
+from .._core._memory cimport allocate, release
+from .._core._rolls cimport unpacked
+from .._core._rules cimport Rules
+from .._core._state cimport checked_state
+from .._engine._dice cimport MAX_CANDIDATES, Move
+from .._engine._kernel cimport DECIDE, MOVE, ROLL
+from .judge cimport (
+    DEEPEST,
     Prospect,
-    Worth,
-    begin_judging,
-    best_of,
-    merit,
+    Rated,
+    Scope,
+    aim_of,
+    begin,
+    init_judge,
+    list_moves,
+    look_ahead,
+    pick_choice,
     prefers_stop,
+    rate_choice,
+    rate_moves,
+    value,
+    weigh_stop,
 )
-from cantstop._expert.model cimport ModelSet
-from cantstop._expert.search cimport list_turns, look_ahead, weigh_moves, weigh_stop
-from cantstop._engine._kernel cimport CANDIDATES, DECIDE, ROLL, STACK, Roll, Turn, offers
-from cantstop._core._rolls cimport move_of
-from cantstop._core._rules cimport SETUP, Rules
-from cantstop._core._state cimport State
+from .worth cimport SCORE, TURNS, merit
 
-from cantstop._core._errors import CantStopError, show
-from cantstop._expert.weights import shipped_weights
+from operator import itemgetter
+
+from .._core._errors import CantStopError
+from .model import networks_for
 
 
-def check(State state not None):
-    """Refuse a position whose rules the shipped weights were not trained for."""
-    evaluator_for(state.shared.rules)
+@cython.final
+cdef class Coach:
+    """It refuses rules that the model, or else the shipped weights, were not trained for."""
+
+    def __cinit__(self, Rules rules not None, model=None):
+        self.networks, self.referee = <Networks?>networks_for(rules, model), Referee(rules)
+        self.judge = <Judge*>allocate(1, sizeof(Judge))
+        init_judge(self.judge, &rules.book, self.referee, self.networks.unpack(), True)
+
+    def __dealloc__(self):
+        release(self.judge)
+
+    @property
+    def goal(self):
+        return self.networks.architecture.goal
+
+    def values(self, state):
+        """Each player's value of a position, under the best option."""
+        cdef State checked = checked_state(state)
+        cdef Position at
+        cdef Worth worth
+        if not checked.turn.outcome:
+            return self.weigh(checked)[0][2]
+        self.load(&at, checked)
+        value(self.judge, &at, 0, &worth)
+        return (0.0,) if self.judge.head.goal == TURNS else self.values_of(&worth)
+
+    def weigh(self, state):
+        """Each option as (action, its move or choice, values), best first."""
+        cdef Position at
+        self.load(&at, checked_state(state))
+        if at.turn.outcome:
+            return []
+        options = rated_plays(self, &at)
+        choices = rated_choices(self, &at)
+        if choices:
+            # What the Expert takes comes first, though another may be rated a shade higher.
+            name = pick_choice(self.judge, &at, 1)
+            first = options[0] if name is None else {each[2]: each for each in choices}[name]
+            rest = sorted(options + choices, key=itemgetter(0), reverse=True)
+            options = [first] + [each for each in rest if each is not first]
+        return [each[1:] for each in options]
+
+    cdef int load(self, Position* at, State state) except -1:
+        if state.shared.rules != self.referee.rules:
+            raise CantStopError("this position has other rules than the analysis")
+        self.referee.forget()
+        self.referee.load(at, state)
+        plain = state.shared.plain and not self.judge.evaluator.hooked
+        begin(self.judge, None if plain else self.referee)
+        return 0
+
+    cdef tuple values_of(self, const Worth* worth):
+        cdef int player, goal = self.judge.head.goal
+        if goal == TURNS:
+            return (1.0 + worth.of[0],)
+        values = [worth.of[player] for player in range(self.judge.book.players)]
+        return tuple(values if goal == SCORE else [min(max(each, 0.0), 1.0) for each in values])
 
 
-def weigh(State state not None):
-    """Each option as (action, move, values), best first.
-
-    The values are each player's chance to win, or in solitaire the turns to go.
-    """
-    cdef const Evaluator* evaluator = evaluator_for(state.shared.rules)
-    cdef const Turn* turn = &state.turn
-    cdef Judge judge
-    cdef Worth worth
+cdef list rated_plays(Coach coach, const Position* at):
+    """The options that are no choices, best first, each after its appeal."""
+    cdef Judge* judge = coach.judge
+    cdef Move moves[MAX_CANDIDATES]
     cdef Prospect prospect
-    if turn.outcome:
+    cdef Worth worth
+    cdef int each, count
+    if at.turn.phase == ROLL:
+        look_ahead(judge, at, 1, &worth)
+        return [option(coach, at, "roll", &worth)]
+    if at.turn.phase == MOVE:
+        count = list_moves(judge, at, moves)
+        if count:
+            rate_moves(judge, at, moves, count, DEEPEST)
+        options = [
+            (judge.moves[each].appeal, "advance", unpacked(moves[each]),
+             coach.values_of(&judge.moves[each].worth))
+            for each in range(count)
+        ]
+        return sorted(options, key=itemgetter(0), reverse=True)
+    if at.turn.phase != DECIDE:
         return []
-    begin_judging(&judge, evaluator, &state.shared.rules.book, &state.shared.board, turn.player)
-    if turn.phase == ROLL:
-        look_ahead(&judge, turn, 1, &worth)
-        return [("roll", None, values_of(&judge, turn, &worth))]
-    if turn.phase != DECIDE:
-        return ranked_moves(&judge, turn)
-    weigh_stop(&judge, turn, &prospect)
-    cdef bint stopping = prefers_stop(&judge, &prospect)
-    if stopping and merit(&judge, &prospect.roll) > merit(&judge, &prospect.stop):
-        prospect.roll = prospect.stop  # a certain bust, which the networks happen to rate higher
-    stop = "stop", None, values_of(&judge, turn, &prospect.stop)
-    roll = "roll", None, values_of(&judge, turn, &prospect.roll)
-    return [stop, roll] if stopping else [roll, stop]
+    weigh_stop(judge, at, DEEPEST, &prospect)
+    roll = option(coach, at, "roll", &prospect.roll)
+    stop = option(coach, at, "stop", &prospect.stop)
+    if not prefers_stop(judge, &prospect):
+        return [roll, stop] if prospect.may_stop else [roll]
+    if roll[0] > stop[0]:  # a certain bust, which the networks happen to rate higher
+        roll = option(coach, at, "roll", &prospect.stop)
+    return [(INFINITY, *stop[1:]) if prospect.wins else stop, roll]
 
 
-cdef list ranked_moves(const Judge* judge, const Turn* turn):
-    cdef const Roll* roll = &judge.book.rolls[turn.roll]
-    cdef Turn turns[CANDIDATES]
-    cdef Prospect prospects[CANDIDATES]
-    cdef unsigned candidates[CANDIDATES]
-    cdef const Worth* worth
-    cdef unsigned offered = offers(judge.book, judge.board, turn, roll)
-    cdef int each, count = list_turns(judge.book, judge.board, turn, offered, turns, candidates)
-    weigh_moves(judge, turns, count, prospects)
-    ranked = []
-    for each in range(count):
-        worth = best_of(judge, &prospects[each])
-        move = move_of(roll.steps[candidates[each]][0], roll.steps[candidates[each]][1])
-        rank = not prospects[each].final, -merit(judge, worth), each
-        ranked.append((rank, ("advance", move, values_of(judge, turn, worth))))
-    return [option for _, option in sorted(ranked)]
+cdef tuple option(Coach coach, const Position* at, str action, const Worth* worth):
+    cdef float appeal = merit(coach.judge.head, worth, aim_of(coach.judge, at))
+    return appeal, action, None, coach.values_of(worth)
 
 
-cdef tuple values_of(const Judge* judge, const Turn* turn, const Worth* worth):
-    cdef int player, players = judge.book.players
-    if players == 1:
-        return (1.0 + worth.of[0],)
-    return tuple([
-        min(max(<double>worth.of[seated(judge.book, player, players - turn.player)], 0.0), 1.0)
-        for player in range(players)
-    ])
-
-
-cdef const Evaluator* evaluator_for(Rules rules) except NULL:
-    cdef ModelSet model_set = <ModelSet?>shipped_weights()
-    cdef const Evaluator* evaluator = model_set.find(&rules.book)
-    if rules.hooked & ~(1u << <int>SETUP):
-        reason = f"the variants {show(list(rules.variants))}"
-    elif rules.book.occupied != STACK:
-        reason = f"occupied={rules.occupied!r}"
-    elif evaluator:
-        return evaluator
-    elif rules.heights != Rules().heights:
-        reason = f"heights={rules.heights}"
-    elif rules.markers != 3:
-        reason = f"markers={rules.markers}"
-    elif rules.players > 4:
-        reason = f"players={rules.players}"
-    else:
-        reason = f"columns_to_win={rules.columns_to_win}"
-    raise CantStopError(
-        f"cannot analyse a game with {reason}: the analysis was trained on the standard rules, "
-        f"for 1 to 4 players and 3 to 5 columns to win"
-    )
+cdef list rated_choices(Coach coach, const Position* at):
+    cdef Rated rated
+    options = []
+    for name in coach.referee.choices(at):
+        rate_choice(coach.judge, at, name, Scope(1, 0, False, False), &rated)
+        options.append((rated.appeal, "choose", name, coach.values_of(&rated.worth)))
+    return options

@@ -1,183 +1,163 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""What stopping and rolling are worth, by two networks and the exact odds of a bust.
+"""The Expert's values of positions, under any rules.
 
-The board network values the board that a turn leaves. The turn network says by what factor one
-more successful roll, and the best play after it, changes the value of stopping now.
+The board network values the start of a turn, which prices a stop and a bust. The turn network says
+how much a roll that does not bust improves on stopping now. With the odds of a bust, that gives the
+value of rolling. Whatever an action leads to is asked of the Referee, so variants are followed.
+
+    judge = allocate(1, sizeof(Judge))
+    init_judge(judge, book, referee, evaluator, trained)
+    begin(judge, referee)  # again after each `referee.forget`, and for each borrowed Position
+    value(judge, &position, 0, &worth)
 """
 
-from cantstop._expert.inputs cimport InputRows, seated, show_board, show_turn
-from cantstop._expert.network cimport OUTPUTS, Activity, Inputs, Network, exponential, run
-from cantstop._engine._kernel cimport Board, Rulebook, Turn, bust_throws, may_stop, stop
+from libc.stdint cimport uint32_t, uint64_t
+
+from .._engine._dice cimport MAX_CANDIDATES, Entry, Move
+from .._engine._kernel cimport MAX_HEIGHT, MAX_PLAYERS, ROW, Board, Rulebook
+from .._engine._position cimport MAX_MEMORY, Position
+from .._game._referee cimport Referee
+from .inputs cimport Inputs
+from .layers cimport BOTH
+from .networks cimport Evaluator
+from .worth cimport Head, Worth
+
+cdef enum:
+    DEEPEST = 2  # rolls that a close call is searched
+    CACHE_SIZE = 256  # a power of two
 
 
-cdef struct Evaluator:  # all that is known about one set of rules
-    InputRows layout
-    Network board_network
-    Network turn_network
-    float* risks  # the chance of a bust, by the mask of playable columns shifted down by 2
-    int outcomes  # one for each player, and one more if the game can be drawn
+cdef struct Rated:  # an option of the player to act
+    Worth worth
+    float appeal  # what options are ranked by; infinite for a certain win
 
 
-cdef struct Worth:
-    # The chance of each seat to win, then of a draw. In solitaire: the turns after this one.
-    float of[OUTPUTS]
-
-
-cdef struct Judge:  # for the positions of one turn
-    const Evaluator* evaluator
-    const Rulebook* book
-    const Board* board
-    int goal  # the outcome to play for: a win, or a draw once a win is out of reach
-    Worth bust
+cdef struct Scope:  # how far to look from a position
+    int depth  # rolls
+    int actions  # the moves and choices on the way here, since the last roll
+    bint chose  # the last of them was a choice, so only a compulsory one may follow
+    bint nested  # it follows a stop or bust that is only being considered
 
 
 cdef struct Prospect:  # of a position in DECIDE
     Worth stop
     Worth roll
+    Worth bust
+    Worth base  # what the turn network's outputs are applied to
     float risk
+    float stake
+    int aim
+    unsigned flags  # for the turn network
     bint may_stop
-    bint final  # stopping ends the game
-    Inputs inputs
+    bint wins  # stopping does
+    bint fatal  # a stop or a bust ends the game
+    bint must_stop  # rolling only throws the markers away
 
 
-cdef inline int count_outcomes(const Rulebook* book) noexcept nogil:
-    return book.players + (book.players * (book.columns_to_win - 1) >= 2 * book.sides - 1)
+cdef struct Odds:  # of a bust by the dice alone, which a variant may yet forgive or add to
+    uint32_t playable  # with its lowest bit set
+    int roll  # the likeliest of the rolls that bust
+    float risk
 
 
-cdef inline void list_risks(const Rulebook* book, float* risks) noexcept nogil:
-    cdef Turn turn
-    cdef unsigned mask
-    for mask in range((book.columns >> 2) + 1):
-        turn.playable = mask << 2
-        risks[mask] = <float>bust_throws(book, &turn) / book.throw_count
+cdef struct Accumulator:  # a network's first layer for the last board that it was shown
+    float sums[BOTH]
+    Board board
+    bint ready
 
 
-cdef inline bint can_win(const Rulebook* book, const Board* board, int player) noexcept nogil:
-    cdef int rival, left = 2 * book.sides - 1
-    for rival in range(book.players):
-        left -= board.claim_count[rival] * (rival != player)
-    return left >= book.columns_to_win
+cdef struct Appraisal:
+    uint64_t key
+    Prospect prospect
 
 
-cdef inline void rescale(
-    const Evaluator* evaluator, const float* outputs, float strength, Worth* worth
-) noexcept nogil:
-    """Apply a network's outputs, which are logarithms of factors."""
-    cdef float total = 0
-    cdef int each
-    for each in range(evaluator.outcomes):
-        worth.of[each] *= exponential(outputs[each] * strength)
-        total += worth.of[each]
-    if evaluator.outcomes > 1:
-        for each in range(evaluator.outcomes):
-            worth.of[each] /= total
+cdef struct Remembered:
+    uint64_t key
+    Worth worth
 
 
-cdef inline void value_board(
-    const Evaluator* evaluator,
-    const Rulebook* book,
-    const Board* board,
-    int player,
-    Inputs* inputs,
-    Activity* activity,
-    Worth* worth,
-) noexcept nogil:
-    """The worth of an unfinished board once a player's turn is over."""
-    cdef int each
-    show_board(&evaluator.layout, book, board, player, inputs)
-    run(&evaluator.board_network, inputs, activity)
-    for each in range(OUTPUTS):
-        worth.of[each] = each < evaluator.outcomes
-    if evaluator.outcomes > book.players:
-        for each in range(book.players):
-            worth.of[each] = can_win(book, board, seated(book, player, each))
-    rescale(evaluator, activity.outputs, 1, worth)
-    worth.of[0] += book.players == 1
+cdef struct Formula:
+    float rates[ROW]  # about how many steps a roll offers on each column
+    float scores[ROW][MAX_HEIGHT + 2]
+    float opening  # a player's score on an empty board
 
 
-cdef inline void value_success(
-    const Evaluator* evaluator, const Prospect* prospect, Activity* activity, Worth* worth
-) noexcept nogil:
-    """The worth of rolling again, given that the roll does not bust."""
-    run(&evaluator.turn_network, &prospect.inputs, activity)
-    worth[0] = prospect.stop
-    rescale(evaluator, activity.outputs, 0.25, worth)
+cdef struct Judge:  # one for each thread; what it caches never changes a value
+    Accumulator accumulators[2][MAX_PLAYERS]  # by network and view
+    const Evaluator* evaluator  # NULL for the formula
+    const Head* head
+    const Rulebook* book
+    const Entry* entries  # NULL without a referee
+    void* referee  # borrowed; NULL while the kernel alone plays
+    unsigned hooked
+    bint trained  # for these very rules, and not only for their board
+    bint met_loss  # it has seen a game end with no winner
+    uint64_t salt  # stands in cache keys for the lifetime of the Positions' origins
+    int slot_count  # the keys in a Position's memory,
+    int slots[MAX_MEMORY]  # and the number of each one's feature, or -1
+    Head formula_head
+    Formula formula
+    uint64_t runs  # of either network, as a measure of work
+    Remembered last_bust, plain_bust
+    Odds odds[4 * CACHE_SIZE]
+    Appraisal appraisals[CACHE_SIZE]
+    Remembered searches[CACHE_SIZE]
+    Rated moves[MAX_CANDIDATES]  # see `rate_moves`
 
 
-cdef inline void value_ending(
-    const Rulebook* book, unsigned outcome, int player, Worth* worth
-) noexcept nogil:
-    cdef int each
-    for each in range(OUTPUTS):
-        worth.of[each] = 0
-    if book.players > 1:
-        worth.of[book.players] = 1
-        for each in range(book.players):
-            if outcome >> seated(book, player, each) & 1:
-                worth.of[each], worth.of[book.players] = 1, 0
+# The Judge must be zeros, and the rules and the evaluator must outlive it.
+# A referee of None is faster, and will do where the kernel alone plays and no hook gives scores.
+cdef int init_judge(
+    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained
+) except -1
+cdef void begin(Judge* judge, Referee referee) noexcept nogil
+cdef void use_evaluator(Judge* judge, const Evaluator* evaluator) noexcept nogil
+cdef void clear_caches(Judge* judge) noexcept nogil  # after the weights have changed
 
+# The worth of any position. Close calls are searched `depth` rolls deep, from 0 to DEEPEST.
+cdef int value(Judge* judge, const Position* at, int depth, Worth* worth) except -1 nogil
+# The same for where an action has led, and as the player who took it ranks it. `ended` is what
+# the action returned; under TURNS the result then includes the turn that has begun.
+cdef int follow(
+    Judge* judge, const Position* before, const Position* after, bint ended, Scope scope,
+    Rated* rated
+) except -1 nogil
+# The outcome that the player plays for, as `merit` takes it: a win, or a draw if that is all.
+cdef int aim_of(const Judge* judge, const Position* at) noexcept nogil
 
-cdef inline void begin_judging(
-    Judge* judge, const Evaluator* evaluator, const Rulebook* book, const Board* board, int player
-) noexcept nogil:
-    cdef Inputs inputs
-    cdef Activity activity
-    judge.evaluator, judge.book, judge.board = evaluator, book, board
-    judge.goal = 0 if can_win(book, board, player) else book.players
-    value_board(evaluator, book, board, player, &inputs, &activity, &judge.bust)
+# The Expert's decisions. `rate_moves` fills `judge.moves`, and gives the index of the best.
+cdef int rate_moves(
+    Judge* judge, const Position* at, const Move* moves, int count, int depth
+) except -1 nogil
+cdef int weigh_stop(Judge* judge, const Position* at, int depth, Prospect* prospect) except -1 nogil
+cdef bint prefers_stop(const Judge* judge, const Prospect* prospect) noexcept nogil
+cdef object pick_choice(Judge* judge, const Position* at, int depth)  # a name, or None
+cdef int rate_choice(
+    Judge* judge, const Position* at, str name, Scope scope, Rated* rated
+) except -1
+cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) except -1 nogil
+cdef int value_lost_turn(Judge* judge, const Position* at, Worth* worth) except -1 nogil
 
+# The actions of the Referee, or of the kernel where there is none.
+cdef int list_moves(const Judge* judge, const Position* at, Move* moves) except -1 nogil
+cdef int play_roll(const Judge* judge, Position* at, unsigned roll) except -1 nogil
+cdef int play_move(const Judge* judge, Position* at, Move move) except -1 nogil
+cdef int play_stop(const Judge* judge, Position* at) except -1 nogil
 
-cdef inline float merit(const Judge* judge, const Worth* worth) noexcept nogil:
-    """The number that the player wants to be high."""
-    return worth.of[judge.goal] if judge.book.players > 1 else -worth.of[0]
-
-
-cdef inline float lead(const Judge* judge, float better, float worse) noexcept nogil:
-    """How far one merit is above another, from -1 to 1, weighing more as the game is decided."""
-    cdef float total = better + worse
-    cdef float room = total * (2 - total) if judge.book.players > 1 else -total
-    return (better - worse) / max(room, <float>1e-6)
-
-
-cdef inline void take_risk(const Judge* judge, float risk, Worth* worth) noexcept nogil:
-    cdef int each
-    for each in range(OUTPUTS):
-        worth.of[each] += risk * (judge.bust.of[each] - worth.of[each])
-
-
-cdef inline void appraise(const Judge* judge, const Turn* turn, Prospect* prospect) noexcept nogil:
-    """Value both choices of a position in DECIDE, without search."""
-    cdef const Evaluator* evaluator = judge.evaluator
-    cdef Board board = judge.board[0]
-    cdef Turn after = turn[0]
-    cdef Activity activity
-    cdef float stake
-    stop(judge.book, &board, &after)
-    prospect.risk = evaluator.risks[turn.playable >> 2]
-    prospect.may_stop = may_stop(judge.book, judge.board, turn)
-    prospect.final = after.outcome != 0
-    if prospect.final:
-        value_ending(judge.book, after.outcome, turn.player, &prospect.stop)
-        prospect.roll = prospect.stop
-    else:
-        value_board(
-            evaluator, judge.book, &board, turn.player, &prospect.inputs, &activity, &prospect.stop
-        )
-        stake = lead(judge, merit(judge, &prospect.stop), merit(judge, &judge.bust))
-        stake = max(stake, <float>0)
-        show_turn(&evaluator.layout, judge.book, turn, stake, prospect.risk, &prospect.inputs)
-        value_success(evaluator, prospect, &activity, &prospect.roll)
-    take_risk(judge, prospect.risk, &prospect.roll)
-
-
-cdef inline bint prefers_stop(const Judge* judge, const Prospect* prospect) noexcept nogil:
-    # A certain bust only throws the markers away, so it is never played for.
-    return prospect.may_stop and (
-        prospect.final
-        or prospect.risk == 1
-        or merit(judge, &prospect.stop) >= merit(judge, &prospect.roll)
-    )
-
-
-cdef inline const Worth* best_of(const Judge* judge, const Prospect* prospect) noexcept nogil:
-    return &prospect.stop if prefers_stop(judge, prospect) else &prospect.roll
+# For training: the parts of the above, and what each network is shown.
+cdef bint dice_bust(const Judge* judge, const Position* at, unsigned roll) noexcept nogil
+cdef const Odds* odds_of(Judge* judge, const Position* at) noexcept nogil
+cdef int appraise(Judge* judge, const Position* at, bint nested, Prospect* prospect) except -1 nogil
+cdef int value_bust(
+    Judge* judge, const Position* at, unsigned roll, bint nested, Worth* worth
+) except -1 nogil
+cdef int play_on(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil
+cdef int best_move(
+    Judge* judge, const Position* at, const Move* moves, int count, Scope scope, Rated* best
+) except -1 nogil
+cdef object best_choice(Judge* judge, const Position* at, Scope scope, Rated* best)
+cdef int describe_start(
+    Judge* judge, const Position* at, Inputs* inputs, Worth* prior
+) except -1 nogil
+cdef int describe_turn(
+    Judge* judge, const Position* at, const Prospect* prospect, Inputs* inputs
+) except -1 nogil

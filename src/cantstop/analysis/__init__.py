@@ -1,8 +1,8 @@
 """A coach: who is ahead, what to do now, and what each choice in a game cost.
 
 The numbers are the estimates of :class:`~cantstop.bots.Expert`, and suppose that everyone plays as
-it does from here on. Every function raises :class:`~cantstop.CantStopError`, with the reason, for
-rules that it was not trained for: see :ref:`limits-analysis`.
+it does from here on. For rules that it does not know, give each function a ``model`` from
+:func:`~cantstop.train`; without one they raise :class:`~cantstop.CantStopError`, with the reason.
 """
 
 from dataclasses import dataclass, field
@@ -11,26 +11,29 @@ from typing import Literal
 from .._core._errors import CantStopError, show
 from .._core._state import State
 from .._core._types import Move
-from .._expert.coach import check, weigh
+from .._expert.coach import Coach
+from .._expert.model import Model
 from .._game import Game
-from ..events import Advanced, Rolled, Stopped
+from ..events import Advanced, Chose, Rolled, Stopped
 
 __all__ = ["Decision", "Option", "evaluate", "expected_turns", "hint", "review"]
 
-_ACTIONS = {Rolled: "roll", Stopped: "stop", Advanced: "advance"}
+_ACTIONS = {Rolled: "roll", Stopped: "stop", Advanced: "advance", Chose: "choose"}
 
 
 @dataclass(frozen=True)
 class Option:
     """Something that the player can do, and what it is worth."""
 
-    action: Literal["roll", "stop", "advance"]
+    action: Literal["roll", "stop", "advance", "choose"]
     """The method of :class:`~cantstop.Game` that does it."""
     move: Move | None
     """The move of an ``"advance"``; otherwise ``None``."""
     value: float
-    """The player's chance to win after it. In solitaire it is the expected number of turns to go,
-    counting the one under way, so lower is better."""
+    """What the player can expect after it: the chance to win, the final score, or in solitaire
+    the turns to go. Those count the one under way, and lower is better."""
+    choice: str | None = field(default=None, repr=False)
+    """The name of a ``"choose"``; otherwise ``None``."""
 
 
 @dataclass(frozen=True)
@@ -48,55 +51,52 @@ class Decision:
     best: Option
     """What :func:`hint` puts first."""
     cost: float
-    """The chance to win that was given up, or in solitaire the turns added. Never negative."""
+    """The chance to win or the points given up, or the turns added. Never negative."""
 
 
-def evaluate(state: State) -> tuple[float, ...]:
-    """Each player's chance to win. What they lack of 1 is the chance of a draw.
+def evaluate(state: State, *, model: Model | None = None) -> tuple[float, ...]:
+    """Each player's chance to be among the winners, or their final score if that is the goal.
 
-    Solitaire is refused, since its one player always wins: use :func:`expected_turns`.
+    Solitaire that is played for the fewest turns is refused: use :func:`expected_turns`.
 
     >>> [round(chance, 1) for chance in analysis.evaluate(State().replace(banked=[{2: 3}, {}]))]
     [0.7, 0.3]
     """
-    options = weigh(_checked(state))
-    if state.rules.players == 1:
+    coach = Coach(_checked(state).rules, model)
+    if coach.goal == "turns":
         raise CantStopError("solitaire has no chance to win; use expected_turns")
-    if state.is_over:
-        return tuple(float(player in state.winners) for player in range(state.rules.players))
-    return options[0][2]
+    return coach.values(state)
 
 
-def expected_turns(state: State) -> float:
+def expected_turns(state: State, *, model: Model | None = None) -> float:
     """The turns that a solitaire game will still take on average, counting the one under way.
 
     >>> round(analysis.expected_turns(State(Rules(players=1))), 1)
     6.7
     """
-    options = weigh(_checked(state))
+    coach = Coach(_checked(state).rules, model)
     if state.rules.players > 1:
         raise CantStopError(
             f"expected_turns is for solitaire, not {state.rules.players} players; use evaluate"
         )
-    return options[0][2][0] if options else 0.0
+    if coach.goal != "turns":
+        raise CantStopError(f"the model's goal is {coach.goal!r}, not 'turns'; use evaluate")
+    return coach.values(state)[0]
 
 
-def hint(state: State) -> tuple[Option, ...]:
+def hint(state: State, *, model: Model | None = None) -> tuple[Option, ...]:
     """Every option of the player to act, best first; none once the game is over.
 
-    The first is what ``bots.Expert()`` plays, for as long as anyone can still win.
+    The first is what ``bots.Expert(model=model)`` plays, for as long as anyone can still win.
 
     >>> state = State().replace(markers={2: 2, 3: 2, 12: 1})
     >>> [option.action for option in analysis.hint(state)]
     ['stop', 'roll']
     """
-    return tuple(
-        Option(action, move, values[state.player])
-        for action, move, values in weigh(_checked(state))
-    )
+    return _options(Coach(_checked(state).rules, model), state)
 
 
-def review(game: Game) -> tuple[Decision, ...]:
+def review(game: Game, *, model: Model | None = None) -> tuple[Decision, ...]:
     """Each decision of a game so far, in order. An action that was forced is no decision.
 
     >>> game = Game()
@@ -107,16 +107,27 @@ def review(game: Game) -> tuple[Decision, ...]:
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must be a Game, not {show(game)}")
-    check(game.state)
+    coach = Coach(game.state.rules, model)
     decisions = []
     for index, event in enumerate(game.history):
-        options = hint(event.before) if type(event) in _ACTIONS else ()
+        options = _options(coach, event.before) if type(event) in _ACTIONS else ()
         if len(options) > 1:
-            played = _ACTIONS[type(event)], event.move if isinstance(event, Advanced) else None
-            chosen = next(option for option in options if (option.action, option.move) == played)
-            cost = abs(options[0].value - chosen.value)
+            move, choice = getattr(event, "move", None), getattr(event, "choice", None)
+            played = _ACTIONS[type(event)], move, choice
+            chosen = next(o for o in options if (o.action, o.move, o.choice) == played)
+            lost = options[0].value - chosen.value
+            cost = max(-lost if coach.goal == "turns" else lost, 0.0)
             decisions.append(Decision(index, event.before, event.player, chosen, options[0], cost))
     return tuple(decisions)
+
+
+def _options(coach: Coach, state: State) -> tuple[Option, ...]:
+    return tuple(
+        Option(action, None, values[state.player], detail)
+        if action == "choose"
+        else Option(action, detail, values[state.player])
+        for action, detail, values in coach.weigh(state)
+    )
 
 
 def _checked(state: State) -> State:

@@ -1,0 +1,282 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""What stopping and rolling are worth, without search. judge.pxd has the outline."""
+
+from cpython.object cimport PyObject
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint16_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .._core._rules cimport (
+    AFTER_ADVANCE,
+    AFTER_BUST,
+    AFTER_TURN,
+    CHOICES,
+    LANDING,
+    MOVES,
+    SCORES,
+    Hook,
+)
+from .._core._state cimport SharedBoard, scores_of
+from .._core._vector_path cimport chosen_path
+from .._engine cimport _kernel as kernel
+from .._engine._compiler cimport static_assert
+from .._engine._kernel cimport DECIDE, MOVE, OVER, ROLL, Roll, Turn, has, lowest
+from .._engine._position cimport CHOOSE
+from .._engine._random cimport scramble
+from .inputs cimport (
+    ENOUGH_COLUMNS,
+    FLAG_ROWS,
+    MAX_NUMBER,
+    STOP_BARRED,
+    STOP_UNUSUAL,
+    seated,
+    show,
+    show_board,
+    show_change,
+    show_flags,
+    show_number,
+    show_turn,
+)
+from .layers cimport OUTPUTS, Activity, Network, add_inputs, forward
+from .networks cimport BOARD, TURN, strength_of
+from .worth cimport (
+    SCORE,
+    TURNS,
+    WIN,
+    add_worth,
+    apply_outputs,
+    blend,
+    can_win,
+    exponential,
+    init_head,
+    lead,
+    merit,
+    room,
+    set_prior,
+)
+
+
+cdef extern from "Python.h":
+    Py_ssize_t tuple_size "PyTuple_GET_SIZE" (PyObject* items) noexcept nogil  # it never changes
+
+cdef enum:
+    LOST_SOLITAIRE = 100  # the turns that a lost game counts as, without training
+
+include "actions.pxi"
+include "viewing.pxi"
+include "formula.pxi"
+include "search.pxi"
+
+
+cdef int init_judge(
+    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained
+) except -1:
+    judge.book, judge.trained = book, trained
+    if referee is not None:
+        judge.hooked, judge.entries = referee.rules.hooked, referee.entries
+        if evaluator:
+            match_slots(judge, referee.keys, <dict>evaluator.places)
+    init_head(&judge.formula_head, WIN if book.players > 1 else TURNS, book.players)
+    use_evaluator(judge, evaluator)
+    begin(judge, referee)
+    return 0
+
+
+cdef void begin(Judge* judge, Referee referee) noexcept nogil:
+    judge.referee = NULL if referee is None else <void*>referee
+    judge.salt += 1
+
+
+cdef void use_evaluator(Judge* judge, const Evaluator* evaluator) noexcept nogil:
+    if judge.head and judge.evaluator != evaluator:
+        clear_caches(judge)
+    if not evaluator and not judge.formula.opening:
+        fit_formula(judge)
+    judge.evaluator = evaluator
+    judge.head = &evaluator.head if evaluator else &judge.formula_head
+
+
+cdef void clear_caches(Judge* judge) noexcept nogil:
+    cdef int each
+    for each in range(MAX_PLAYERS):
+        judge.accumulators[BOARD][each].ready = judge.accumulators[TURN][each].ready = False
+    for each in range(CACHE_SIZE):
+        judge.appraisals[each].key = judge.searches[each].key = 0
+    judge.last_bust.key = judge.plain_bust.key = 0
+
+
+cdef int aim_of(const Judge* judge, const Position* at) noexcept nogil:
+    if judge.head.rules_out and not can_win(judge.book, &at.board, at.turn.player):
+        return judge.book.players
+    return at.turn.player
+
+
+cdef int value_ending(Judge* judge, const Position* at, Worth* worth) except -1 nogil:
+    cdef unsigned winners = at.turn.outcome & ~OVER
+    cdef int player
+    memset(worth, 0, sizeof(Worth))
+    judge.met_loss |= not winners
+    if judge.head.goal == SCORE:
+        read_scores(judge, at, &at.board, worth)
+    elif judge.head.goal == TURNS:
+        worth.of[0] = 0 if winners else LOST_SOLITAIRE
+    else:
+        for player in range(judge.book.players):
+            worth.of[player] = winners >> player & 1
+        worth.of[judge.book.players] = not winners
+    return 0
+
+
+cdef inline bint is_won(const Judge* judge, const Position* at, int player) noexcept nogil:
+    """Whether the game has ended in the best way that it could for a player."""
+    return at.turn.outcome >> player & 1 and judge.head.goal != SCORE
+
+
+cdef int value_next_turn(
+    Judge* judge, const Position* at, const Board* board, Worth* worth
+) except -1 nogil:
+    """The worth of passing the dice on with some board, if no variant had a say in it."""
+    cdef int player = seated(judge.book, at.turn.player, 1)
+    while resigned_in(at) >> player & 1:
+        player = seated(judge.book, player, 1)
+    value_start(judge, at, board, player, ROLL, worth)
+    worth.of[0] += judge.head.goal == TURNS
+    return player
+
+
+cdef int value_lost_turn(Judge* judge, const Position* at, Worth* worth) except -1 nogil:
+    return value_next_turn(judge, at, &at.board, worth)
+
+
+cdef int value_result(
+    Judge* judge, const Position* before, const Position* after, bint ended, bint nested,
+    Worth* worth
+) except -1 nogil:
+    """The worth of where a stop or a bust leads. A turn that goes on is looked into once."""
+    cdef Rated rated
+    if nested and not ended:
+        return value_lost_turn(judge, after, worth)
+    follow(judge, before, after, ended, Scope(0, 0, nested, True), &rated)
+    worth[0] = rated.worth
+    return 0
+
+
+cdef int value_bust(
+    Judge* judge, const Position* at, unsigned roll, bint nested, Worth* worth
+) except -1 nogil:
+    """The worth of a roll that is expected to bust. It returns whether that ends the game."""
+    cdef Position after = at[0]
+    cdef bint ended = play_roll(judge, &after, roll)
+    if after.turn.outcome or not ended:
+        value_result(judge, at, &after, ended, nested, worth)
+        return after.turn.outcome != 0
+    cdef uint64_t key = key_for(judge, &after, nested)  # most busts in a turn lead to one place
+    if judge.last_bust.key != key:
+        value_result(judge, at, &after, ended, nested, worth)
+        judge.last_bust.key, judge.last_bust.worth = key, worth[0]
+    worth[0] = judge.last_bust.worth
+    return False
+
+
+cdef int appraise(
+    Judge* judge, const Position* at, bint nested, Prospect* prospect
+) except -1 nogil:
+    """Value both options of a position in DECIDE, by the odds of the dice alone."""
+    cdef uint64_t key = key_for(judge, at, nested)
+    cdef Appraisal* known = &judge.appraisals[key % CACHE_SIZE]
+    if known.key == key:
+        prospect[0] = known.prospect
+        return 0
+    cdef Odds odds = odds_of(judge, at)[0]
+    prospect.risk, prospect.fatal = odds.risk, False
+    if odds.risk and judge.referee:
+        prospect.fatal = value_bust(judge, at, odds.roll, nested, &prospect.bust)
+    else:
+        value_plain_bust(judge, at, &prospect.bust)
+    complete(judge, at, nested, prospect)
+    known.key, known.prospect = key, prospect[0]
+    return 0
+
+
+cdef int value_plain_bust(Judge* judge, const Position* at, Worth* worth) except -1 nogil:
+    """The same as `value_lost_turn`, remembered."""
+    cdef Position after = at[0]
+    kernel.pass_turn(judge.book, &after.board, &after.turn)
+    cdef uint64_t key = key_for(judge, &after, at.turn.player)
+    if judge.plain_bust.key != key:
+        value_lost_turn(judge, at, worth)
+        judge.plain_bust.key, judge.plain_bust.worth = key, worth[0]
+    worth[0] = judge.plain_bust.worth
+    return 0
+
+
+cdef int complete(
+    Judge* judge, const Position* at, bint nested, Prospect* prospect
+) except -1 nogil:
+    """Fill in a Prospect that has its `risk` and its `bust`."""
+    cdef Position banked = at[0], stopped
+    cdef const Position* after = &banked
+    cdef bint ended = True, usual = False
+    kernel.stop(judge.book, &banked.board, &banked.turn)
+    prospect.aim, prospect.stake = aim_of(judge, at), 0
+    prospect.may_stop = may_stop(judge, at)
+    prospect.wins = prospect.must_stop = False
+    if prospect.may_stop:
+        if judge.referee:
+            stopped, after = at[0], &stopped
+            ended = play_stop(judge, &stopped)
+        value_result(judge, at, after, ended, nested, &prospect.stop)
+        usual = ended and not after.turn.outcome
+        prospect.wins = is_won(judge, after, at.turn.player)
+        prospect.fatal |= after.turn.outcome != 0
+        prospect.must_stop = prospect.risk == 1 and not dodges_stop(judge, after, prospect)
+    prospect.flags = (
+        (STOP_BARRED if not prospect.may_stop else 0 if usual else STOP_UNUSUAL)
+        | ENOUGH_COLUMNS * (banked.turn.outcome >> at.turn.player & 1)
+    )
+    if prospect.wins or prospect.risk == 1:
+        prospect.roll = prospect.stop if prospect.wins else prospect.bust
+    elif prospect.flags == STOP_BARRED | ENOUGH_COLUMNS and not has_flags(judge):
+        value_ending(judge, &banked, &prospect.roll)  # these networks have never seen the like
+    else:
+        # Networks that do not know the variants expect the plain game's stop.
+        if usual and (judge.trained or after == &banked or is_alike(after, &banked)):
+            prospect.base = prospect.stop
+        else:
+            value_next_turn(judge, at, &banked.board, &prospect.base)
+        value_success(judge, at, &banked.board, prospect)
+    blend(&prospect.roll, &prospect.bust, prospect.risk)
+    if not prospect.may_stop:
+        prospect.stop = prospect.bust
+    return 0
+
+
+cdef inline bint is_alike(const Position* one, const Position* other) noexcept nogil:
+    cdef bint same_board = not memcmp(&one.board, &other.board, sizeof(Board))
+    return same_board and one.turn.player == other.turn.player
+
+
+cdef bint dodges_stop(
+    const Judge* judge, const Position* stopped, const Prospect* prospect
+) noexcept nogil:
+    """Whether a certain bust is clearly better. To take it on a doubt could stall the game."""
+    cdef float gain = (
+        merit(judge.head, &prospect.bust, prospect.aim)
+        - merit(judge.head, &prospect.stop, prospect.aim)
+    )
+    if stopped.turn.outcome:
+        return gain > 0 and (
+            stopped.turn.outcome != OVER or stopped.board.claimed != judge.book.columns
+        )
+    return judge.trained and judge.evaluator and judge.evaluator.hooked and (
+        gain > <float>0.02 * judge.head.scale
+    )
+
+
+cdef bint prefers_stop(const Judge* judge, const Prospect* prospect) noexcept nogil:
+    return prospect.may_stop and (
+        prospect.wins
+        or prospect.must_stop
+        or merit(judge.head, &prospect.stop, prospect.aim)
+        >= merit(judge.head, &prospect.roll, prospect.aim)
+    )

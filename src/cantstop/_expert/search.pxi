@@ -1,0 +1,362 @@
+# Ranking options, and looking ahead over every roll with the networks' values at the leaves.
+
+cdef enum:
+    MAX_ACTIONS = 4  # moves and choices in a row that are looked into
+    # The moves of up to two steps: on each column, on each pair of them, and the empty one.
+    SHORT_MOVES = (ROW - 2) + (ROW - 2) * (ROW - 1) // 2 + 1
+
+# Without training, nothing says what a variant's data is worth. A move that takes no step, or a
+# choice that changes the data, probably spends something, so it must gain this much to be taken.
+cdef float PRICE_OF_PASS = 0.15
+cdef float PRICE_OF_CHOICE = 0.03
+cdef float PRICE_OF_DELAY = 1e-6  # of any choice, so that choosing never goes round in circles
+
+
+cdef struct Seen:  # the moves that one search has rated, since many rolls offer the same
+    int count
+    uint16_t slots[ROW][ROW]
+    Rated rated[SHORT_MOVES + 1]
+
+
+cdef int value(Judge* judge, const Position* at, int depth, Worth* worth) except -1 nogil:
+    cdef Rated rated
+    follow(judge, at, at, False, Scope(depth, 0, False, False), &rated)
+    worth[0] = rated.worth
+    return 0
+
+
+cdef int follow(
+    Judge* judge, const Position* before, const Position* after, bint ended, Scope scope,
+    Rated* rated
+) except -1 nogil:
+    if after.turn.outcome:
+        value_ending(judge, after, &rated.worth)
+    elif ended:
+        value_start(judge, after, &after.board, after.turn.player, after.turn.phase, &rated.worth)
+        if uses(judge, CHOICES) and after.turn.phase == ROLL and not scope.chose:
+            rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, after))
+            weigh_choices(judge, after, Scope(0, scope.actions, True, True), rated)
+        rated.worth.of[0] += judge.head.goal == TURNS
+    elif scope.actions > MAX_ACTIONS:
+        value_lost_turn(judge, after, &rated.worth)
+    else:
+        if after.turn.phase < CHOOSE:
+            play_on(judge, after, scope, rated)
+        if after.turn.phase >= CHOOSE or uses(judge, CHOICES) and not scope.chose:
+            weigh_choices(judge, after, scope, rated)
+        return 0
+    rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, before))
+    if is_won(judge, after, before.turn.player):
+        rated.appeal = INFINITY
+    return 0
+
+
+cdef int play_on(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil:
+    """Rate the best option of a position that is not a choice."""
+    cdef Prospect prospect
+    cdef int depth
+    if at.turn.phase == MOVE:
+        return play_dice(judge, at, scope, rated)
+    if at.turn.phase == ROLL:
+        if scope.depth:
+            look_ahead(judge, at, 1, &rated.worth)
+        else:
+            value_start(judge, at, &at.board, at.turn.player, ROLL, &rated.worth)
+        rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, at))
+        return 0
+    appraise(judge, at, scope.nested, &prospect)
+    for depth in range(1, scope.depth + 1):
+        deepen(judge, at, depth, &prospect)
+    rate_prospect(judge, &prospect, rated)
+    return 0
+
+
+cdef inline void rate_prospect(
+    const Judge* judge, const Prospect* prospect, Rated* rated
+) noexcept nogil:
+    rated.worth = prospect.stop if prefers_stop(judge, prospect) else prospect.roll
+    rated.appeal = INFINITY if prospect.wins else merit(judge.head, &rated.worth, prospect.aim)
+
+
+cdef int play_dice(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil:
+    cdef Move moves[MAX_CANDIDATES]
+    return best_move(judge, at, moves, list_moves(judge, at, moves), scope, rated)
+
+
+cdef int best_move(
+    Judge* judge, const Position* at, const Move* moves, int count, Scope scope, Rated* best
+) except -1 nogil:
+    cdef Rated rated
+    cdef int each, found = 0
+    if not count:  # only a hook that is not a pure function gets here
+        return follow(judge, at, at, False, Scope(0, MAX_ACTIONS + 1, True, True), best)
+    for each in range(count):
+        rate_move(judge, at, moves[each], scope, &rated)
+        if not each or rated.appeal > best.appeal:
+            best[0], found = rated, each
+    return found
+
+
+cdef int rate_move(
+    Judge* judge, const Position* at, Move move, Scope scope, Rated* rated
+) except -1 nogil:
+    cdef Position after = at[0]
+    cdef bint ended = play_move(judge, &after, move)
+    follow(
+        judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, False, scope.nested), rated
+    )
+    if not move.steps[0] and not judge.trained:
+        charge(judge, rated, PRICE_OF_PASS)
+    return 0
+
+
+cdef inline void charge(const Judge* judge, Rated* rated, float price) noexcept nogil:
+    if rated.appeal != INFINITY:
+        rated.appeal -= max(price * room(judge.head, rated.appeal, rated.appeal), PRICE_OF_DELAY)
+
+
+cdef int rate_choice(
+    Judge* judge, const Position* at, str name, Scope scope, Rated* rated
+) except -1:
+    cdef Position after = at[0]
+    cdef bint ended = (<Referee>judge.referee).choose(&after, name)
+    cdef bint spends = (<SharedBoard>after.origin).data != (<SharedBoard>at.origin).data
+    follow(
+        judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, True, scope.nested), rated
+    )
+    charge(judge, rated, PRICE_OF_CHOICE if spends and not judge.trained else PRICE_OF_DELAY)
+    return 0
+
+
+cdef object best_choice(Judge* judge, const Position* at, Scope scope, Rated* best):
+    """The choice that beats playing on, or None. `best` holds the latter, unless in CHOOSE."""
+    cdef Rated rated
+    found = None
+    for name in (<Referee>judge.referee).choices(at):
+        rate_choice(judge, at, name, scope, &rated)
+        if (at.turn.phase >= CHOOSE and found is None) or rated.appeal > best.appeal:
+            best[0], found = rated, name
+    if at.turn.phase >= CHOOSE and found is None:  # as above
+        follow(judge, at, at, False, Scope(0, MAX_ACTIONS + 1, True, True), best)
+    return found
+
+
+cdef int weigh_choices(
+    Judge* judge, const Position* at, Scope scope, Rated* best
+) except -1 with gil:
+    best_choice(judge, at, scope, best)
+    return 0
+
+
+cdef object pick_choice(Judge* judge, const Position* at, int depth):
+    cdef Rated best
+    if at.turn.phase < CHOOSE:
+        # Rated just as it would be if a choice had led here, so that none is taken back.
+        play_on(judge, at, Scope(depth, 1, True, False), &best)
+    return best_choice(judge, at, Scope(depth, 0, False, False), &best)
+
+
+cdef inline bint is_close(
+    const Judge* judge, const Position* at, float one, float other, int depth
+) noexcept nogil:
+    """Whether a search to this depth might change the order of two merits."""
+    if not judge.evaluator:
+        return depth == 1 and is_near_win(judge.book, at)
+    cdef float margin = <float>(0.005 if judge.head.goal == TURNS else 0.008) / (depth * depth)
+    return -margin < lead(judge.head, one, other) < margin
+
+
+cdef int deepen(Judge* judge, const Position* at, int depth, Prospect* prospect) except -1 nogil:
+    """Replace the guess at what rolling is worth with a search, where that can pay."""
+    cdef float roll = merit(judge.head, &prospect.roll, prospect.aim), best = roll
+    if prospect.wins or prospect.risk == 1:
+        return 0
+    if depth > 1 and at.turn.free:  # a free marker gives several times as many moves
+        return 0
+    if prefers_stop(judge, prospect):
+        best = merit(judge.head, &prospect.stop, prospect.aim)
+    if is_close(judge, at, best, roll, depth if not judge.evaluator else 1):
+        look_ahead(judge, at, depth, &prospect.roll)
+    return 0
+
+
+cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) except -1 nogil:
+    """The worth of rolling: the mean over all rolls of the best option's, `depth` rolls deep."""
+    cdef uint64_t key = key_for(judge, at, depth)
+    cdef Remembered* known = &judge.searches[key % CACHE_SIZE]
+    if known.key == key:
+        mean[0] = known.worth
+        return 0
+    cdef Scope scope = Scope(depth - 1, 0, False, False)
+    cdef Seen seen
+    cdef Rated rated
+    cdef Worth total, bust
+    cdef const Worth* worth
+    cdef int roll, each
+    seen.count = 0
+    memset(seen.slots, 0, sizeof(seen.slots))
+    memset(&total, 0, sizeof(total))
+    if not judge.referee:
+        value_plain_bust(judge, at, &bust)
+    for roll in range(judge.book.roll_count):
+        if judge.referee:
+            worth = value_roll(judge, at, roll, scope, &seen, &rated)
+        elif dice_bust(judge, at, roll):
+            worth = &bust
+        else:
+            worth = value_roll_in_kernel(judge, at, roll, scope, &seen)
+        add_worth(&total, worth, ways_of(judge, roll))
+    for each in range(OUTPUTS):
+        mean.of[each] = total.of[each] / judge.book.throw_count
+    known.key, known.worth = key, mean[0]
+    return 0
+
+
+cdef inline const Rated* rate_once(
+    Judge* judge, const Position* at, unsigned first, unsigned second, Scope scope, Seen* seen
+) except NULL nogil:
+    cdef Move move
+    if not seen.slots[first][second]:
+        seen.count += 1
+        seen.slots[first][second] = seen.count
+        memset(&move, 0, sizeof(Move))
+        move.steps[0], move.steps[1] = first, second
+        rate_move(judge, at, move, scope, &seen.rated[seen.count])
+    return &seen.rated[seen.slots[first][second]]
+
+
+cdef inline const Worth* value_roll_in_kernel(
+    Judge* judge, const Position* at, unsigned number, Scope scope, Seen* seen
+) except NULL nogil:
+    cdef const Roll* roll = &judge.book.rolls[number]
+    cdef const Rated* best = NULL
+    cdef const Rated* rated
+    cdef unsigned each, offered = kernel.offers(judge.book, &at.board, &at.turn, roll)
+    while offered:
+        each, offered = lowest(offered), offered & offered - 1
+        rated = rate_once(judge, at, roll.steps[each][0], roll.steps[each][1], scope, seen)
+        best = rated if not best or rated.appeal > best.appeal else best
+    return &best.worth
+
+
+cdef const Worth* value_roll(
+    Judge* judge, const Position* at, unsigned roll, Scope scope, Seen* seen, Rated* best
+) except NULL nogil:
+    cdef Move moves[MAX_CANDIDATES]
+    cdef Position after = at[0]
+    cdef Rated rated
+    cdef const uint8_t* steps
+    cdef bint ended = play_roll(judge, &after, roll)
+    cdef int each, count = 0
+    # These hooks see the dice, so that a move may lead elsewhere after each roll.
+    cdef bint by_dice = uses(judge, AFTER_ADVANCE) or uses(judge, LANDING) or uses(judge, CHOICES)
+    if not (ended or by_dice or uses(judge, AFTER_TURN)) and after.turn.phase == MOVE:
+        count = (<Referee>judge.referee).moves(at, roll, moves)
+    if not count:
+        follow(judge, at, &after, ended, scope, best)
+    for each in range(count):
+        if moves[each].steps[2]:
+            rate_move(judge, &after, moves[each], scope, &rated)
+        else:
+            steps = moves[each].steps
+            rated = rate_once(judge, &after, steps[0], steps[1], scope, seen)[0]
+        if not each or rated.appeal > best.appeal:
+            best[0] = rated
+    return &best.worth
+
+
+cdef int recount(Judge* judge, const Position* at, Prospect* prospect) except -1 nogil:
+    """Appraise by every roll that really busts, if that makes a difference, and say whether.
+
+    Networks that were trained for the variants have learnt the difference, and the others are
+    only told of it at the top of a search, since it takes a call of the hooks for each roll.
+    """
+    cdef Move moves[MAX_CANDIDATES]
+    cdef Worth bust, total
+    cdef int roll, throws = 0
+    cdef bint fatal = False, uneven = False
+    if judge.trained or not (uses(judge, MOVES) or uses(judge, AFTER_BUST)):
+        return False
+    memset(&total, 0, sizeof(total))
+    for roll in range(judge.book.roll_count):
+        if uses(judge, MOVES):
+            if (<Referee>judge.referee).moves(at, roll, moves):
+                continue
+        elif not dice_bust(judge, at, roll):
+            continue
+        fatal |= value_bust(judge, at, roll, False, &bust)
+        uneven |= memcmp(&bust, &prospect.bust, sizeof(Worth)) != 0
+        add_worth(&total, &bust, ways_of(judge, roll))
+        throws += ways_of(judge, roll)
+    cdef float risk = <float>throws / judge.book.throw_count
+    if not throws or not (uneven or risk != prospect.risk):
+        return False
+    memset(&prospect.bust, 0, sizeof(Worth))
+    add_worth(&prospect.bust, &total, <float>1 / throws)
+    prospect.risk, prospect.fatal = risk, fatal
+    complete(judge, at, False, prospect)
+    return True
+
+
+cdef int weigh_stop(
+    Judge* judge, const Position* at, int depth, Prospect* prospect
+) except -1 nogil:
+    """Value stopping and rolling, and search deeper for as long as it is a close call."""
+    cdef int each
+    appraise(judge, at, False, prospect)
+    if recount(judge, at, prospect) or prospect.wins:
+        return 0
+    if depth and judge.trained and uses(judge, MOVES):  # the odds that it went by may be far out
+        look_ahead(judge, at, 1, &prospect.roll)
+    for each in range(1, depth + 1):
+        if prospect.risk > 0 and is_close(
+            judge, at, merit(judge.head, &prospect.stop, prospect.aim),
+            merit(judge.head, &prospect.roll, prospect.aim), each,
+        ):
+            deepen(judge, at, each, prospect)
+    return 0
+
+
+cdef int recount_move(Judge* judge, const Position* at, Move move, Rated* rated) except -1 nogil:
+    cdef Position after = at[0]
+    cdef Prospect prospect
+    if judge.trained or not (uses(judge, MOVES) or uses(judge, AFTER_BUST)) or not move.steps[0]:
+        return False
+    if play_move(judge, &after, move) or after.turn.phase != DECIDE:
+        return False
+    appraise(judge, &after, False, &prospect)
+    if not recount(judge, &after, &prospect):
+        return False
+    rate_prospect(judge, &prospect, rated)
+    return True
+
+
+cdef int rate_moves(
+    Judge* judge, const Position* at, const Move* moves, int count, int depth
+) except -1 nogil:
+    """Rate from 1 to MAX_CANDIDATES moves, and search those that vie for the lead."""
+    cdef Rated* rated = judge.moves
+    cdef float highest
+    cdef int each, deeper, rivals
+    for each in range(count):
+        rate_move(judge, at, moves[each], Scope(0, 0, False, False), &rated[each])
+        if recount_move(judge, at, moves[each], &rated[each]):
+            depth = 0
+    for deeper in range(1, depth + 1):
+        highest, rivals = rated[first_best(rated, count)].appeal, 0
+        for each in range(count if highest != INFINITY else 0):
+            rivals += is_close(judge, at, highest, rated[each].appeal, deeper)
+        if rivals < 2:
+            break
+        for each in range(count):
+            if is_close(judge, at, highest, rated[each].appeal, deeper):
+                rate_move(judge, at, moves[each], Scope(deeper, 0, False, False), &rated[each])
+    return first_best(rated, count)
+
+
+cdef inline int first_best(const Rated* rated, int count) noexcept nogil:
+    cdef int each, best = 0
+    for each in range(1, count):
+        if rated[each].appeal > rated[best].appeal:
+            best = each
+    return best

@@ -1,0 +1,147 @@
+"""A first look at some rules: careless games show what the data holds, and how games end."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil, fsum, sqrt
+from random import Random
+from typing import TypeVar
+
+from .._core._phase import Phase
+from .._core._rules import Rules
+from .._core._state import State
+from .architecture import Architecture, Feature
+from .networks import LARGEST, MOST_FEATURES, MOST_LEVELS, needs_hooks
+
+MAX_TURNS = 10_000  # as in `simulate`
+_Place = tuple[str, tuple[int, ...]]
+_Item = TypeVar("_Item")
+
+
+class Survey:
+    """What some games showed. They take about `actions` actions in all."""
+
+    def __init__(self, rules: Rules, seed: int, actions: int) -> None:
+        self.rules = rules
+        self.endings: list[State] = []
+        self.longest = 0  # of the games that ended, in rolls that began a turn or in busts
+        self._seen: defaultdict[_Place, Counter[object]] = defaultdict(Counter)
+        self._random = Random(seed).random  # the one method that is the same in every Python
+        while actions > 0:
+            actions -= self._play(min(max(actions, 1000), 5 * MAX_TURNS))
+
+    @property
+    def max_turns(self) -> int:
+        """When to give a game up. Endless ones would otherwise crowd out all the others."""
+        return min(max(200, 5 * self.longest), MAX_TURNS) if self.endings else MAX_TURNS
+
+    def architecture(self, goal: str) -> Architecture:
+        rules = self.rules
+        scale = self._scale() if goal == "score" else 1
+        if not needs_hooks(rules, goal):
+            flags = rules.occupied == "no_stop" and rules.players > 1
+            return Architecture(goal, flags=flags or goal == "score", scale=scale)
+        sides = self._sides() if goal == "win" else []
+        won = [set(state.winners) for state in self.endings if state.winners]
+        shared = sum(sum(side[0] in winners for side in sides) > 1 for winners in won)
+        return Architecture(
+            goal,
+            hooked=True,
+            flags=True,
+            independent=shared > 0.02 * len(won),
+            partners=tuple(side for side in sides if len(side) > 1),
+            scale=scale,
+            features=self._features(),
+        )
+
+    def _play(self, most_actions: int) -> int:
+        caution = self._pick((0.1, 0.25, 0.5, 0.9))
+        eagerness = self._pick((0.02, 0.1, 0.5))  # to take a choice, or a move with no steps
+        state, data, turns = State(self.rules), None, 0
+        for action in range(1, most_actions + 1):  # noqa: B007
+            if state.is_over:
+                self.endings.append(state)
+                self.longest = max(self.longest, turns)
+                break
+            if state.data != data:
+                data = state.data
+                for key, value in data.items():
+                    for path, leaf in _leaves(value, ()):
+                        self._seen[key, path][leaf] += 1
+            before, state = state, self._act(state, caution, eagerness)
+            turns += state.phase is Phase.ROLL or state.player != before.player
+        return action
+
+    def _act(self, state: State, caution: float, eagerness: float) -> State:
+        choices = state.choices()
+        if choices and (state.phase is Phase.CHOOSE or self._random() < eagerness):
+            return state.choose(self._pick(choices))
+        if state.phase is Phase.MOVE:
+            moves = state.legal_moves()
+            steps = [move for move in moves if move or self._random() < eagerness]
+            return state.advance(self._pick(steps or moves))
+        if state.can_stop and self._random() < caution:
+            return state.stop()
+        faces = range(1, self.rules.sides + 1)
+        return state.roll([self._pick(faces) for _ in range(self.rules.dice)])
+
+    def _pick(self, items: Sequence[_Item]) -> _Item:
+        return items[int(self._random() * len(items))]
+
+    def _sides(self) -> list[tuple[int, ...]]:
+        """The groups of players who won together or not at all."""
+        results = sorted({state.winners for state in self.endings})
+        sides: defaultdict[object, list[int]] = defaultdict(list)
+        for player in range(self.rules.players):
+            record = tuple(player in winners for winners in results)
+            sides[record if any(record) else player].append(player)
+        return [tuple(side) for side in sides.values()]
+
+    def _scale(self) -> int:
+        """About how far a score moves in a game."""
+        opening = State(self.rules).scores
+        gains = [
+            _within_reason(last - first)
+            for state in self.endings
+            for first, last in zip(opening, state.scores, strict=True)
+        ]
+        return max(1, ceil(sqrt(fsum(gain * gain for gain in gains) / max(len(gains), 1)) / 2))
+
+    def _features(self) -> tuple[Feature, ...]:
+        places = sorted(self._seen, key=lambda place: (-self._seen[place].total(), place))
+        features = [_feature(place, self._seen[place]) for place in sorted(places[:MOST_FEATURES])]
+        slighted = {key for key, _ in places[MOST_FEATURES:]}
+        for key, path, _, labels in features:
+            if sum(not isinstance(leaf, int) for leaf in self._seen[key, path]) > len(labels):
+                slighted.add(key)
+        if slighted:
+            warnings.warn(
+                f"the model sees only the commonest of what the data holds under {sorted(slighted)}"
+                f": it has room for {MOST_FEATURES} values, with {MOST_LEVELS // 2} strings each",
+                stacklevel=4,
+            )
+        return tuple(features)
+
+
+def _leaves(value: object, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], object]]:
+    if isinstance(value, tuple) and value:
+        for index, member in enumerate(value):
+            yield from _leaves(member, (*path, index))
+    else:
+        yield path, _within_reason(value) if isinstance(value, int) else value or None
+
+
+def _within_reason(number: int) -> int:
+    return min(max(int(number), -LARGEST), LARGEST)
+
+
+def _feature(place: _Place, seen: Counter[object]) -> Feature:
+    texts = [leaf for leaf, _ in seen.most_common() if leaf is None or isinstance(leaf, str)]
+    labels = tuple(texts[: MOST_LEVELS // 2])
+    numbers = sorted(leaf for leaf in seen if isinstance(leaf, int))
+    room = MOST_LEVELS - len(labels) - 1
+    if len(numbers) > room:
+        numbers = [numbers[each * (len(numbers) - 1) // (room - 1)] for each in range(room)]
+    if len(numbers) > 2:  # good play may go further than careless play did
+        numbers = sorted({*numbers, _within_reason(2 * numbers[-1] - numbers[0])})
+    return Feature(*place, tuple(numbers), labels)

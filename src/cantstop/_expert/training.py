@@ -1,0 +1,155 @@
+"""Training a model: rounds of self-play, with gradient descent one round behind."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from numbers import Real
+from operator import call
+from typing import SupportsIndex
+
+from .._core._arguments import bounded
+from .._core._errors import CantStopError, show
+from .._core._limits import MAX_SEED
+from .._core._rules import Rules
+from .._core._threads import usable_threads
+from .._simulation._batches import MAX_IN_FLIGHT, cores
+from .architecture import default_goal
+from .library import SHIPPED
+from .model import Model, model_of
+from .networks import GOALS, Networks, plain_game
+from .selfplay import Actor, Examples, Learner
+from .survey import Survey
+
+MAX_EFFORT = 1000
+ACTORS = 8  # whatever the threads, so that those do not change the result
+# At an effort of 1: runs of a network, without Python hooks and with them.
+WORK = 200_000_000
+WORK_WITH_PYTHON = 30_000_000
+SURVEY_ACTIONS = 100_000
+RATE = 8e-4
+
+Progress = Callable[[int, int], object]
+
+
+def train(
+    rules: Rules,
+    effort: float = 1.0,
+    seed: SupportsIndex | None = None,
+    goal: str | None = None,
+    threads: SupportsIndex | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Learn to play any rules, by self-play. See :doc:`/opponent`.
+
+    >>> rules = Rules(heights=(2, 3, 4, 3, 2), variants=[variants.ExtraTurn()])
+    >>> bots.Expert(model=cantstop.train(rules, effort=0.001, seed=1)).knows(rules)
+    True
+
+    :param effort: scales the work, up to 1000. At 1 it takes about a minute of processor time, or
+        a few if a hook is written in Python.
+    :param seed: fixes the model, whatever the threads or the processor. By default one is drawn.
+    :param goal: ``"win"`` for the best chance to be among the winners, ``"score"`` for the highest
+        score at the end, or in solitaire ``"turns"`` for the fewest. The default is ``"turns"`` in
+        solitaire, and otherwise ``"win"``.
+    :param threads: by default every core, or one thread if a hook is written in Python.
+    :param progress: called as ``progress(done, total)`` on this thread, as the work goes on.
+    """
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    if isinstance(effort, bool) or not isinstance(effort, Real):
+        raise TypeError(f"effort must be a number, not {show(effort)}")
+    if not 0 < effort <= MAX_EFFORT:
+        raise CantStopError(f"effort must be above 0 and at most {MAX_EFFORT}, not {show(effort)}")
+    seed = int.from_bytes(os.urandom(8)) if seed is None else bounded(seed, "seed", 0, MAX_SEED)
+    goal = _checked_goal(goal, rules)
+    if threads is not None:
+        threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of (done, total), not {show(progress)}")
+    return model_of(learn(rules, float(effort), seed, goal, _parent(rules), threads, progress))
+
+
+train.__module__ = "cantstop"
+
+
+def learn(
+    rules: Rules,
+    effort: float,
+    seed: int,
+    goal: str,
+    parent: Networks | None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    rate: float = RATE,
+) -> Networks:
+    """Train networks, from a parent's weights or else from random ones."""
+    survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
+    _check_winnable(goal, any(not state.winners for state in survey.endings))
+    networks = Networks(rules, survey.architecture(goal))
+    if parent is None:
+        networks.randomize(seed)
+    else:
+        networks.inherit(parent)
+    seeds = [(seed * ACTORS + each) & MAX_SEED ^ seed >> 61 for each in range(ACTORS)]
+    actors = [Actor(networks, each, survey.max_turns) for each in seeds]
+    needs_python = actors[0].needs_python
+    total = max(1, round(effort * (WORK_WITH_PYTHON if needs_python else WORK)))
+    threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
+    with ExitStack() as stack:
+        run: Callable[..., Iterator[int | None]] = map
+        if threads > 1:
+            run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
+        for done in _rounds(Learner(networks), actors, total, rate, run):
+            _check_winnable(goal, any(actor.met_loss for actor in actors))
+            if progress is not None:
+                progress(done, total)
+    return networks
+
+
+def _rounds(
+    learner: Learner,
+    actors: list[Actor],
+    total: int,
+    rate: float,
+    run: Callable[..., Iterator[int | None]],
+) -> Iterator[int]:
+    """Play and learn, and give the work done so far after each round."""
+    played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
+    done = 0
+    while done < total:
+        # The rate rises briefly, then falls to nothing, which averages the noise away.
+        share = min(50 * done / total, 1 - done / total)
+        jobs: list[Callable[[], int | None]] = [partial(learner.learn, played, rate * share)]
+        jobs += [partial(actor.play, batch) for actor, batch in zip(actors, playing, strict=True)]
+        done += sum(filter(None, run(call, jobs)))
+        learner.publish()
+        played, playing = playing, played
+        yield min(done, total)
+
+
+def _parent(rules: Rules) -> Networks | None:
+    """The shipped networks to start from: any for the same board and players are a head start."""
+    players, _, to_win, heights, occupied = plain_game(rules)
+    return SHIPPED.stand_in((players, Rules().markers, min(max(to_win, 3), 5), heights, occupied))
+
+
+def _checked_goal(goal: object, rules: Rules) -> str:
+    if goal is None:
+        return default_goal(rules)
+    if not isinstance(goal, str):
+        raise TypeError(f"goal must be a string, not {show(goal)}")
+    if goal not in GOALS:
+        raise CantStopError(f"there is no goal {show(goal)}; the goals are {', '.join(GOALS)}")
+    if goal == "turns" and rules.players > 1:
+        raise CantStopError(f"goal='turns' is for solitaire, not for {rules.players} players")
+    return GOALS[GOALS.index(goal)]
+
+
+def _check_winnable(goal: str, met_loss: bool) -> None:
+    if goal == "turns" and met_loss:
+        raise CantStopError(
+            "this solitaire can be lost, and the fewest turns would mean losing soon; "
+            "train with goal='win' or goal='score'"
+        )
