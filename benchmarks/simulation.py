@@ -1,6 +1,7 @@
-"""Whole games between two random players, against the C program playouts.c.
+"""Whole games between bots, against the C program playouts.c.
 
 Run: python benchmarks/simulation.py
+Set CANTSTOP_VECTOR_PATH=portable to time the code without vectors.
 """
 
 import os
@@ -16,9 +17,21 @@ from pathlib import Path
 
 from timing import alternate
 
-from cantstop import Dice, Move, Rules, State, Variant, bots, simulate
+from cantstop import Dice, Move, Rules, State, Variant, bots, simulate, vector_path
 
 RANDOM = bots.Random()
+TABLES: dict[str, tuple[list[bots.Bot], Rules]] = {
+    "Random v Random": ([RANDOM] * 2, Rules()),
+    "GlennAloi v RuleOf28": ([bots.GlennAloi(), bots.RuleOf28()], Rules()),
+    "Random v RuleOf28": ([RANDOM, bots.RuleOf28()], Rules()),
+    "1 player": ([RANDOM], Rules(1)),
+    "3 players": ([RANDOM] * 3, Rules(3)),
+    "4 players": ([RANDOM] * 4, Rules(4)),
+    "short columns": ([RANDOM] * 2, Rules(heights=(2, 3, 4, 5, 6, 7, 6, 5, 4, 3, 2))),
+    "tall columns": ([RANDOM] * 2, Rules(heights=(3, 6, 9, 11, 14, 16, 14, 11, 9, 6, 3))),
+    "jump": ([RANDOM] * 2, Rules(occupied="jump")),
+    "no_stop": ([RANDOM] * 2, Rules(occupied="no_stop")),
+}
 
 
 @dataclass(frozen=True)
@@ -81,10 +94,30 @@ def compare_means(yardstick: Yardstick, games: int = 500_000) -> None:
             raise SystemExit("the two programs do not play the same game")
 
 
-def compare_speeds(yardstick: Yardstick) -> None:
+def compare_tables(yardstick: Yardstick, games: int = 50_000) -> None:
+    """Games differ in length, so the rolls a second are compared too."""
+
+    def play_table(name: str) -> int:
+        players, rules = TABLES[name]
+        results = simulate(players, games, rules=rules, threads=1)
+        rolls[name] = results.mean_rolls
+        return games
+
+    rolls: dict[str, float] = {}
+    contenders: dict[str, Callable[[], int]] = {"yardstick": partial(yardstick.play, 20_000)}
+    contenders |= {name: partial(play_table, name) for name in TABLES}
+    timings = alternate(contenders, rounds=15, clock=yardstick.clock)
+    for name in TABLES:
+        ratio = timings.ratio("yardstick", name)
+        print(
+            f"{name:24} {1 / timings.seconds(name):10,.0f} games/s   {ratio:.2f}x the yardstick, "
+            f"and {ratio * rolls[name] / rolls['Random v Random']:.2f}x in rolls"
+        )
+
+
+def compare_python(yardstick: Yardstick) -> None:
     contenders: dict[str, Callable[[], int]] = {
-        "yardstick": partial(yardstick.play, 40_000),
-        "one thread": partial(play, [RANDOM, RANDOM], 60_000),
+        "yardstick": partial(yardstick.play, 20_000),
         "after_bust hook": partial(play, [RANDOM, RANDOM], 4000, 1, Onlooker()),
         "one Python bot": partial(play, [PythonRandom(), RANDOM], 2000),
         "two Python bots": partial(play, [PythonRandom(), PythonRandom()], 2000),
@@ -97,10 +130,10 @@ def compare_speeds(yardstick: Yardstick) -> None:
 
 
 def compare_threads() -> None:
-    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 100_000, count) for count in (1, 2)}
+    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 500_000, count) for count in (1, 2)}
     with ProcessPoolExecutor(2) as pool:
         # Processes share nothing, so they show what these two cores can give.
-        contenders["apart"] = lambda: sum(pool.map(play, [[RANDOM, RANDOM]] * 2, [50_000] * 2))
+        contenders["apart"] = lambda: sum(pool.map(play, [[RANDOM, RANDOM]] * 2, [250_000] * 2))
         timings = alternate(contenders, rounds=41, clock=time.perf_counter)
     speed, ratio = 1 / timings.seconds("2"), timings.ratio("1", "2")
     print(f"{'two threads':24} {speed:10,.0f} games/s   {ratio:.2f}x one thread, by the wall clock")
@@ -114,8 +147,10 @@ def compare_threads() -> None:
 
 
 if __name__ == "__main__":
+    print(f"{'vector path':24} {vector_path()}")
     with tempfile.TemporaryDirectory() as folder:
         yardstick = Yardstick(Path(folder))
         compare_means(yardstick)
-        compare_speeds(yardstick)
+        compare_tables(yardstick)
+        compare_python(yardstick)
     compare_threads()

@@ -1,25 +1,29 @@
 #!/usr/bin/env bash
-# Cross-compile for 64-bit Arm, and run the tests of perft, dice and seeded results under qemu.
-# Needs micromamba, Debian's qemu-user-static, the dev extra, and `pip install ziglang`.
+# Cross-compile for 64-bit Arm, and test the rules, seeded results and the NEON path under qemu.
+# Arguments go to pytest. Needs the dev extra and micromamba. Uses ccache if there is one.
 source "$(dirname "$0")/common.sh"
 
 version=3.14
-arm="$scratch/arm"
-micromamba create --quiet --yes --prefix "$arm" --platform linux-aarch64 --channel conda-forge \
-  --no-pyc "python=$version" sysroot_linux-aarch64
-pip install --quiet --target "$scratch/packages" --platform manylinux_2_28_aarch64 \
-  --platform manylinux2014_aarch64 --python-version $version --only-binary :all: pytest hypothesis numpy
+gcc=aarch64-linux-gnu-gcc
+arm=$cache/aarch64-$version
+need_debian $gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+need_debian qemu-aarch64-static qemu-user-static
+need_conda "$arm" --platform linux-aarch64 --no-pyc "python=$version"
+quietly pip install --upgrade --target "$arm/lib/python$version/site-packages" \
+  --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 --python-version $version \
+  --only-binary :all: --requirement <(test_requirements)
 
 copy_source
-python setup.py --quiet --version > /dev/null # this runs Cython
-(cd build/c && find src -name '*.c') | xargs -P "$(nproc)" -I FILE bash -ec '
-  python -m ziglang cc -target aarch64-linux-gnu.2.28 -shared -fPIC -O2 -ffp-contract=off -w \
-    -I "$1" -I "$(dirname FILE)" build/c/FILE -o "$(echo FILE | sed s/c$/so/)"' _ "$arm/include/python$version"
+reuse_generated_c
+CC="$(command -v ccache || true) $gcc" CFLAGS="-I$arm/include/python$version -DNDEBUG -fwrapv" \
+  LDSHARED="$gcc -shared" SETUPTOOLS_EXT_SUFFIX=.so quietly python setup.py build_ext --inplace
 
-run() {
-  PYTHONPATH="src:$scratch/packages" qemu-aarch64-static \
-    -L "$arm/aarch64-conda-linux-gnu/sysroot" "$arm/bin/python$version" "$@"
+arm_python() {
+  PYTHONPATH=src qemu-aarch64-static -L /usr/aarch64-linux-gnu "$arm/bin/python$version" "$@"
 }
-run -c 'import platform; print(platform.machine(), platform.python_version())'
-run -m pytest -q tests/core/test_{perft,rulings}.py tests/game/test_dice.py \
-  tests/test_{stored_formats,readme}.py "$@"
+arm_python -c 'import cantstop; assert cantstop.vector_path() == "neon"'
+same_as_native arm_python
+# qemu does not follow a test into a second process.
+arm_python -m pytest -q -k 'not process and not system' tests/core/test_{perft,rulings}.py \
+  tests/game/test_dice.py tests/test_{stored_formats,readme}.py tests/engine/test_vector_path.py \
+  tests/simulation/test_vector_lanes.py "$@"
