@@ -114,8 +114,7 @@ cdef int read_variants(LaneVariants* variants, Match match) except -1:
 cdef class VectorLanes:
     cdef Match match
     cdef Referee referee
-    cdef Position start
-    cdef Position claims  # of the lane that is being judged
+    cdef Position start, scratch
     cdef const Rulebook* book
     cdef PyObject* bots[MAX_PLAYERS]
     cdef uint8_t strategy_of[MAX_PLAYERS]  # by bot
@@ -132,7 +131,7 @@ cdef class VectorLanes:
             raise ValueError("this match cannot be played in vectors")
         self.match, self.referee = match, Referee(match.start.shared.rules)
         self.referee.borrow(&self.start, match.start)
-        self.book, self.claims = self.start.book, self.start
+        self.book, self.scratch = self.start.book, self.start
         self.next_game, self.games_left = first, count
         self.memory = allocate(sizeof(Games) + 2 * CACHE_LINE, 1)
         self.games = <Games*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
@@ -165,11 +164,14 @@ cdef class VectorLanes:
     cdef int attend(self, size_t lane) except -1 nogil:
         """Count a lane's game if it has ended, or else allow it more turns."""
         cdef Games* games = self.games
-        cdef Position* at = &self.claims
+        cdef Position* at = &self.scratch
         cdef uint64_t turns = self.lanes[lane].turns - lanes_of(&games.turns_left)[lane]
         cdef uint64_t rolls = self.sweeps - self.lanes[lane].first_sweep
         get_claims(&games.at, lane, self.book, &at.board, games.variants.judges_claims)
-        self.referee.judge(at)
+        if games.variants.judges_claims:
+            self.referee.judge(at)
+        else:
+            at.turn.outcome = kernel.outcome(self.book, &at.board)
         if at.turn.outcome and not lanes_of(&games.ended)[lane]:
             turns += 1  # won in the middle of this one
         if self.count_if_over(self.lanes[lane].game, at, turns, rolls):
@@ -206,7 +208,7 @@ cdef class VectorLanes:
     cdef inline int begin_game(self, size_t lane, uint64_t game) except -1 nogil:
         """Finish a turn that is under way, and return whether the game goes on in the lane."""
         cdef Games* games = self.games
-        cdef Position at = self.start
+        cdef Position* at = &self.start
         cdef uint64_t seed = game_seed(self.match, game)
         cdef SeededDice dice = SeededDice(key_of(seed), 0)
         cdef BotState bot_states[MAX_PLAYERS]
@@ -216,8 +218,10 @@ cdef class VectorLanes:
             bot_states[bot] = BotState(key_of(bot_seed(seed, bot)) if games.any_random else 0, NULL)
         bot = bot_in_seat(self.match, game, at.turn.player)
         if under_way:
-            play_turn(self.referee, &at, <CompiledBot>self.bots[bot], &bot_states[bot], &dice)
-            if self.count_if_over(game, &at, 1, dice.rolls):
+            self.scratch = self.start
+            at = &self.scratch
+            play_turn(self.referee, at, <CompiledBot>self.bots[bot], &bot_states[bot], &dice)
+            if self.count_if_over(game, at, 1, dice.rolls):
                 return False
             bot = following(bot, players)
 
