@@ -27,12 +27,14 @@ __all__ = [
     "CorrectionError",
     "DataValue",
     "Dice",
+    "FormError",
     "FormatError",
     "Game",
     "IllegalActionError",
     "InvalidRulesError",
     "InvalidStateError",
     "ListenerError",
+    "Model",
     "Move",
     "Pairing",
     "Phase",
@@ -50,9 +52,12 @@ __all__ = [
     "odds",
     "perft",
     "render",
+    "rule_options",
+    "rules_from_form",
     "simulate",
     "solver",
     "testing",
+    "train",
     "variants",
     "vector_path",
 ]
@@ -64,8 +69,10 @@ _HOMES = {
     "CorrectionError": "_game",
     "DataValue": "_core._types",
     "Dice": "_core._types",
+    "FormError": "variants._forms",
     "Game": "_game",
     "ListenerError": "_game",
+    "Model": "_expert.model",
     "Move": "_core._types",
     "Pairing": "_core._types",
     "Reason": "_core._types",
@@ -73,7 +80,10 @@ _HOMES = {
     "SavedAction": "_core._json_types",
     "json_schema": "_core._schema",
     "perft": "_core._perft",
+    "rule_options": "variants._options",
+    "rules_from_form": "variants._forms",
     "simulate": "_simulation",
+    "train": "_expert.training",
     "vector_path": "_core._vector_path",
 }
 # These load on first use too. They need an extra, so `import *` and `dir` leave them out.
@@ -90,8 +100,12 @@ if TYPE_CHECKING:
     from ._core._schema import json_schema
     from ._core._types import Cause, DataValue, Dice, Move, Pairing, Reason
     from ._core._vector_path import vector_path
+    from ._expert.model import Model
+    from ._expert.training import train
     from ._game import CorrectionError, Game, ListenerError
     from ._simulation import Results, simulate
+    from .variants._forms import FormError, rules_from_form
+    from .variants._options import rule_options
 else:
 
     def __getattr__(name: str) -> object:

@@ -3,6 +3,8 @@ import itertools
 import pickle
 import random
 from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from tables import QUIET, Cautious, Shop, act_randomly, names, played
 
 from cantstop import (
     CantStopError,
+    Cause,
     Game,
     IllegalActionError,
     Phase,
@@ -145,6 +148,11 @@ JUNK = st.recursive(
 def test_any_junk_is_an_illegal_action(action):
     with pytest.raises(IllegalActionError):
         Game(MOVING).act(action)
+
+
+def test_the_manual_lists_every_reason_and_cause():
+    page = (Path(__file__).parents[2] / "docs" / "server.rst").read_text(encoding="utf-8")
+    assert {code for code in get_args(Cause) if f"``{code}``  " not in page} == set()
 
 
 def test_a_hooks_error_is_not_blamed_on_the_client():

@@ -18,11 +18,11 @@ class Keywords:
         return {**handler(schema), **self.keywords}
 
 
-def _between(low: int, high: int) -> Keywords:
+def between(low: int, high: int) -> Keywords:
     return Keywords(minimum=low, maximum=high)
 
 
-def _items(fewest: int, most: int) -> Keywords:
+def length(fewest: int, most: int) -> Keywords:
     return Keywords(minItems=fewest, maxItems=most)
 
 
@@ -43,18 +43,18 @@ def _json_object(*, closed: bool) -> Callable[[_Class], _Class]:
 
 _closed, _open = _json_object(closed=True), _json_object(closed=False)
 
-_Player: TypeAlias = Annotated[int, _between(0, limits.MAX_PLAYERS - 1)]
-_Players: TypeAlias = Annotated[list[_Player], _items(0, limits.MAX_PLAYERS)]
-_Column: TypeAlias = Annotated[int, _between(2, limits.MAX_COLUMN)]
-_Height: TypeAlias = Annotated[int, _between(0, limits.MAX_HEIGHT)]
-_Die: TypeAlias = Annotated[int, _between(1, limits.MAX_SIDES)]
-_Dice: TypeAlias = Annotated[list[_Die], _items(limits.MIN_DICE, limits.MAX_DICE)]
-_Move: TypeAlias = Annotated[list[_Column], _items(0, limits.MAX_STEPS)]
+Seat: TypeAlias = Annotated[int, between(0, limits.MAX_PLAYERS - 1)]
+_Players: TypeAlias = Annotated[list[Seat], length(0, limits.MAX_PLAYERS)]
+Column: TypeAlias = Annotated[int, between(2, limits.MAX_COLUMN)]
+Height: TypeAlias = Annotated[int, between(0, limits.MAX_HEIGHT)]
+_Die: TypeAlias = Annotated[int, between(1, limits.MAX_SIDES)]
+_Dice: TypeAlias = Annotated[list[_Die], length(limits.MIN_DICE, limits.MAX_DICE)]
+_Move: TypeAlias = Annotated[list[Column], length(0, limits.MAX_STEPS)]
 _Phase: TypeAlias = Literal["roll", "move", "decide", "choose", "over"]
 _Version: TypeAlias = Literal[1, 2]
 _BY_COLUMN = Keywords(propertyNames={"pattern": "^[1-9][0-9]?$"})
-_Heights: TypeAlias = Annotated[dict[str, _Height], _BY_COLUMN]
-_Claims: TypeAlias = Annotated[dict[str, _Player], _BY_COLUMN]
+_Heights: TypeAlias = Annotated[dict[str, Height], _BY_COLUMN]
+_Claims: TypeAlias = Annotated[dict[str, Seat], _BY_COLUMN]
 _Data: TypeAlias = dict[str, str | int | bool | list[Any] | None]
 
 
@@ -72,16 +72,16 @@ class RulesDict(TypedDict):
     """The game to be played."""
 
     version: _Version
-    players: Annotated[int, _between(1, limits.MAX_PLAYERS)]
+    players: Annotated[int, between(1, limits.MAX_PLAYERS)]
     heights: Annotated[
-        list[Annotated[int, _between(1, limits.MAX_HEIGHT)]],
-        _items(2 * limits.MIN_SIDES - 1, limits.MAX_COLUMN - 1),
+        list[Annotated[int, between(1, limits.MAX_HEIGHT)]],
+        length(2 * limits.MIN_SIDES - 1, limits.MAX_COLUMN - 1),
     ]
-    markers: Annotated[int, _between(1, limits.MAX_MARKERS)]
-    columns_to_win: Annotated[int, _between(1, limits.MAX_COLUMN - 1)]
+    markers: Annotated[int, between(1, limits.MAX_MARKERS)]
+    columns_to_win: Annotated[int, between(1, limits.MAX_COLUMN - 1)]
     occupied: Literal["stack", "jump", "no_stop"]
-    dice: NotRequired[Annotated[int, _between(limits.MIN_DICE, limits.MAX_DICE)]]
-    variants: Annotated[list[VariantDict], _items(0, limits.MAX_VARIANTS)]
+    dice: NotRequired[Annotated[int, between(limits.MIN_DICE, limits.MAX_DICE)]]
+    variants: Annotated[list[VariantDict], length(0, limits.MAX_VARIANTS)]
 
 
 @_closed
@@ -98,10 +98,10 @@ class StateDict(TypedDict):
 
     version: _Version
     rules: RulesDict
-    player: _Player
+    player: Seat
     phase: _Phase
     dice: _Dice | None
-    banked: Annotated[list[_Heights], _items(1, limits.MAX_PLAYERS)]
+    banked: Annotated[list[_Heights], length(1, limits.MAX_PLAYERS)]
     markers: _Heights
     data: _Data
     claims: _Claims
@@ -171,7 +171,7 @@ class SavedResignation(TypedDict):
     """A player left the game."""
 
     type: Literal["resign"]
-    player: _Player
+    player: Seat
 
 
 SavedAction: TypeAlias = (
@@ -197,10 +197,10 @@ ChangeDict = TypedDict(  # "from" cannot be written in a class
     "ChangeDict",
     {
         "piece": Literal["marker", "token"],
-        "player": _Player | None,
-        "column": _Column,
-        "from": _Height,
-        "to": _Height,
+        "player": Seat | None,
+        "column": Column,
+        "from": Height,
+        "to": Height,
     },
 )
 _open(ChangeDict).__doc__ = "A piece that moved. Height 0 is off the board."
@@ -210,7 +210,7 @@ _open(ChangeDict).__doc__ = "A piece that moved. Height 0 is off the board."
 class StatusDict(TypedDict):
     """The position after an action, apart from its pieces."""
 
-    player: _Player
+    player: Seat
     phase: _Phase
     dice: _Dice | None
     moves: list[_Move]
@@ -225,7 +225,7 @@ class StatusDict(TypedDict):
 
 
 class _EventDict(TypedDict):
-    player: _Player
+    player: Seat
     changes: list[ChangeDict]
     status: StatusDict
 
@@ -304,7 +304,7 @@ class ColumnClaimedDict(_EventDict):
     """The player holds a column."""
 
     type: Literal["column_claimed"]
-    column: _Column
+    column: Column
 
 
 @_open

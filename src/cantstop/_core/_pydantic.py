@@ -1,13 +1,13 @@
-"""What pydantic asks of Rules, States, events and the TypedDicts. Only its calls import this."""
+"""What pydantic asks of Rules, States, events and the TypedDicts.
+
+Only pydantic's own calls lead here. It is imported by name, so that tools which bundle a program
+do not add it, and all that it can import, to programs that never use it.
+"""
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, cast, get_args, get_type_hints
-
-import typing_extensions  # pydantic depends on it
-from pydantic import TypeAdapter
-from pydantic_core import PydanticCustomError
-from pydantic_core import core_schema as schemas
+from importlib import import_module
+from typing import Any, get_args, get_type_hints
 
 from ._errors import CantStopError
 from ._json_types import EventDict, RulesDict, StateDict
@@ -22,7 +22,7 @@ _EVENTS = {get_args(get_type_hints(shape)["type"])[0]: shape for shape in get_ar
 def core_schema(cls: Any) -> Any:
     """Takes an instance, or a dict if the class can read one, and gives `to_dict` in JSON."""
 
-    def validate(value: object, info: schemas.ValidationInfo) -> object:
+    def validate(value: object, info: Any) -> object:
         if isinstance(value, cls):
             return value
         if cls not in _SHAPES or not isinstance(value, Mapping):
@@ -40,6 +40,7 @@ def core_schema(cls: Any) -> Any:
     def serialize(value: Any, serialize_otherwise: Any) -> object:
         return value.to_dict() if isinstance(value, cls) else serialize_otherwise(value)
 
+    schemas = import_module("pydantic_core").core_schema
     return schemas.with_info_plain_validator_function(
         validate,
         serialization=schemas.wrap_serializer_function_ser_schema(
@@ -50,7 +51,9 @@ def core_schema(cls: Any) -> Any:
 
 def json_schema(cls: Any, handler: Any) -> Any:
     shape = _SHAPES.get(cls) or _EVENTS.get(cls._type, EventDict)
-    return handler(TypeAdapter(shape).core_schema)
+    # As a list's item it is referred to by name, so generated clients get one type for it.
+    adapter = import_module("pydantic").TypeAdapter(list[shape])  # type: ignore[valid-type]
+    return handler(adapter.core_schema)["items"]
 
 
 def typed_dict_schema(cls: type, handler: Any) -> Any:
@@ -61,11 +64,12 @@ def typed_dict_schema(cls: type, handler: Any) -> Any:
 def _twin(cls: Any) -> Any:
     """A TypedDict again, since before Python 3.12 pydantic refuses those of `typing`."""
     hints = get_type_hints(cls, include_extras=True)
-    twin = cast(Any, typing_extensions.TypedDict)(title_of(cls), hints)
+    twin = import_module("typing_extensions").TypedDict(title_of(cls), hints)
     twin.__doc__, twin.__module__ = cls.__doc__, "cantstop"
     twin.__pydantic_config__ = {"strict": True, "extra": "forbid" if cls._closed else "allow"}
     return twin
 
 
-def _error(message: str) -> PydanticCustomError:
-    return PydanticCustomError("cantstop", "{message}", {"message": message})
+def _error(message: str) -> Any:
+    custom_error = import_module("pydantic_core").PydanticCustomError
+    return custom_error("cantstop", "{message}", {"message": message})

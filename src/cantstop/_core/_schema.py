@@ -1,5 +1,6 @@
 """JSON Schemas, made from the types in `_json_types`."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from types import UnionType
 from typing import (
@@ -40,7 +41,7 @@ def json_schema(kind: Literal["rules", "state", "action", "event", "game"]) -> d
         error = CantStopError if isinstance(kind, str) else TypeError
         raise error(f"kind must be one of {', '.join(map(repr, _KINDS))}, not {show(kind)}")
     definitions: dict[str, Any] = {}
-    root = _describe(_KINDS[kind], definitions)
+    root = describe(_KINDS[kind], definitions)
     if "$ref" in root:
         root = definitions.pop(title_of(_KINDS[kind]))
     return {
@@ -55,29 +56,35 @@ def title_of(typed_dict: Any) -> str:
     return str(typed_dict.__name__).removesuffix("Dict")
 
 
-def _describe(hint: Any, definitions: dict[str, Any]) -> dict[str, Any]:
-    """The schema of a type. The TypedDicts in it are added to the definitions."""
+def describe(hint: Any, definitions: dict[str, Any]) -> dict[str, Any]:
+    """The schema of a type. Its TypedDicts join the definitions, and an unknown type is {}."""
     origin, arguments = get_origin(hint), get_args(hint)
-    if is_typeddict(hint):
+    if is_typeddict(hint) and hasattr(hint, "_closed"):
         if title_of(hint) not in definitions:
             definitions[title_of(hint)] = _describe_object(hint, definitions)
         return {"$ref": f"#/$defs/{title_of(hint)}"}
     if origin in (Annotated, NotRequired):
-        schema = _describe(arguments[0], definitions)
+        schema = describe(arguments[0], definitions)
         for extra in arguments[1:]:
             schema |= deepcopy(extra.keywords) if isinstance(extra, Keywords) else {}
         return schema
     if origin in (Union, UnionType):
         keyword = "oneOf" if all(map(is_typeddict, arguments)) else "anyOf"
-        return {keyword: [_describe(each, definitions) for each in arguments]}
+        return {keyword: [describe(each, definitions) for each in arguments]}
     if origin is Literal:
         values = {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
-        return {"type": _SIMPLE[type(arguments[0])], **values}
-    if origin is list:
-        return {"type": "array", "items": _describe(arguments[0], definitions)}
+        same = len({type(each) for each in arguments}) == 1
+        return (describe(type(arguments[0]), definitions) if same else {}) | values
+    if (origin or hint) in (list, tuple, Sequence):
+        members = {*arguments} - {...}
+        member = members.pop() if len(members) == 1 else Any
+        schema = {"type": "array", "items": describe(member, definitions)}
+        if origin is tuple and ... not in arguments:
+            schema |= {"minItems": len(arguments), "maxItems": len(arguments)}
+        return schema
     if origin is dict:
-        return {"type": "object", "additionalProperties": _describe(arguments[1], definitions)}
-    return {} if hint is Any else {"type": _SIMPLE[hint]}
+        return {"type": "object", "additionalProperties": describe(arguments[1], definitions)}
+    return {"type": _SIMPLE[hint]} if hint in _SIMPLE else {}
 
 
 def _describe_object(typed_dict: Any, definitions: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +94,7 @@ def _describe_object(typed_dict: Any, definitions: dict[str, Any]) -> dict[str, 
         "title": title_of(typed_dict),
         "description": typed_dict.__doc__ or "",
         "type": "object",
-        "properties": {name: _describe(hints[name], definitions) for name in names},
+        "properties": {name: describe(hints[name], definitions) for name in names},
         "required": [name for name in names if name in typed_dict.__required_keys__],
         **({"additionalProperties": False} if typed_dict._closed else {}),
     }
