@@ -4,10 +4,12 @@ Each request loads its game, acts and saves, so the process holds nothing that a
 """
 
 import argparse
-import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import seats
 import uvicorn
 from fastapi import FastAPI, Header, Request
 from fastapi.exceptions import RequestValidationError
@@ -16,25 +18,39 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field, NonNegativeInt, StrictInt, StringConstraints
 from store import NoSuchGameError, Store
 
-from cantstop import Game, IllegalActionError, Rules, State, bots
+from cantstop import CantStopError, Game, IllegalActionError, Rules, State, analysis, bots
 
 RULES = Rules()
-EXPERT = bots.Expert()
+LEVELS = bots.Expert.LEVELS
+LONGEST_NAME = 20
 
 Token = Annotated[str, Header(alias="Seat-Token")]
 
 
 class Person(BaseModel):
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20)]
+    name: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
+    ]
+
+
+class PrintedRules(BaseModel, extra="forbid"):
+    columns_to_win: Literal[3, 4, 5] = 3
+    occupied: Literal["stack", "jump", "no_stop"] = "stack"
 
 
 class NewGame(Person):
-    opponents: list[Literal["expert", "friend"]] = Field(min_length=1, max_length=3)
+    # An open seat, a bot, or a person at the same screen. Solitaire leaves the field out.
+    opponents: list[Literal["friend", *LEVELS] | Person] = Field([], min_length=1, max_length=3)
+    rules: PrintedRules = PrintedRules()
 
 
 class Play(BaseModel):
     action: Any  # the engine checks it
     seen: StrictInt  # how many actions the player had seen when they chose it
+
+
+class Resignation(BaseModel):
+    player: StrictInt
 
 
 class RefusalError(Exception):
@@ -45,26 +61,19 @@ def refuse(status: int, reason: str, message: str) -> JSONResponse:
     return JSONResponse({"reason": reason, "message": message}, status)
 
 
-def seat_of(game: Game, token: str) -> int | None:
-    for number, seat in enumerate(game.notes["seats"]):
-        if seat["token"] and secrets.compare_digest(seat["token"].encode(), token.encode()):
-            return number
-    return None
+@contextmanager
+def judging() -> Iterator[None]:
+    """The analysis refuses a game that it was not trained for. Say so in a player's words."""
+    try:
+        yield
+    except CantStopError as error:
+        raise RefusalError(409, "no_analysis", "the Expert cannot judge this game") from error
 
 
-def take_seat(game: Game, name: str) -> str:
-    """Give a person the first open seat, and return the secret that proves it is theirs."""
-    for seat in game.notes["seats"]:
-        if seat["name"] is None:
-            token = secrets.token_urlsafe(16)
-            seat.update(name=name, token=token)
-            return token
-    raise RefusalError(409, "full", "every seat is taken")
-
-
-def play_bots(game: Game) -> None:
-    while not game.state.is_over and game.notes["seats"][game.state.player]["bot"]:
-        game.play_turn(EXPERT)
+def seat_for(opponent: str | Person, token: str) -> seats.Seat:
+    if isinstance(opponent, Person):
+        return seats.for_person(opponent.name, token)
+    return seats.for_person() if opponent == "friend" else seats.for_bot(opponent)
 
 
 def risk(state: State) -> float | None:
@@ -89,33 +98,35 @@ def create_app(database: Path) -> FastAPI:
     @app.get("/api/board")
     def board() -> dict[str, Any]:
         heights = {column: RULES.height(column) for column in RULES.columns}
-        return {"heights": heights, "columns_to_win": RULES.columns_to_win}
+        return {"heights": heights, "columns_to_win": RULES.columns_to_win, "levels": LEVELS}
 
     @app.post("/api/games")
     def create(new: NewGame) -> dict[str, str]:
-        kinds = ["friend", *new.opponents]
-        game = Game(RULES.replace(players=len(kinds)), first_player="roll")
-        game.notes["seats"] = [
-            {"name": "Expert" if kind == "expert" else None, "bot": kind == "expert", "token": None}
-            for kind in kinds
-        ]
-        token = take_seat(game, new.name)
-        play_bots(game)
+        token = seats.new_token()
+        rules = RULES.replace(players=1 + len(new.opponents), **new.rules.model_dump())
+        game = Game(rules, first_player="roll" if new.opponents else 0)
+        game.notes["seats"] = [seat_for(each, token) for each in [new, *new.opponents]]
+        seats.play_bots(game)
         return {"id": store.add(game), "token": token}
 
     @app.post("/api/games/{game_id}/seats")
     def join(game_id: str, person: Person) -> dict[str, str]:
         with store.edit(game_id) as game:
-            return {"id": game_id, "token": take_seat(game, person.name)}
+            token = seats.take_open(game, person.name)
+            if token is None:
+                raise RefusalError(409, "full", "every seat is taken")
+            return {"id": game_id, "token": token}
 
     @app.get("/api/games/{game_id}")
     def watch(game_id: str, after: NonNegativeInt = 0, token: Token = "") -> dict[str, Any]:
         game = store.read(game_id)
         return {
             "names": [seat["name"] for seat in game.notes["seats"]],  # never the tokens
-            "you": seat_of(game, token),
+            "you": seats.acting(game, token),
+            "yours": seats.held(game, token),
             "seen": game.action_count,
             "events": [event.to_dict() for event in game.history[after:]],
+            "state": game.state.to_dict(),
             "risk": risk(game.state),
             "choices": choices(game.state),
         }
@@ -123,13 +134,39 @@ def create_app(database: Path) -> FastAPI:
     @app.post("/api/games/{game_id}/actions", status_code=204)
     def act(game_id: str, play: Play, token: Token = "") -> None:
         with store.edit(game_id) as game:
-            seat = seat_of(game, token)
+            seat = seats.acting(game, token)
             if seat is None:
                 raise RefusalError(403, "no_seat", "you have no seat at this game")
             if play.seen != game.action_count:  # a double click, or the loser of a race
                 raise RefusalError(409, "stale", "the game has moved on")
             game.act(play.action, player=seat)
-            play_bots(game)
+            seats.play_bots(game)
+
+    @app.post("/api/games/{game_id}/resignations", status_code=204)
+    def resign(game_id: str, resignation: Resignation, token: Token = "") -> None:
+        # This names its seat and needs no `seen`, so it goes through while others are playing.
+        with store.edit(game_id) as game:
+            if resignation.player not in seats.held(game, token):
+                raise RefusalError(403, "no_seat", "that seat is not yours")
+            game.resign(resignation.player)
+            seats.play_bots(game)
+
+    @app.get("/api/games/{game_id}/hint")
+    def hint(game_id: str) -> dict[str, Any]:
+        game = store.read(game_id)
+        with judging():
+            options = analysis.hint(game.state)
+        return {"seen": game.action_count, "options": options}
+
+    @app.get("/api/games/{game_id}/review")
+    def review(game_id: str) -> dict[str, Any]:
+        game = store.read(game_id)
+        with judging():
+            return {
+                "decisions": [
+                    vars(each) | {"state": each.state.to_dict()} for each in analysis.review(game)
+                ]
+            }
 
     @app.exception_handler(RefusalError)
     def refused(request: Request, error: RefusalError) -> JSONResponse:
@@ -145,6 +182,10 @@ def create_app(database: Path) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        if any(problem["loc"][-1] == "name" for problem in error.errors()):
+            return refuse(
+                400, "malformed", f"every player needs a name, of 1 to {LONGEST_NAME} letters"
+            )
         problem = error.errors()[0]
         return refuse(400, "malformed", f"{problem['loc'][-1]}: {problem['msg']}")
 

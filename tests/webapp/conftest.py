@@ -1,10 +1,15 @@
 import re
+import secrets
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from cantstop import Game
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "webapp" / "server.py"
 
@@ -30,6 +35,22 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def store(self, game, *names):
+        """Store a game and return its id. Each seat's token is its number; None is an open seat."""
+        game.notes["seats"] = [
+            {"name": name, "bot": name == "Expert", "token": str(seat)}
+            for seat, name in enumerate(names)
+        ]
+        game_id = secrets.token_hex(6)
+        with closing(sqlite3.connect(self.database)) as db, db:
+            db.execute("INSERT INTO games VALUES (?, ?)", [game_id, game.to_json()])
+        return game_id
+
+    def stored(self, game_id):
+        with closing(sqlite3.connect(self.database)) as db:
+            (saved,) = db.execute("SELECT saved FROM games WHERE id = ?", [game_id]).fetchone()
+        return Game.from_json(saved)
 
 
 @pytest.fixture(scope="module")

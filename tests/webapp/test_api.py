@@ -1,7 +1,13 @@
+import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 from threading import Barrier
 
 import pytest
+
+from cantstop import Game, Rules, State, analysis, bots, events, variants
 
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
@@ -20,9 +26,8 @@ def client(server):
 
 
 class Seat:
-    def __init__(self, client, response):
-        seat = response.raise_for_status().json()
-        self.client, self.token, self.path = client, seat["token"], f"/api/games/{seat['id']}"
+    def __init__(self, client, id, token):
+        self.client, self.id, self.token, self.path = client, id, token, f"/api/games/{id}"
 
     def view(self, after=0):
         headers = {"Seat-Token": self.token}
@@ -33,16 +38,26 @@ class Seat:
         body = {"action": action, "seen": seen}
         return self.client.post(f"{self.path}/actions", json=body, headers=headers)
 
+    def resign(self, player):
+        headers = {"Seat-Token": self.token}
+        return self.client.post(
+            f"{self.path}/resignations", json={"player": player}, headers=headers
+        )
 
-def create(client, *opponents, name="Ann"):
-    return Seat(client, client.post("/api/games", json={"name": name, "opponents": opponents}))
+
+def sit_down(client, path, **body):
+    return Seat(client, **client.post(path, json=body).raise_for_status().json())
+
+
+def create(client, *opponents, name="Ann", **more):
+    return sit_down(client, "/api/games", name=name, opponents=opponents, **more)
 
 
 @pytest.fixture
 def friends(client):
     """The seat that starts, and the other."""
     ann = create(client, "friend")
-    bo = Seat(client, client.post(f"{ann.path}/seats", json={"name": "Bo"}))
+    bo = sit_down(client, f"{ann.path}/seats", name="Bo")
     return (bo, ann) if ann.view()["events"][-1]["player"] else (ann, bo)
 
 
@@ -119,6 +134,10 @@ def test_a_name_stays_text(client):
         '{"name": NaN, "opponents": ["expert"]}',
         '{"name": "Ann", "opponents": []}',
         '{"name": "Ann", "opponents": ["expert", "expert", "expert", "expert"]}',
+        '{"name": "Ann", "opponents": ["wizard"]}',
+        '{"name": "Ann", "opponents": [{"name": ""}]}',
+        '{"name": "Ann", "rules": {"columns_to_win": 11}}',
+        '{"name": "Ann", "rules": {"markers": 2}}',
         '{"name": "Ann"',
     ],
 )
@@ -140,3 +159,79 @@ def test_a_kill_loses_no_game(server, friends):
     assert first.view() == before
     move = before["choices"][0]["moves"][0]["move"]
     assert first.act({"type": "advance", "move": move}, 1).status_code == 204
+
+
+def test_a_database_and_a_client_of_the_first_release_go_on(server, client):
+    old = json.loads(Path(__file__).with_name("first_release.json").read_text())
+    with closing(sqlite3.connect(server.database)) as db:
+        db.executescript("".join(line for line in old["database"] if line.startswith("INSERT")))
+    ann = Seat(client, old["id"], old["token"])
+    assert client.get("/api/board").json().items() >= old["board"].items()
+    assert ann.view(old["after"]).items() >= old["view"].items()
+    assert ann.act({"type": "stop"}, old["view"]["seen"]).status_code == 204
+    assert server.stored(ann.id).state.player == 2  # the bot between has played
+
+
+def test_people_at_one_screen_share_a_token_that_is_no_use_to_a_friend(server, client):
+    ann = create(client, {"name": "Bo"}, "friend")
+    cy = sit_down(client, f"{ann.path}/seats", name="Cy")
+    assert (ann.view()["yours"], cy.view()["yours"]) == ([0, 1], [2])
+    for _ in range(3):
+        player = server.stored(ann.id).state.player
+        right, wrong = (cy, ann) if player == 2 else (ann, cy)
+        seen = right.view()["seen"]
+        assert right.view()["you"] == player
+        assert refusal(wrong.act(ROLL, seen)) == (400, "not_your_turn")
+        right.act(ROLL, seen)
+        right.act(
+            {"type": "advance", "move": server.stored(ann.id).state.legal_moves()[0]}, seen + 1
+        )
+        assert right.act({"type": "stop"}, seen + 2).status_code == 204
+
+
+def test_each_bot_plays_at_its_level(server, client):
+    assert client.get("/api/board").json()["levels"] == list(bots.Expert.LEVELS)
+    ann = create(client, "beginner", "expert")
+    assert ann.view()["names"] == ["Ann", "Beginner bot", "Expert"]
+    ann.resign(0).raise_for_status()  # and the bots play it out
+    game = server.stored(ann.id)
+    assert game.state.is_over
+    levels = {1: bots.Expert("beginner"), 2: bots.Expert()}
+    for event in game.history:
+        if isinstance(event, events.Advanced):
+            assert event.move == levels[event.player].choose_move(event.before)
+
+
+def test_the_printed_variants(server, client):
+    chosen = {"columns_to_win": 5, "occupied": "jump"}
+    assert server.stored(create(client, "expert", rules=chosen).id).state.rules == Rules(**chosen)
+    alone = sit_down(client, "/api/games", name="Ann")
+    assert server.stored(alone.id).state == State(Rules(players=1))
+
+
+def test_a_player_resigns_only_their_own_seat_and_only_once(server, client):
+    game_id = server.store(Game(Rules(players=3)), "Ann", "Bo", "Cy")
+    bo = Seat(client, game_id, "1")
+    assert refusal(bo.resign(0)) == (403, "no_seat")
+    assert bo.resign(1).status_code == 204
+    assert refusal(bo.resign(1)) == (400, "not_your_turn")
+    assert server.stored(game_id).state.resigned == (1,)
+
+
+def test_hints_and_reviews_are_the_librarys(server, client):
+    game = Game(seed=1)
+    game.play_turn(bots.RuleOf28())
+    game.roll()
+    path = f"/api/games/{server.store(game, 'Ann', 'Bo')}"
+    hint, review = client.get(f"{path}/hint").json(), client.get(f"{path}/review").json()
+    assert hint["seen"] == game.action_count
+    options = [(tuple(option["move"]), option["value"]) for option in hint["options"]]
+    assert options == [(option.move, option.value) for option in analysis.hint(game.state)]
+    costs = [decision["cost"] for decision in review["decisions"]]
+    assert costs == [decision.cost for decision in analysis.review(game)] != []
+
+
+@pytest.mark.parametrize("route", ["hint", "review"])
+def test_what_the_analysis_refuses_is_a_refusal(server, client, route):
+    game_id = server.store(Game(Rules(variants=[variants.BustPenalty(7)])), "Ann", "Bo")
+    assert refusal(client.get(f"/api/games/{game_id}/{route}")) == (409, "no_analysis")

@@ -1,12 +1,11 @@
-import os
-import shutil
-import sqlite3
-from contextlib import closing
-from urllib.parse import urlsplit
+import re
+import signal
 
 import pytest
+import web_pages
+from web_pages import button, check_board, game_id, wait_to_play
 
-from cantstop import Game, bots
+from cantstop import Game, Rules, State, analysis, bots, variants
 
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
@@ -15,88 +14,66 @@ expect = playwright.expect
 
 pytestmark = pytest.mark.slow
 
-HURRY = "{ const wait = setTimeout; setTimeout = (task, ms) => wait(task, ms == 800 ? 200 : 0) }"
-
-# Where each piece is on the screen, as [seat or null, column, height], by the nearest space.
-PIECES = """() => {
-  const middle = (node) => {
-    const box = node.getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + box.height / 2];
-  };
-  const spaces = [...document.querySelectorAll(".route")].flatMap((route) =>
-    [...route.querySelectorAll("circle")].map((circle, below) =>
-      ({ at: middle(circle), column: Number(route.textContent), height: below + 1 })));
-  return [...document.querySelectorAll("#pieces > :not(.off)")].map((piece) => {
-    const [x, y] = middle(piece);
-    const distance = ({ at }) => Math.hypot(at[0] - x, at[1] - y);
-    const { column, height } = spaces.reduce((a, b) => (distance(a) < distance(b) ? a : b));
-    return [piece.dataset.seat ? Number(piece.dataset.seat) : null, column, height];
-  });
-}"""
+SILENT = "The server is not answering."
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    if chromium is None:
+@pytest.fixture(scope="module", params=["chromium", *["firefox"] * bool(web_pages.FIREFOX)])
+def browser(request):
+    if request.param == "chromium" and web_pages.CHROMIUM is None:
         pytest.skip("needs chromium on PATH, or named by CHROMIUM")
     expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        browser = web_pages.launch(driver, request.param)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture
-def visit(browser):
-    pages, errors = [], []
+def visit(server, browser):
+    """Opens an address in a fresh browser profile, or in that of another page."""
+    profiles, errors = [], []
 
-    def visit(url, width=1280):
-        page = browser.new_page(viewport={"width": width, "height": 760}, reduced_motion="reduce")
+    def visit(address="", profile=None, hurry=True):
+        if profile is None:
+            profiles.append(profile := web_pages.new_profile(browser))
+            profile.add_init_script(web_pages.HURRY if hurry else "")
+        page = profile.new_page()
         page.on("pageerror", lambda error: errors.append(error))
-        page.add_init_script(HURRY)
-        page.goto(url)
-        pages.append(page)
+        page.goto(f"{server.url}/{address}")
         return page
 
     yield visit
-    for page in pages:
-        page.close()
+    for profile in profiles:
+        profile.close()
     assert errors == []
 
 
-def sit_down(page, name, button):
+@pytest.fixture
+def play(server, visit):
+    """Opens a game in the first seat."""
+
+    def play(game, *names, **options):
+        page = visit(f"#{server.store(game, *names)}/0", **options)
+        wait_to_play(page)
+        return page
+
+    return play
+
+
+def sit_down(page, name, action):
     page.get_by_role("textbox", name="Your name").fill(name)
-    page.get_by_role("button", name=button).click()
+    button(page, action).click()
     expect(page.locator("#players")).to_contain_text(name)
 
 
-def stored(server, page):
-    game_id = urlsplit(page.url).fragment.split("/")[0]
-    with closing(sqlite3.connect(server.database)) as db:
-        (saved,) = db.execute("SELECT saved FROM games WHERE id = ?", [game_id]).fetchone()
-    return Game.from_json(saved)
-
-
-def check_board(page, state):
-    pieces = {(None, *marker) for marker in state.markers.items()}
-    pieces |= {(seat, *token) for seat, own in enumerate(state.banked) for token in own.items()}
-    assert set(map(tuple, page.evaluate(PIECES))) == pieces
-
-
-def test_a_whole_game_against_the_expert_with_a_reload(server, visit):
-    page, adviser = visit(server.url), bots.RuleOf28()
-    sit_down(page, "Ann", "Start climbing")
-    for clicks in range(2000):
-        if clicks == 5:
-            page.reload()
-        page.wait_for_selector("#controls :is(button:enabled, a)")
-        state = stored(server, page).state
+def test_a_whole_game_with_a_reload_and_a_review(server, play):
+    page, adviser = play(Game(seed=62), "Ann", "Expert"), bots.RuleOf28()
+    stored = game_id(page)
+    while not (state := server.stored(stored).state).is_over:
         check_board(page, state)
-        if state.is_over:
-            break
         if state.dice:
-            moves = state.legal_moves()
             labels = page.eval_on_selector_all(".move", "all => all.map(b => b.firstChild.data)")
-            assert sorted(labels) == sorted(" + ".join(map(str, move)) for move in moves)
+            assert sorted(labels) == sorted(" + ".join(map(str, m)) for m in state.legal_moves())
             choice = labels.index(" + ".join(map(str, adviser.choose_move(state))))
             page.locator(".move").nth(choice).dispatch_event("click")
         else:
@@ -104,35 +81,182 @@ def test_a_whole_game_against_the_expert_with_a_reload(server, visit):
             assert abs(shown - 100 * state.bust_probability()) < (0.501 if shown > 1 else 1)
             stops = state.can_stop and adviser.should_stop(state)
             page.dispatch_event(".stop" if stops else ".roll", "click")
+        wait_to_play(page)
     verdict = ["Ann wins!", "Expert wins!"][state.winner]
     expect(page.locator("#headline")).to_have_text(verdict)
     page.reload()
     expect(page.locator("#headline")).to_have_text(verdict)
     assert page.locator(".claimed text").all_text_contents() == list(map(str, sorted(state.claims)))
 
+    game = server.stored(stored)
+    rolls = [" ".join(map(str, e.dice)) for e in game.history if e.to_dict()["type"] == "rolled"]
+    assert re.findall(r"rolls (\d \d \d \d)", page.inner_text("#log")) == rolls[::-1]
+    anns = [decision for decision in analysis.review(game) if decision.player == 0]
+    total, worst = sum(d.cost for d in anns), max(anns, key=lambda d: d.cost)
+    summary = f"Ann gave up {100 * total:.1f} points in {len(anns)} choices."
+    expect(page.locator("#review h3").first).to_have_text(summary)
+    for shown in worst.state, state:
+        page.locator(".mistake").first.click()
+        check_board(page, shown)
 
-def test_two_friends_a_double_click_and_a_restart(server, visit):
-    ann, markup = visit(server.url), "<img src=x>"
+
+def test_two_people_at_one_screen_with_printed_variants_until_they_resign(server, visit):
+    page = visit()
+    page.get_by_label("Second seat").select_option("here")
+    page.get_by_label("Second player's name").fill("Bo")
+    page.get_by_label("Summits to win").select_option("4")
+    page.get_by_label("On a rival's token").select_option("no_stop")
+    sit_down(page, "Ann", "Start climbing")
+    state = server.stored(game_id(page)).state
+    assert state.rules == Rules(columns_to_win=4, occupied="no_stop")
+    first, second = ("Bo", "Ann") if state.player else ("Ann", "Bo")
+
+    expect(page.locator("#headline")).to_have_text(f"Your turn, {first}")
+    for control in ".roll", ".move", ".stop":
+        page.locator(control).first.click()
+    expect(page.locator("#headline")).to_have_text(f"Your turn, {second}")
+    button(page, "Rules").click()
+    expect(page.locator("#rules")).to_contain_text(
+        re.compile("may not stop.*claim 4", re.S), use_inner_text=True
+    )
+    button(page, "Close").click()
+    for answer in "Play on", "Resign":
+        assert not server.stored(game_id(page)).state.is_over
+        page.locator("#resign").click()
+        button(page.get_by_role("dialog"), answer).click()
+    expect(page.locator("#headline")).to_have_text(f"{first} wins!")
+    expect(page.locator("#log li").first).to_have_text(f"{second} resigns")
+    expect(page.locator("#review")).to_be_visible()
+
+
+def test_a_seat_stays_with_its_browser_and_not_with_the_address(server, visit):
+    ann, markup = visit(), "<img src=x>"
     ann.get_by_label("Second seat").select_option("friend")
     sit_down(ann, "Ann", "Start climbing")
-    bo = visit(ann.locator("#invite input").input_value(), width=360)
+    address = f"#{game_id(ann)}"
+    ann.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text) }")
+    button(ann, "Copy").click()
+    expect(ann.locator("#invite")).to_contain_text("Copied")
+    assert ann.evaluate("[copied, location.href]") == [f"{server.url}/{address}"] * 2
+
+    bo = visit(address)
+    expect(bo.get_by_text("three markers")).to_be_visible()
     sit_down(bo, markup, "Join the game")
     expect(ann.locator("#players")).to_contain_text(markup)
+    expect(ann.locator("#log")).not_to_contain_text("Open seat")
     assert ann.locator("img").count() == 0
 
-    first, second = (bo, ann) if stored(server, ann).state.player else (ann, bo)
-    expect(second.locator(".roll")).to_be_disabled()
-    first.locator(".roll").dblclick(delay=100)
-    expect(second.locator(".move").first).to_be_visible()
-    assert stored(server, ann).action_count == 1
-    assert bo.evaluate("document.documentElement.scrollWidth") == 360
+    watcher = visit(address)
+    expect(watcher.get_by_text("This game is full; you are watching.")).to_be_visible()
+    assert watcher.get_by_role("button").all_inner_texts() == ["Rules"]
 
-    server.kill()
-    expect(first.get_by_role("alert")).to_have_text("the server is not answering")
-    server.start()
-    first.locator(".move").first.click()
-    expect(second.locator(".stop")).to_be_visible()
-    check_board(second, stored(server, ann).state)
-    first.dispatch_event(".stop", "click", {"detail": 2})  # as if it had appeared under the pointer
-    assert first.locator(".stop").is_visible()
-    expect(first.locator("#problem")).to_be_hidden()
+    profile = (bo if server.stored(address[1:]).state.player else ann).context
+    profile.pages[0].close()
+    back = visit(profile=profile)
+    expect(back.locator("#games li")).to_have_text(f"Ann, {markup}your turn")
+    back.locator("#games a").click()
+    wait_to_play(back)
+    back.goto(f"{server.url}/{address}/wrong")  # a false token does not displace the true one
+    back.wait_for_function(f"location.hash === '{address}'")
+    back.locator(".roll").click()
+    expect(watcher.locator("#dice .die")).to_have_count(4)
+
+
+def test_refusals_are_plain_and_stay_and_wrong_links_lead_on(server, visit):
+    taken = server.store(Game(), "Ann", None)
+    page = visit(f"#{taken}")
+    page.get_by_role("textbox", name="Your name").fill("  ")
+    button(page, "Join the game").click()
+    expect(page.locator("#refusal")).to_have_text("every player needs a name, of 1 to 20 letters")
+    assert page.evaluate(web_pages.CHANGES) == 0
+    button(page, "Dismiss").click()
+    expect(page.locator("#refusal")).to_be_hidden()
+    for wrong in f"#{taken[:-1]}", "games/1":
+        page.goto(f"{server.url}/{wrong}")
+        page.get_by_role("link", name="Go to the lobby").click()
+        expect(button(page, "Start climbing")).to_be_visible()
+
+
+def test_a_hung_server_and_a_restart(server, play):
+    page = play(Game(), "Ann", "Bo")
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        expect(page.get_by_role("alert")).to_have_text(SILENT)
+    finally:
+        server.kill()
+        server.start()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.locator(".roll").click()
+    expect(page.locator(".move").first).to_be_visible()
+
+
+def test_a_second_press_or_click_plays_nothing_and_the_focus_stays(server, play):
+    page = play(Game(seed=1), "Ann", "Expert")
+    stored, keys = game_id(page), page.keyboard
+    for played, key in enumerate(["Enter", "Space"], start=1):
+        keys.press("Tab")
+        keys.press(key)
+        wait_to_play(page)
+        keys.press(key)
+        for _ in range(3):
+            keys.down(key)  # held
+        keys.up(key)
+        assert page.evaluate(web_pages.CHANGES) == 0
+        assert server.stored(stored).action_count == played
+    page.dispatch_event(".stop", "click", {"detail": 2})  # as if it had appeared under the pointer
+    assert page.locator(".stop").is_visible()
+    for key in "Tab", "Tab", "Enter":
+        keys.press(key)
+    expect(page.locator("#log")).to_contain_text("Expert")
+    wait_to_play(page)
+    keys.press("Tab")
+    expect(page.locator(".roll")).to_be_focused()
+
+
+def test_a_slight_risk_and_a_hint(play):
+    state = State().replace(markers={12: 3, 8: 1})
+    assert state.bust_probability() == pytest.approx(1 / 1296)
+    page = play(Game(state), "Ann", "Expert")
+    assert page.locator(".risk b, .roll small").all_inner_texts() == ["<1%", ">99% safe"]
+    expect(page.locator("#caption")).to_have_text("1 marker free.")
+    button(page, "Hint").click()
+    best = analysis.hint(state)[0]
+    expect(page.locator("#caption")).to_have_text(f"The Expert would {best.action}.")
+    expect(page.locator(f".best.{best.action} small")).to_have_text(f"{best.value:.0%} to win")
+
+
+def test_what_the_expert_cannot_judge_is_said_plainly(play):
+    rules = Rules(players=1, columns_to_win=1, variants=[variants.BustPenalty(7)])
+    page = play(Game(State(rules).replace(markers={2: 3})), "Ann")
+    button(page, "Hint").click()
+    expect(page.locator("#refusal")).to_have_text("the Expert cannot judge this game")
+    page.locator(".stop").click()
+    expect(page.locator("#headline")).to_have_text("Done in 1 turn!")
+    expect(page.locator("#review")).to_contain_text("There is no review")
+
+
+def test_bots_have_their_own_names_and_their_turns_can_be_skipped(server, play):
+    state = State(Rules(players=4)).replace(markers={7: 1})
+    page = play(Game(state, seed=1), "Ann", *["Expert"] * 3, hurry=False)
+    names = page.locator("#players b").all_inner_texts()
+    assert names == ["Ann", "Expert", "Expert 2", "Expert 3"]
+    page.locator(".stop").click()
+    page.wait_for_selector("#skip:visible")
+    # No pause follows the click: the next task finds the whole replay done.
+    skip = "new Promise((done) => { skip.click(); setTimeout(() => done(headline.textContent)) })"
+    assert page.evaluate(skip) == "Your turn, Ann"
+    check_board(page, server.stored(game_id(page)).state)
+
+
+def test_the_fullest_turn_fits_every_screen(play):
+    game = Game(State(Rules(players=4, columns_to_win=5)).replace(markers={2: 1, 12: 1}))
+    game.roll((1, 2, 4, 6))
+    page = play(game, "Maximiliana Wolfgang", "Bartholomew Williams", "Expert", None)
+    assert page.locator(".move").count() == 6
+    sizes = [(320, 568), (360, 640), (740, 360), (568, 320), (768, 1024), (1280, 720)]
+    for control in ".move", ".stop":
+        page.wait_for_selector(control)
+        for width, height in sizes:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(web_pages.MISFITS) == [], (width, height)
+        page.locator(control).first.click()
