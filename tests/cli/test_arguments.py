@@ -17,7 +17,7 @@ def rules_of(flags, *words):
     return Rules.from_dict(played["rules"])
 
 
-@pytest.mark.parametrize("command", ["", "play", "odds", "simulate", "hint", "review"])
+@pytest.mark.parametrize("command", ["", "play", "odds", "simulate", "hint", "review", "train"])
 def test_help(command):
     status, out, _ = run(f"{command} --help")
     assert status == 0

@@ -235,7 +235,7 @@ def test_any_answers_lead_to_the_end(variant, dice):
     keys = [*"rrrsssaaabchu?", "", "pass", "skip", "forfeit", "3+4", "4", "1 2 3", "12312", "x"]
     answers = random.Random(variant).choices(keys, k=5000)
     rules = f"{SMALL} --dice {dice} --variant mine:{variant}".replace("win 2", "win 1")
-    status, out, _ = run(f"play Ann glenn random --seed 1 --save g {rules}", answers=answers)
+    status, out, _ = run(f"play Ann expert random --seed 1 --save g {rules}", answers=answers)
     assert status == 0
     assert re.search(r"won\s*$", out)
     assert Game.load("g", [getattr(sys.modules["mine"], variant.split(":")[0])]).state.is_over

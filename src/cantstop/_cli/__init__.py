@@ -12,6 +12,7 @@ from ._importing import is_reference, reporting
 from ._keeping import Signalled
 from ._output import Screen, explain, tell
 from ._parser import build_parser, parse
+from ._rules import load_model
 
 __all__ = ["build_parser", "run"]
 
@@ -48,6 +49,7 @@ def _dispatch(arguments: Namespace) -> None:
     )
     guard = reporting("a bot or a variant failed") if runs_users_code else nullcontext()
     with guard, redirect_stdout(sys.stderr):  # what that code prints must not spoil the results
+        arguments.model = load_model(arguments)
         arguments.run(arguments, screen)
 
 

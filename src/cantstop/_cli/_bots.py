@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from .. import CantStopError, bots
+from .. import CantStopError, Model, Rules, bots
 from ._importing import is_reference, load, reporting
 from ._output import quote
 from ._reading import tidy
@@ -15,6 +15,7 @@ BOTS: dict[str, Callable[[], bots.Bot]] = {
     "expert": bots.Expert,
 }
 BOT_NAMES = f"{', '.join(BOTS)}, expert:LEVEL or module:Name"
+UNTRAINED = "The Expert was not trained for these rules, and plays worse: see cantstop train."
 
 _LEVELS = bots.Expert.LEVELS
 _AT_LEVEL = {f"expert:{level}": level for level in _LEVELS}
@@ -45,14 +46,18 @@ def level_meant_by(word: str) -> str | None:
     return name if (name := f"expert:{tidy(word)}") in _AT_LEVEL else None
 
 
-def make_bot(word: str) -> bots.Bot:
+def is_untrained(bot: object, rules: Rules) -> bool:
+    return isinstance(bot, bots.Expert) and not bot.knows(rules)
+
+
+def make_bot(word: str, model: Model | None) -> bots.Bot:
     name = bot_named(word)
     if name is None:
         meant = level_meant_by(word)
         advice = f"did you mean {meant}?" if meant else f"choose from {BOT_NAMES}"
         raise CantStopError(f"no bot {quote(word)}: {advice}")
-    if name in _AT_LEVEL:
-        return bots.Expert(_AT_LEVEL[name])
+    if name == "expert" or name in _AT_LEVEL:
+        return bots.Expert(_AT_LEVEL.get(name, name), model=model)
     if name in BOTS:
         return BOTS[name]()
     found = load(name)

@@ -52,7 +52,7 @@ class Keeper:
         with _locked(path.resolve().parent):
             if fingerprint(path) in (self._seen, None):
                 return self._write(path)
-            self._write(_unused_name(path.parent, path.stem, path.suffix))
+            self._write(unused_name(path.parent, path.stem, path.suffix))
         tell(f"cantstop: something else changed {path}, so this game goes on in {self.path}")
 
     def keep_up(self) -> None:
@@ -61,7 +61,7 @@ class Keeper:
 
     def _save_in(self, folder: Path) -> None:
         with _locked(folder):
-            self._write(_unused_name(folder))
+            self._write(unused_name(folder))
 
     def _write(self, path: Path) -> None:
         text = self.game.to_json()
@@ -108,7 +108,7 @@ def fingerprint(path: Path) -> bytes | None:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def _unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
+def unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
     names = (folder / f"{stem}-{number}{suffix}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 

@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from fractions import Fraction
+from pathlib import Path
 from typing import TextIO
 
 from rich import box
@@ -18,6 +20,13 @@ from rich.text import Text
 from .. import Move, State, render
 
 PLAYER_COLORS = ("red", "blue", "green", "yellow", "magenta", "cyan")  # as render.text has them
+
+# Where the library's advice is for programmers, the same for users of the command.
+_ADVICE = {
+    "pass its class in variant_types": "name its class with --variant module:Name",
+    "cantstop.train(rules), and pass it as model=": "cantstop train, and give it as --model",
+    "goal='win' or goal='score'": "--goal win or --goal score",
+}
 
 
 class Screen(Console):
@@ -49,7 +58,22 @@ def quote(text: str) -> str:
 def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return plain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
-    return plain(str(error))
+    message = str(error)
+    for advice, ours in _ADVICE.items():
+        message = message.replace(advice, ours)
+    return plain(message)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Arguments, quoted for the user to paste."""
+    if os.name == "nt":
+        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
+    return shlex.join(words)
+
+
+def file_word(path: Path) -> str:
+    """A file's name as an argument that is not taken for a flag."""
+    return f".{os.sep}{path}" if str(path).startswith("-") else str(path)
 
 
 def tell(line: str) -> None:

@@ -7,13 +7,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from .. import CantStopError, __version__, vector_path
-from ._advice import hint, review
 from ._bots import BOT_NAMES
+from ._hint import hint
 from ._odds import calculate
 from ._output import Screen, quote
 from ._play import play
 from ._reading import read_numbers, read_path, squeeze, tidy
+from ._review import review
 from ._simulate import compare
+from ._train import make_model
 from ._variants import VARIANTS, read_variant
 
 T = TypeVar("T")
@@ -42,7 +44,10 @@ def build_parser() -> ArgumentParser:
     version = f"cantstop {__version__} (vector path: {vector_path()})"
     parser.add_argument("--version", action="version", version=version)
     parser.set_defaults(
-        run=lambda arguments, screen: parser.print_help(screen.file), operands=None, variants=[]
+        run=lambda arguments, screen: parser.print_help(screen.file),
+        operands=None,
+        variants=[],
+        model_file=None,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -64,6 +69,8 @@ def build_parser() -> ArgumentParser:
 
     seed: dict[str, Any] = {"type": _whole(0, 2**64 - 1), "metavar": "N"}
     file: dict[str, Any] = {"type": _checked(read_path), "metavar": "FILE"}
+    model = file | {"dest": "model_file", "help": "a model from cantstop train, with its rules"}
+    threads: dict[str, Any] = {"type": _whole(1, 256), "metavar": "N"}
 
     sub = command("play", play, "play a game, with people or bots", "Ann Bo expert")
     add = sub.add_argument
@@ -74,7 +81,8 @@ def build_parser() -> ArgumentParser:
     add("--save", **file, help="keep the game in this new file as it goes")
     add("--resume", **file, help="go on with a saved game")
     pause = "the pause after a bot's roll (default: 0.6 on a terminal, else 0)"
-    add("--delay", type=_seconds, metavar="SECONDS", help=pause)
+    add("--delay", type=_decimal(60), metavar="SECONDS", help=pause)
+    add("--model", **model)
     _add_rules(sub)
 
     sub = command("odds", calculate, "work out the chance of a bust", "6 7 8")
@@ -91,14 +99,16 @@ def build_parser() -> ArgumentParser:
     games = "how many to play (default: 10,000)"
     add("--games", type=_whole(1, 10**12), default=10_000, metavar="N", help=games)
     add("--seed", **seed, help="the same seed gives the same results")
-    add("--threads", type=_whole(1, 256), metavar="N", help="default: one for each processor")
+    add("--threads", **threads, help="default: one for each processor")
     turns = "give up on a game after this many turns (default: 10,000)"
     add("--max-turns", type=_whole(1, 10**6), default=10_000, metavar="N", help=turns)
+    add("--model", **model)
     _add_rules(sub)
 
     sub = command("hint", hint, "rank the options in a position", "-/- p0 - 2,3,4,6")
     add = sub.add_argument
     add("operands", nargs="+", metavar="POSITION", help="in the engine's notation, quoted or not")
+    add("--model", **model)
     _add_rules(sub)
 
     sub = command("review", review, "list the costliest decisions of a saved game", "game.json")
@@ -106,7 +116,20 @@ def build_parser() -> ArgumentParser:
     add("file", **file, help="a saved game, which holds its own rules")
     top = "how many decisions to list (default: 5)"
     add("--top", type=_whole(1, 10**6), default=5, metavar="N", help=top)
+    add("--model", **model)
     _add_variants(sub.add_argument, "a variant of your own that the game uses, as module:Name")
+
+    example = "--variant adjacent-columns --save adjacent.weights"
+    sub = command("train", make_model, "train the expert for any rules", example)
+    add = sub.add_argument
+    add("--save", **file, help="a new file for the model (default: cantstop-model-1.weights)")
+    effort = "scales the work; 1, the default, takes a few minutes of one processor"
+    add("--effort", type=_decimal(1000), default=1.0, metavar="X", help=effort)
+    goal = "to win, the highest score, or the fewest turns (default: win; in solitaire, turns)"
+    add("--goal", type=tidy, choices=("win", "score", "turns"), metavar="GOAL", help=goal)
+    add("--seed", **seed, help="the same seed gives the same model")
+    add("--threads", **threads, help="default: as many as help")
+    _add_rules(sub, players=True)
     return parser
 
 
@@ -123,7 +146,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _add_rules(parser: ArgumentParser) -> None:
+def _add_rules(parser: ArgumentParser, *, players: bool = False) -> None:
     group = parser.add_argument_group("rules")
     board = group.add_mutually_exclusive_group()
     sides = "dice of N sides, on columns of heights 3, 5, 7 and so on (default: 6)"
@@ -131,6 +154,8 @@ def _add_rules(parser: ArgumentParser) -> None:
     heights = _checked(lambda text: read_numbers(text, "heights", "3,5,7,5,3"))
     board.add_argument("--heights", type=heights, metavar="H,H,...", help="of columns 2 and up")
     add = group.add_argument
+    if players:
+        add("--players", type=_whole(1, 6), metavar="N", help="default: 2")
     add("--dice", type=_whole(2, 6), metavar="N", help="how many are rolled (default: 4)")
     add("--markers", type=_whole(1, 8), metavar="N", help="default: 3")
     add("--columns-to-win", type=_whole(1, 23), metavar="N", help="default: 3")
@@ -181,11 +206,14 @@ def _whole(low: int, high: int) -> Callable[[str], int]:
     return whole
 
 
-def _seconds(text: str) -> float:
-    number = tidy(text).replace(",", ".")
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > 60:
-        raise ArgumentTypeError(f"expected seconds, 0 to 60, not {quote(text)}")
-    return float(number)
+def _decimal(high: int) -> Callable[[str], float]:
+    def decimal(text: str) -> float:
+        number = tidy(text).replace(",", ".")
+        if not re.fullmatch(r"[0-9]*\.?[0-9]+(e-?[0-9])?", number) or float(number) > high:
+            raise ArgumentTypeError(f"expected a number, 0 to {high:,}, not {quote(text)}")
+        return float(number)
+
+    return decimal
 
 
 def _occupied(text: str) -> str:

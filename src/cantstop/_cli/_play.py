@@ -1,7 +1,5 @@
 """``cantstop play``: sets the table, and says how to come back to it."""
 
-import os
-import shlex
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from .. import CantStopError, Game, analysis
-from ._bots import make_bot
+from ._adviser import Adviser
+from ._bots import UNTRAINED, is_untrained, make_bot
 from ._keeping import Keeper, fingerprint
-from ._output import Screen
-from ._rules import load_game, read_rules
+from ._output import Screen, command_line, file_word
+from ._rules import load_game, own_variant_flags, read_rules
 from ._seats import Seat, read_seats, recall, remember
 from ._session import Quit, Session
 
@@ -22,9 +21,9 @@ def play(arguments: Namespace, screen: Screen) -> None:
     if arguments.resume:
         game, seats, real_dice = _resume(arguments)
     else:
-        seats, real_dice = read_seats(arguments.operands or ["You", "expert"]), False
+        seats, real_dice = read_seats(arguments.operands or _usual_seats(arguments)), False
         game = Game(read_rules(arguments, len(seats)), seed=arguments.seed)
-    players = [make_bot(seat.bot) if seat.bot else None for seat in seats]
+    players = [make_bot(seat.bot, arguments.model) if seat.bot else None for seat in seats]
 
     real_dice = real_dice or arguments.real_dice
     remember(game, seats, real_dice)
@@ -32,8 +31,15 @@ def play(arguments: Namespace, screen: Screen) -> None:
     if arguments.save:
         keeper.save_as(arguments.save)
     delay = 0.6 * screen.is_terminal if arguments.delay is None else arguments.delay
+    if any(is_untrained(bot, game.state.rules) for bot in players):
+        screen.print(UNTRAINED, style="yellow")
+    adviser = Adviser(game.state.rules, arguments.model)
     with keeper.guard(partial(_farewell, arguments, game, seats)), suppress(Quit):
-        Session(keeper, seats, players, screen, real_dice=real_dice, delay=delay).run()
+        Session(keeper, seats, players, adviser, screen, real_dice=real_dice, delay=delay).run()
+
+
+def _usual_seats(arguments: Namespace) -> list[str]:
+    return ["You", *["expert"] * (arguments.model.rules.players - 1 if arguments.model else 1)]
 
 
 def _resume(arguments: Namespace) -> tuple[Game, list[Seat], bool]:
@@ -46,31 +52,25 @@ def _resume(arguments: Namespace) -> tuple[Game, list[Seat], bool]:
     if not arguments.operands and (words := _seat_words(seats)):
         raise CantStopError(
             "a saved game imports no bot by itself. If you trust these, give them as the seats: "
-            + _command_line(words)
+            + command_line(words)
         )
     return game, read_seats(arguments.operands) or seats, real_dice
 
 
 def _farewell(arguments: Namespace, game: Game, seats: Sequence[Seat], path: Path) -> str:
-    name = f".{os.sep}{path}" if str(path).startswith("-") else str(path)
-    own = dict.fromkeys(named.name for named in arguments.variants if named.is_own)
-    flags = [word for variant in own for word in ("--variant", variant)]
+    name, flags = file_word(path), own_variant_flags(arguments)
+    if arguments.model:
+        flags += ["--model", file_word(arguments.model_file)]
     if not game.state.is_over:
         words = [*_seat_words(seats), "--resume", name, *flags]
-        return f"Saved. To go on: cantstop play {_command_line(words)}"
+        return f"Saved. To go on: cantstop play {command_line(words)}"
     try:
-        analysis.hint(game.state)
+        analysis.hint(game.state, model=arguments.model)
     except CantStopError:  # rules that cannot be reviewed
         return f"Saved in {name}"
-    return f"Saved. To review it: cantstop review {_command_line([name, *flags])}"
+    return f"Saved. To review it: cantstop review {command_line([name, *flags])}"
 
 
 def _seat_words(seats: Sequence[Seat]) -> list[str]:
     """The seats as arguments, where a saved game alone could not fill them."""
     return [seat.bot or seat.name for seat in seats] * any(seat.is_own_bot for seat in seats)
-
-
-def _command_line(words: Sequence[str]) -> str:
-    if os.name == "nt":
-        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
-    return shlex.join(words)

@@ -10,8 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from .. import CantStopError, Phase, State, bots, events
-from ._advice import ranking
+from ._adviser import Adviser
 from ._commentary import report
+from ._hint import ranking
 from ._keeping import Keeper
 from ._menu import Menu
 from ._output import Screen, board, explain, notation, plain, quote
@@ -45,6 +46,7 @@ class Session:
         keeper: Keeper,
         seats: list[Seat],
         players: list[bots.Bot | None],
+        adviser: Adviser,
         screen: Screen,
         *,
         real_dice: bool,
@@ -52,7 +54,7 @@ class Session:
     ) -> None:
         self.keeper, self.game = keeper, keeper.game
         self.seats, self.players, self.screen = seats, players, screen
-        self.real_dice, self.delay = real_dice, delay
+        self.adviser, self.real_dice, self.delay = adviser, real_dice, delay
         self.drawn = False  # whether the screen shows this turn's board
 
     def run(self) -> None:
@@ -156,7 +158,7 @@ class Session:
                     grid.add_row(Text(keys, "bold"), meaning)
                 self.screen.print(grid)
             case ["h" | "hint"]:
-                self.screen.print(ranking(state))
+                self.screen.print(ranking(state, self.adviser))
             case ["u" | "undo"]:
                 self._undo()
             case ["board"]:

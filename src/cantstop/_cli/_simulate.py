@@ -7,7 +7,7 @@ from rich.text import Text
 
 from .. import Results, Rules, simulate
 from .._core._variant import overrides
-from ._bots import make_bot
+from ._bots import UNTRAINED, is_untrained, make_bot
 from ._output import (
     PLAYER_COLORS,
     Screen,
@@ -26,7 +26,8 @@ from ._seats import numbered
 def compare(arguments: Namespace, screen: Screen) -> None:
     names = [word.strip() for word in arguments.operands]
     rules = read_rules(arguments, len(names))
-    players = [make_bot(name) for name in names]
+    players = [make_bot(name, arguments.model) for name in names]
+    untrained = [is_untrained(bot, rules) for bot in players]
     with progress_bar(unit="games") as progress:
         results = simulate(
             players,
@@ -38,12 +39,16 @@ def compare(arguments: Namespace, screen: Screen) -> None:
             progress=progress,
         )
     if arguments.json:
-        print_json(_document(results, names, rules), screen)
+        print_json(_document(results, names, untrained, rules), screen)
     else:
         _show(results, numbered(names), rules, screen)
+        if any(untrained):
+            screen.print(UNTRAINED, style="yellow")
 
 
-def _document(results: Results, names: Sequence[str], rules: Rules) -> dict[str, object]:
+def _document(
+    results: Results, names: Sequence[str], untrained: Sequence[bool], rules: Rules
+) -> dict[str, object]:
     return {
         "games": results.games,
         "seed": str(results.seed),  # many JSON readers would round it
@@ -55,6 +60,7 @@ def _document(results: Results, names: Sequence[str], rules: Rules) -> dict[str,
                 "win_rate": wins / results.games,
                 "interval": results.interval(bot),
                 "mean_score": results.mean_scores[bot],
+                "untrained": untrained[bot],
             }
             for bot, (name, wins) in enumerate(zip(names, results.wins, strict=True))
         ],

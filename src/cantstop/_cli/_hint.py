@@ -1,0 +1,66 @@
+"""``cantstop hint``: the options in a position, best first."""
+
+from argparse import Namespace
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from .. import CantStopError, State, VariantError, analysis
+from ._adviser import Adviser, Option
+from ._output import Screen, board, explain, percent, print_json, table
+from ._rules import read_position
+
+
+def hint(arguments: Namespace, screen: Screen) -> None:
+    state = read_position(arguments)
+    adviser = Adviser(state.rules, arguments.model)
+    if not arguments.json:
+        screen.print(board(state, None, screen))
+        if not state.is_over:
+            screen.print(Group("", ranking(state, adviser)))
+        return
+    options, why_unranked = _options(state, adviser)
+    document = {
+        "position": state.notation(),
+        "player": state.player,
+        "measure": adviser.measure.key,
+        "unranked": why_unranked,
+        "options": [option._asdict() | {"bust": _risk(state, option)} for option in options],
+    }
+    print_json(document, screen)
+
+
+def ranking(state: State, adviser: Adviser) -> RenderableType:
+    """The options, best first; under rules that no model knows, only their risks."""
+    options, why_unranked = _options(state, adviser)
+    worth = () if why_unranked else (f">{adviser.measure.heading}", ">Cost")
+    grid = table("Option", ">Bust chance", *worth)
+    best = options[0].value
+    for rank, option in enumerate(options):
+        risk = _risk(state, option)
+        cells = [option.name, "" if risk is None else percent(risk)]
+        if option.value is not None and best is not None:
+            cost = adviser.amount(abs(best - option.value)) if rank else "best"
+            cells += [adviser.amount(option.value), cost]
+        grid.add_row(*cells, style="" if rank or why_unranked else "bold green")
+    return Group(grid, Text(f"Not ranked: {why_unranked}", "dim")) if why_unranked else grid
+
+
+def _options(state: State, adviser: Adviser) -> tuple[list[Option], str | None]:
+    """The options, and the reason if they have no values."""
+    try:
+        return list(map(Option.of, analysis.hint(state, model=adviser.model))), None
+    except VariantError:
+        raise
+    except CantStopError as error:
+        options = [Option("advance", move) for move in state.legal_moves()]
+        options += [Option("roll")] * state.can_roll + [Option("stop")] * state.can_stop
+        return options + [Option("choose", choice=name) for name in state.choices()], explain(error)
+
+
+def _risk(state: State, option: Option) -> float | None:
+    """The chance that the player's next roll busts, if the option leads to one."""
+    after = state if option.move is None else state.advance(option.move)
+    after = after if option.choice is None else state.choose(option.choice)
+    rolls_next = after.can_roll and after.player == state.player and option.action != "stop"
+    return after.bust_probability() if rolls_next else None
