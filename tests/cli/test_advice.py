@@ -67,6 +67,14 @@ def timid_game():
     return Game.load("game.json")
 
 
+def test_hint_takes_a_saved_game():
+    position = timid_game().state.notation()
+    assert document("hint game.json") == document("hint", position)
+    assert "Ann to roll" in run("hint game.json").out
+    assert "absent.json: No such file" in refusal("hint absent.json")
+    assert "own rules" in refusal("hint game.json --markers 2")
+
+
 def test_review_lists_the_costliest_first():
     decisions = analysis.review(timid_game())
     answer = document("review game.json --top 2")

@@ -80,7 +80,7 @@ def test_an_untrained_expert_is_pointed_out(model, line):
 
 
 def test_a_game_with_a_model_has_hints_and_a_review(model):
-    _, out, err = run("play --model m --save g", answers=["1223", "h", "a", "s"])
+    _, out, err = run("play --model m --save g", answers=["1223", "h", "a"])
     assert "Chance to win" in out
     assert err.endswith("--resume g --model m\n")
     decisions = analysis.review(Game.load("g"), model=model)

@@ -1,5 +1,6 @@
 """``cantstop hint``: the options in a position, best first."""
 
+import os
 from argparse import Namespace
 
 from rich.console import Group, RenderableType
@@ -8,14 +9,16 @@ from rich.text import Text
 from .. import CantStopError, State, VariantError, analysis
 from ._adviser import Adviser, Option
 from ._output import Screen, board, explain, percent, print_json, table
-from ._rules import read_position
+from ._reading import read_path
+from ._rules import load_game, read_position
+from ._seats import recall
 
 
 def hint(arguments: Namespace, screen: Screen) -> None:
-    state = read_position(arguments)
+    state, names = _subject(arguments)
     adviser = Adviser(state.rules, arguments.model)
     if not arguments.json:
-        screen.print(board(state, None, screen))
+        screen.print(board(state, names, screen))
         if not state.is_over:
             screen.print(Group("", ranking(state, adviser)))
         return
@@ -28,6 +31,15 @@ def hint(arguments: Namespace, screen: Screen) -> None:
         "options": [option._asdict() | {"bust": _risk(state, option)} for option in options],
     }
     print_json(document, screen)
+
+
+def _subject(arguments: Namespace) -> tuple[State, list[str] | None]:
+    """The position that was typed, or where a saved game stands and who plays it."""
+    word, *others = arguments.operands
+    if others or not (word.lower().endswith(".json") or os.path.lexists(word)):
+        return read_position(arguments), None
+    game = load_game(read_path(word), arguments)
+    return game.state, [seat.name for seat in recall(game)[0]]
 
 
 def ranking(state: State, adviser: Adviser) -> RenderableType:

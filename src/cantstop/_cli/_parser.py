@@ -69,7 +69,7 @@ def build_parser() -> ArgumentParser:
 
     seed: dict[str, Any] = {"type": _whole(0, 2**64 - 1), "metavar": "N"}
     file: dict[str, Any] = {"type": _checked(read_path), "metavar": "FILE"}
-    model = file | {"dest": "model_file", "help": "a model from cantstop train, with its rules"}
+    model = dict(file, dest="model_file", help="a model from cantstop train, with its rules")
     threads: dict[str, Any] = {"type": _whole(1, 256), "metavar": "N"}
 
     sub = command("play", play, "play a game, with people or bots", "Ann Bo expert")
@@ -107,7 +107,12 @@ def build_parser() -> ArgumentParser:
 
     sub = command("hint", hint, "rank the options in a position", "-/- p0 - 2,3,4,6")
     add = sub.add_argument
-    add("operands", nargs="+", metavar="POSITION", help="in the engine's notation, quoted or not")
+    add(
+        "operands",
+        nargs="+",
+        metavar="POSITION",
+        help="in notation, quoted or not; or a saved game",
+    )
     add("--model", **model)
     _add_rules(sub)
 

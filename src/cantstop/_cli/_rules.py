@@ -70,7 +70,7 @@ def _check_variants(arguments: Namespace, saved: Rules, path: Path) -> None:
             *saved.variants,
         ):
             raise CantStopError(
-                f"--variant {quote(named.name)} differs from the rules in {path}, which are {saved!r}"
+                f"--variant {quote(named.name)} differs from the rules in {path}: {saved!r}"
             )
 
 
