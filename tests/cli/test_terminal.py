@@ -107,13 +107,22 @@ def test_two_games_from_one_file_are_both_kept():
 
 
 @pytest.mark.slow
-def test_simulate_shows_progress_and_stops_at_ctrl_c():
-    with Terminal("simulate random random --games 1e11 --threads 1") as terminal:
-        assert "games" in terminal.read(until="[1-9][0-9,]* of 100,000,000,000 games")
+@pytest.mark.parametrize(
+    ("line", "progress"),
+    [
+        ("simulate random random --games 1e11", "[1-9][0-9,]* of 100,000,000,000 games"),
+        (f"train {SMALL}", "Training .* [0-9]+%"),
+    ],
+    ids=["simulate", "train"],
+)
+def test_long_work_shows_progress_and_stops_at_ctrl_c(line, progress):
+    with Terminal(f"{line} --threads 1") as terminal:
+        assert re.search(progress, terminal.read(until=progress))
         terminal.type("\x03")
         rest, status = terminal.finish()
     assert (status, "Traceback" in rest) == (130, False)
     assert terminal.seen.rfind(b"\x1b[?25h") > terminal.seen.rfind(b"\x1b[?25l")  # the cursor
+    assert list(Path().iterdir()) == []
 
 
 @pytest.mark.slow

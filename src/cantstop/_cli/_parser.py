@@ -69,7 +69,8 @@ def build_parser() -> ArgumentParser:
 
     seed: dict[str, Any] = {"type": _whole(0, 2**64 - 1), "metavar": "N"}
     file: dict[str, Any] = {"type": _checked(read_path), "metavar": "FILE"}
-    model = dict(file, dest="model_file", help="a model from cantstop train, with its rules")
+    trained = "a model from cantstop train, which brings its rules"
+    model: dict[str, Any] = {**file, "dest": "model_file", "help": trained}
     threads: dict[str, Any] = {"type": _whole(1, 256), "metavar": "N"}
 
     sub = command("play", play, "play a game, with people or bots", "Ann Bo expert")
