@@ -17,7 +17,8 @@ TALL = Rules(heights=[7 * height for height in (3, 5, 7, 9, 11, 13, 11, 9, 7, 5,
 CASES = [
     ("standard", Rules(), 200),
     ("taller board", TALL, 2000),
-    ("SecondChance", Rules(variants=[variants.SecondChance()]), 200),
+    ("five dice", Rules(dice=5), 200),
+    *((name, Rules(variants=[getattr(variants, name)()]), 200) for name in variants.__all__),
 ]
 
 
@@ -62,7 +63,7 @@ def peak_memory(text: str) -> int:
 
 
 def main() -> None:
-    print("game          actions   bytes  request     json  ratio  peak memory")
+    print("game            actions   bytes  request     json  ratio  peak memory")
     for name, rules, actions in CASES:
         text, times = saved_game(rules, actions), 10_000 // actions
         contenders = {"request": request, "json": plain_json}
@@ -71,7 +72,7 @@ def main() -> None:
             rounds=21,
         )
         print(
-            f"{name:13} {actions:7} {len(text):7} {timings.seconds('request') * 1e6:5.0f} us"
+            f"{name:15} {actions:7} {len(text):7} {timings.seconds('request') * 1e6:5.0f} us"
             f" {timings.seconds('json') * 1e6:5.0f} us {timings.ratio('request', 'json'):6.2f}"
             f" {peak_memory(text) / 1000:9.0f} kB"
         )

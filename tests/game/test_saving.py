@@ -22,6 +22,7 @@ from cantstop import (
     Variant,
     variants,
 )
+from cantstop._game import _saving
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
 
@@ -58,6 +59,20 @@ def test_text_may_keep_its_byte_order_mark(text):
 def test_a_reader_that_holds_numbers_as_doubles_loses_nothing(text):
     rounded = json.loads(text, parse_int=lambda digits: int(float(digits)))
     assert Game.from_json(json.dumps(rounded)).to_json() == text
+
+
+def test_the_short_cut_reads_what_json_does_after_any_slip():
+    game = Game(State().roll((5, 5, 6, 6)), seed=1)
+    game.advance((10, 12)), game.stop(), game.roll(), game.undo(), game.roll(QUIET)
+    text, taken = game.to_json(), 0
+    assert _saving._parse_as_written(text) == json.loads(text)
+    for at in range(text.index('"notes"'), len(text) + 1):
+        for letter in ["", *'01, ]}"\0\né']:
+            for slip in text[:at] + letter + text[at:], text[:at] + letter + text[at + 1 :]:
+                if (fields := _saving._parse_as_written(slip)) is not None:
+                    assert fields == json.loads(slip)
+                    taken += slip != text
+    assert taken > 20
 
 
 def test_every_truncation_is_refused(text):
@@ -183,6 +198,18 @@ def test_a_variant_of_ones_own_must_be_named():
     with pytest.raises(FormatError, match="Earthquake.*variant_types"):
         Game.from_json(game.to_json())
     assert Game.from_json(game.to_json(), variant_types=[Earthquake]).state == game.state
+
+
+def test_rules_are_made_once_for_the_same_text_and_classes():
+    class Twin(Earthquake):
+        variant_id = "Earthquake"
+
+    def rules(salt, cls):
+        return Game.from_json(Game(Rules(variants=[Earthquake(salt)])).to_json(), [cls]).state.rules
+
+    assert rules(1, Earthquake) is rules(1, Earthquake)
+    assert type(rules(1, Twin).variants[0]) is Twin
+    assert rules(True, Earthquake).variants[0].salt is True
 
 
 def test_data_that_a_variant_cannot_use_is_the_files_fault():

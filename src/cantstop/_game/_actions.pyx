@@ -2,6 +2,7 @@
 """The loops that run once per action or letter of a saved game, and the seeded dice."""
 
 from libc.stdint cimport uint64_t
+from libc.string cimport strlen, strncmp
 
 from .._engine._dice cimport MAX_DICE, MAX_STEPS, MAX_THROWS, MIN_DICE
 from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW
@@ -188,6 +189,54 @@ def write_actions(list steps not None):
             parts.append('], "typed": true}' if kind is TYPED_ROLL else "]}")
     parts.append("\n  ]" if parts else "[]")
     return "".join(parts)
+
+
+def scan_actions(bytes text not None):
+    """What JSON makes of the rolls, moves and stops that `write_actions` wrote, several times
+    faster. For any other text, it gives None."""
+    cdef const char* at = text
+    cdef const char* end = at + len(text)
+    cdef list items = []
+    while skip(&at, b",\n    " if items else b"[\n    "):
+        if skip(&at, b'{"type": "stop"}'):
+            items.append({"type": "stop"})
+            continue
+        if skip(&at, b'{"type": "advance", "move": ['):
+            item = {"type": "advance", "move": scan_numbers(&at)}
+        elif skip(&at, b'{"type": "roll", "dice": ['):
+            item = {"type": "roll", "dice": scan_numbers(&at)}
+        else:
+            return None
+        if skip(&at, b'], "typed": true}'):
+            item["typed"] = True
+        elif not skip(&at, b"]}"):
+            return None
+        items.append(item)
+    return items if items and skip(&at, b"\n  ]") and at == end else None
+
+
+cdef inline bint skip(const char** at, const char* expected) noexcept:
+    """Move past some text, if it comes next. The NUL that ends a `bytes` matches nothing."""
+    if strncmp(at[0], expected, strlen(expected)):
+        return False
+    at[0] += strlen(expected)
+    return True
+
+
+cdef list scan_numbers(const char** at):
+    """Move past as many numbers from 1 to 99 as come next."""
+    cdef list numbers = []
+    cdef const char* ahead = at[0]
+    cdef int number
+    while (not numbers or skip(&ahead, b", ")) and c"1" <= ahead[0] <= c"9":
+        number = ahead[0] - c"0"
+        ahead += 1
+        if c"0" <= ahead[0] <= c"9":
+            number = 10 * number + ahead[0] - c"0"
+            ahead += 1
+        numbers.append(number)
+        at[0] = ahead
+    return numbers
 
 
 def check_shape(str text not None):

@@ -5,6 +5,7 @@ import math
 import sys
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, cast
 
 from .._core._errors import CantStopError, FormatError, VariantError, check_version, show
@@ -14,13 +15,22 @@ from .._core._rules import Rules
 from .._core._state import State, _pending
 from .._core._types import Dice
 from .._core._variant import Variant
-from ._actions import check_shape, read_numbers, read_object, replay, version_for, write_actions
+from ._actions import (
+    check_shape,
+    read_numbers,
+    read_object,
+    replay,
+    scan_actions,
+    version_for,
+    write_actions,
+)
 from ._record import Record, awaits_turn, roll_for_first
 
 FORMAT = "cantstop-game"
 VERSION = 2  # written only where version 1 has no room for something
 MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
 
+_MAX_CACHED_RULES = 4096  # letters of JSON
 _FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
 
 
@@ -106,7 +116,7 @@ def read(
     """The record and the notes of a saved game."""
     fields = _read_fields(parse(data))
     try:
-        rules = Rules.from_dict(_typed(fields, "rules", dict), variant_types)
+        rules = _read_rules(_typed(fields, "rules", dict), variant_types)
         start = State.parse(_typed(fields, "start", str), rules)
     except (FormatError, VariantError):
         raise
@@ -121,6 +131,22 @@ def read(
     if version_for(record.steps) > fields["version"]:
         raise FormatError("a saved game with a choice, forfeit or resignation needs version 2")
     return record, _typed(fields, "notes", dict)
+
+
+def _read_rules(saved: dict[str, Any], variant_types: Iterable[type[Variant]]) -> Rules:
+    """A server loads the same few rules over and over, and those with variants are slow to make."""
+    if (
+        isinstance(variant_types, list | tuple)
+        and all(isinstance(cls, type) for cls in variant_types)
+        and len(text := _encode(saved)) <= _MAX_CACHED_RULES
+    ):
+        return _cached_rules(text, tuple(variant_types))
+    return Rules.from_dict(saved, variant_types)
+
+
+@lru_cache(maxsize=32)
+def _cached_rules(text: str, variant_types: tuple[type[Variant], ...]) -> Rules:
+    return Rules.from_dict(json.loads(text), variant_types)
 
 
 def rebuild(start: State, seed: int | None, rolls: list[object], actions: list[object]) -> Record:
@@ -151,11 +177,24 @@ def parse(data: str | bytes | bytearray | memoryview) -> Any:
             data = data.decode(json.detect_encoding(data))
         text = str.__str__(data).removeprefix("\ufeff")
         check_shape(text)
-        return _decode(text)
+        return _parse_as_written(text) or _decode(text)
     except FormatError:
         raise
     except ValueError as error:
         raise FormatError(f"not a saved game, or a damaged one: invalid JSON: {error}") from None
+
+
+def _parse_as_written(text: str) -> Any:
+    """A short cut for a game in the very layout that `write` gives; otherwise None."""
+    head, key, rest = text.rpartition('\n  "actions": ')
+    if not (key and rest.isascii() and rest.endswith("\n}\n")):
+        return None
+    if (actions := scan_actions(rest[:-3].encode())) is None:
+        return None
+    try:
+        return _decode(f"{head}{key}0}}") | {"actions": actions}
+    except ValueError:  # the whole text gives the better message
+        return None
 
 
 def _check_size(data: str | bytes | bytearray | memoryview) -> None:
