@@ -22,6 +22,7 @@ TABLES = {
     "four players": Rules(players=4),
     "shipped variants": Rules(variants=[variants.BustPenalty(), variants.UseAllMarkers()]),
     "a hook in Python": Rules(variants=[NoSevens()]),
+    "five dice": Rules(dice=5),
 }
 
 
@@ -45,6 +46,10 @@ def results():
     for each in (state, state.roll((1, 3, 4, 6))):
         yield f"hint, {each!r}", [(hint.move, hint.value) for hint in analysis.hint(each)]
     yield "the solver", solver.solve(SMALL).value(State(SMALL))
+    spiteful = Rules(heights=(2, 2, 2), columns_to_win=2, variants=[variants.BustPenalty()])
+    yield "the solver, with a variant", solver.solve(spiteful).value(State(spiteful))
+    model = cantstop.train(spiteful, effort=0.001, seed=1)
+    yield "training", analysis.evaluate(State(spiteful), model=model)
     yield "perft", cantstop.perft(State(), 4)
     yield "odds", odds.bust((6, 7, 8))
     yield "pictures", digest((render.text(state), render.svg(state)))
