@@ -1,6 +1,7 @@
 """Sphinx settings. The manual documents the installed package."""
 
 import os
+from pathlib import Path
 
 import cantstop
 
@@ -20,3 +21,9 @@ doctest_global_setup = "import cantstop\nfrom cantstop import *"
 
 html_theme = "furo"
 html_title = f"cantstop {release}"
+
+# The playground joins the manual once tools/wasm/playground.sh has built it.
+site = Path(__file__).parents[1] / "build" / "site"
+if (site / "play").is_dir():
+    html_extra_path = [str(site)]
+    tags.add("playground")  # noqa: F821 (Sphinx defines it)

@@ -19,13 +19,15 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="add the tests that need the dev extra")
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--playground", metavar="FOLDER", help="add the tests of a built playground")
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        slow = [item for item in items if item.get_closest_marker("slow")]
-        config.hook.pytest_deselected(items=slow)
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    for marker in ("slow", "playground"):
+        if not config.getoption(marker):
+            marked = [item for item in items if item.get_closest_marker(marker)]
+            config.hook.pytest_deselected(items=marked)
+            items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 def pytest_sessionfinish(session):
