@@ -154,3 +154,16 @@ def test_the_chart_is_up_to_date():
     chart = runpy.run_path(ROOT / "tools" / "odds_chart.py")["chart"]()
     assert chart.count("<rect x=") == 165
     assert (ROOT / "docs" / "_static" / "odds.svg").read_text() == chart + "\n"
+
+
+def test_a_mapping_is_markers():
+    assert odds.bust({6: 1, 7: 13, 8: 1}) == Fraction(19, 108)
+    assert odds.bust(State().replace(markers={6: 1, 8: 1}).markers) == odds.bust({}) == 0
+    assert odds.bust({6: 1, 7: 1, 8: 1}) == odds.bust((6, 7, 8))
+
+
+@pytest.mark.parametrize("dice", [2, 3, 5, 6])
+def test_columns_under_other_dice(dice):
+    state = State(Rules(dice=dice)).replace(markers={2: 1, 7: 1, 11: 1})
+    for measure in odds.bust, odds.expected_steps:
+        assert measure((2, 7, 11), rules=state.rules) == measure(state)

@@ -48,6 +48,18 @@ class EveryHook(Variant):
     def after_bust(self, before: State, dice: Any, after: State) -> Any:
         return self._answer("after_bust", after)
 
+    def choices(self, state: State, choices: Any) -> Any:
+        return self._answer("choices", ["wait"] if state.player else [])
+
+    def after_choice(self, before: State, choice: str, after: State) -> Any:
+        return self._answer("after_choice", after)
+
+    def after_turn(self, before: State, after: State) -> Any:
+        return self._answer("after_turn", after)
+
+    def scores(self, state: State, scores: Any) -> Any:
+        return self._answer("scores", scores)
+
     def outcome(self, state: State, winners: Any) -> Any:
         return self._answer("outcome", winners) if state.player else winners
 
@@ -80,6 +92,9 @@ def slow_calls() -> Calls:
     moving = State().roll((3, 4, 2, 6))
     calls: Calls = {
         "hooks": lambda: two_turns(rules),
+        "choices": lambda: two_turns(rules).forfeit_turn().choose("wait").scores,
+        "other dice": lambda: State(Rules(dice=5)).roll((1, 2, 3, 4, 5)).legal_moves(),
+        "resigning": lambda: State(Rules(3)).resign(1).forfeit_turn(),
         "Rules": lambda: Rules(3, heights=[1, 2, 1]).replace(markers=2),
         "pairings": moving.pairings,
         "notation": lambda: State.parse(hooked.notation(), rules),
@@ -95,10 +110,12 @@ def slow_calls() -> Calls:
         "bad notation": lambda: State.parse("-/- p0 7:99 decide"),
     }
     hooks = "moves", "landing", "may_stop", "after_advance", "after_stop", "after_bust", "outcome"
-    for hook in hooks:
+    for hook in *hooks, "choices", "after_choice", "after_turn", "scores":
         for fault in "wrong", "raises":
             faulty = Rules(variants=[EveryHook(**{fault: hook})])
-            calls[f"{hook} {fault}"] = lambda faulty=faulty: two_turns(faulty)
+            calls[f"{hook} {fault}"] = lambda faulty=faulty: (
+                two_turns(faulty).forfeit_turn().choose("wait").scores
+            )
     return calls
 
 
@@ -111,6 +128,7 @@ def upper_calls() -> Calls:
     saved = game.to_json()
     pair = [bots.Random(), bots.GlennAloi()]
     hooked = Rules(heights=[1, 2, 1], columns_to_win=1, variants=[EveryHook()])
+    shipped = hooked.replace(variants=[variants.SecondChance(), variants.Teams()])
     expert = bots.Expert()
     return {
         "saved game": lambda: Game.from_json(saved).to_json(),
@@ -120,6 +138,7 @@ def upper_calls() -> Calls:
         "odds": lambda: odds.expected_steps(deciding),
         "simulate": lambda: simulate(pair, games=2, seed=1, threads=1),
         "simulate with hooks": lambda: simulate(pair, games=2, rules=hooked, seed=1, threads=1),
+        "compiled variants": lambda: simulate(pair, games=2, rules=shipped.replace(), threads=1),
         "Expert": lambda: expert.should_stop(deciding),
         "hint": lambda: analysis.hint(deciding),
         "solver": lambda: solver.solve(Rules(1, heights=[1, 1, 1], columns_to_win=1)),

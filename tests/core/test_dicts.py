@@ -131,3 +131,27 @@ def test_two_classes_cannot_share_an_id():
         Rules(variants=[House(), Other()]).to_dict()
     with pytest.raises(VariantError, match="two classes"):
         Rules.from_dict(RULES.to_dict(), [House, Other])
+
+
+@dataclass(frozen=True)
+class ExtraTurn(Variant):
+    held: tuple = ()
+
+
+def test_a_namesake_of_a_shipped_variant_never_loads_as_that():
+    saved = Rules(variants=[ExtraTurn()]).to_dict()
+    assert (saved["version"], saved["variants"][0]["own"]) == (2, True)
+    assert Rules.from_dict(saved, [ExtraTurn]).variants == (ExtraTurn(),)
+    with pytest.raises(FormatError, match="not the shipped variant of that name"):
+        Rules.from_dict(saved)
+
+
+def test_what_saves_must_load():
+    def nested(depth):
+        return (nested(depth - 1),) if depth else 0
+
+    for most, too_much in (nested(32), nested(33)), ((0,) * 99_999, (0,) * 100_000):
+        rules = Rules(variants=[ExtraTurn(most)])
+        assert Rules.from_dict(rules.to_dict(), [ExtraTurn]) == rules
+        with pytest.raises(VariantError, match="cannot save ExtraTurn: its fields may hold"):
+            Rules(variants=[ExtraTurn(too_much)]).to_dict()

@@ -108,3 +108,20 @@ def test_mangled_text_is_refused_or_is_a_sound_state(at, cut, inserted):
         assert isinstance(error, FormatError | InvalidStateError)  # noqa: PT017
     else:
         assert State.parse(state.notation()) == state
+
+
+@pytest.mark.parametrize(
+    "dice", ["2 3 4 6", "2346", "2-3-4-6", "2\u20133\u20134\u20136", "6, 4, 3, 2"]
+)
+def test_dice_as_people_type_them(dice):
+    assert State.parse(f"-/- p0 - {dice} a=1") == State.parse("-/- p0 - 2,3,4,6 a=1")
+
+
+@pytest.mark.parametrize("dice", ["2 3 4", "2 3 4 6 6", "234", "23466", "23,4,6"])
+def test_dice_that_are_not_four(dice):
+    with pytest.raises(FormatError, match="4 dice such as 2,3,4,6"):
+        State.parse(f"-/- p0 - {dice}")
+
+
+def test_capitals_in_data_are_kept():
+    assert State.parse('-/- P0 - Roll Host="Ann" won=True').data == {"Host": "Ann", "won": True}

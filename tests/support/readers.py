@@ -10,13 +10,17 @@ import json
 import pickle
 import zlib
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+
+from recipes import cookbook
 
 from cantstop import (
     CantStopError,
     Game,
     IllegalActionError,
     InvalidStateError,
+    Phase,
     Rules,
     State,
     bots,
@@ -26,8 +30,19 @@ from cantstop._expert.architecture import Architecture, Feature
 from cantstop._expert.networks import Networks
 from cantstop._expert.weights import read_weights, write_weights
 
+
+@dataclass(frozen=True)
+class Rerolls(cookbook.RerollTokens):
+    """Takes any data and any field, so that an exception is never the recipe's."""
+
+    def _left(self, state, player):
+        return int(state.data.get(f"tokens.{player}") != 0)
+
+
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 HOUSE = Rules(3, heights=(1, 3, 1), variants=[variants.SecondChance(), variants.Teams()])
+OWN = [Rerolls]
+CHOOSY = Rules(3, heights=(1, 3, 1), dice=3, variants=[Rerolls()])
 PICKLED = {("cantstop", name) for name in ("Rules", "State", "Game")} | {
     ("cantstop.variants", name) for name in variants.__all__
 }
@@ -35,18 +50,27 @@ PICKLED = {("cantstop", name) for name in ("Rules", "State", "Game")} | {
 
 def check(value):
     if isinstance(value, Rules):
-        assert Rules.from_dict(json.loads(json.dumps(value.to_dict()))) == value
+        assert Rules.from_dict(json.loads(json.dumps(value.to_dict())), OWN) == value
     elif isinstance(value, State):
         assert State.parse(value.notation(), value.rules) == value
-        assert State.from_dict(json.loads(json.dumps(value.to_dict()))) == value
-        assert bool(value.legal_moves()) == bool(value.dice)
+        assert State.from_dict(json.loads(json.dumps(value.to_dict())), OWN) == value
+        assert bool(value.legal_moves()) == (value.phase is Phase.MOVE)
         with suppress(InvalidStateError):  # a variant may object to the data
+            for name in value.choices():
+                value.choose(name)
+            if not value.is_over:
+                check_leaving(value)
             for move in value.legal_moves():
                 value.advance(move)
             if value.can_stop:
                 value.stop()
     elif isinstance(value, Game):
-        assert value.history[-1].state == value.state == Game.from_json(value.to_json()).state
+        assert value.history[-1].state == value.state == Game.from_json(value.to_json(), OWN).state
+
+
+def check_leaving(state):
+    for after in state.forfeit_turn(), state.resign(state.player):
+        assert State.parse(after.notation(), state.rules) == after
 
 
 def read_with(reader, *arguments):
@@ -66,18 +90,18 @@ def parsed(data):
 
 def notation(data):
     text = data.decode("utf-8", "surrogateescape")
-    return any([read_with(State.parse, text, rules) for rules in (None, HOUSE)])  # noqa: C419
+    return any([read_with(State.parse, text, rules) for rules in (None, HOUSE, CHOOSY)])  # noqa: C419
 
 
 def dicts(data):
     value = parsed(data)
     return isinstance(value, dict) and (
-        read_with(State.from_dict, value) or read_with(Rules.from_dict, value)
+        read_with(State.from_dict, value, OWN) or read_with(Rules.from_dict, value, OWN)
     )
 
 
 def saved_games(data):
-    return read_with(Game.from_json, data)
+    return read_with(Game.from_json, data, OWN)
 
 
 def act(data):
@@ -138,10 +162,14 @@ def samples():
     states = [
         State().replace(banked=[{2: 3}, {7: 4}], markers={7: 6}, dice=(1, 3, 4, 6)),
         State(HOUSE).replace(markers={3: 1}, data={"second_chance.0": 1, "a": ("B", None, True)}),
+        State(CHOOSY).replace(markers={2: 1}).resign(1).roll((1, 1, 1)),
     ]
+    eventful = Game(states[-1], seed=1)
+    eventful.choose("reroll"), eventful.roll(), eventful.forfeit_turn(), eventful.resign(0)
     every_variant = Rules(variants=[getattr(variants, name)() for name in variants.__all__])
     move = list(Game(seed=1).roll()[0].moves[0])
     actions = [{"type": "roll"}, [{"type": "advance", "move": move}, 0], {"type": "stop"}]
+    actions += [{"type": "choose", "choice": "a"}, [{"type": "resign"}, 1]]
     tiny = Rules(1, heights=(1, 1, 1), columns_to_win=1)
     counter = Feature("second_chance.0", (), (1,), ("B", None))
     return {
@@ -154,7 +182,14 @@ def samples():
             json.dumps(value.to_dict()).encode()
             for value in (*states, every_variant, State(every_variant))
         ],
-        saved_games: [game.to_json().encode(), *map(Path.read_bytes, FIXTURES.glob("game-*"))],
+        saved_games: [
+            game.to_json().encode(),
+            eventful.to_json().encode(),
+            *map(Path.read_bytes, FIXTURES.glob("game-*")),
+        ],
         act: [json.dumps(actions).encode()],
-        pickles: [pickle.dumps(value, 4) for value in (*states, HOUSE, game)],
+        pickles: [
+            pickle.dumps(value, 4)
+            for value in (*states[:2], State(Rules(3, dice=5)).resign(1), HOUSE, game)
+        ],
     }

@@ -1,11 +1,13 @@
 """The rules in plain Python, written from their description and not from the kernel.
 
 It is slow and checks nothing: the tests play it against the engine. Of ``rules`` it reads only
-``players``, ``heights``, ``markers``, ``columns_to_win`` and ``occupied``.
+``players``, ``heights``, ``markers``, ``columns_to_win``, ``occupied``, ``dice``, and the
+``pairings`` method of any ``variants``.
 """
 
+from collections import Counter
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
 
@@ -54,7 +56,7 @@ def rival_on(at, column, height):
 
 
 def playable(at, column):
-    if column in claims(at):
+    if column in claims(at) or not 2 <= column <= 2 * sides(at.rules):
         return False
     if column in at.markers:
         return at.markers[column] < top(at.rules, column)
@@ -68,18 +70,33 @@ def step(at, column):
     return at._replace(markers={**at.markers, column: height})
 
 
+def can_play(at, part):
+    for column in part:
+        if not playable(at, column):
+            return False
+        at = step(at, column)
+    return True
+
+
 def moves_of_sums(at, sums):
-    """As much of one pairing as can be played, taking either sum first."""
-    return {
-        tuple(sorted(sums)) if playable(step(at, first), second) else (first,)
-        for first, second in (sums, sums[::-1])
-        if playable(at, first)
-    }
+    """The playable parts of one pairing that no larger playable part of it contains."""
+    parts = {p for size in (1, 2, 3) for p in combinations(sorted(sums), size) if can_play(at, p)}
+    return {p for p in parts if not any(Counter(p) < Counter(larger) for larger in parts)}
+
+
+def pairings(rules, dice):
+    """The sums of each way to read a roll: two pairs, or one if there are too few dice."""
+    if len(dice) < 4:
+        groups = [(pair,) for pair in permutations(dice, 2)]
+    else:
+        groups = [((a, b), (c, d)) for a, b, c, d in permutations(dice, 4)]
+    for variant in rules.variants:
+        groups = variant.pairings(rules, tuple(sorted(dice)), tuple(groups))
+    return {tuple(sorted(map(sum, pairing))) for pairing in groups}
 
 
 def moves(at, dice):
-    pairings = {(a + b, c + d) for a, b, c, d in permutations(dice)}
-    return tuple(sorted({move for sums in pairings for move in moves_of_sums(at, sums)}))
+    return tuple(sorted({m for sums in pairings(at.rules, dice) for m in moves_of_sums(at, sums)}))
 
 
 def can_stop(at):
@@ -109,7 +126,24 @@ def stop(at):
 
 
 def bust_probability(at):
-    throws = list(product(range(1, sides(at.rules) + 1), repeat=4))
-    live = {column for column in range(2, len(at.rules.heights) + 2) if playable(at, column)}
-    busts = sum(all(a + b not in live for a, b in permutations(dice, 2)) for dice in throws)
-    return Fraction(busts, len(throws))
+    faces = range(1, sides(at.rules) + 1)
+    throws = Counter(tuple(sorted(dice)) for dice in product(faces, repeat=at.rules.dice))
+    live = {column for column in range(2, 2 * sides(at.rules) + 1) if playable(at, column)}
+    busts = sum(
+        ways
+        for dice, ways in throws.items()
+        if all(live.isdisjoint(sums) for sums in pairings(at.rules, dice))
+    )
+    return Fraction(busts, throws.total())
+
+
+def perft(at, depth):
+    if depth == 0 or phase(at) == "over":
+        return int(depth == 0)
+    if at.dice:
+        return sum(perft(advance(at, move), depth - 1) for move in moves(at, at.dice))
+    rolls = list(combinations_with_replacement(range(1, sides(at.rules) + 1), at.rules.dice))
+    stopping = perft(stop(at), depth - 1) if can_stop(at) else 0
+    if depth == 1:
+        return stopping + len(rolls)
+    return stopping + sum(perft(roll(at, dice), depth - 1) for dice in rolls)

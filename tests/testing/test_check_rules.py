@@ -202,3 +202,28 @@ def test_the_error_fails_a_test_and_crosses_processes():
 def test_bad_arguments(arguments, error):
     with pytest.raises(error, match=next(iter(arguments))):
         check_rules(**{"rules": SMALL} | arguments)
+
+
+def test_an_impure_choice():
+    rng = random.Random(1)
+    fickle = variant("Fickle", choices=lambda state, choices: ["a"] * rng.randrange(2))
+    assert "Fickle.choices" in str(caught(fickle, "impure"))
+
+
+def test_a_choice_that_leads_nowhere():
+    trap = variant(
+        choices=lambda state, choices: ["a"] * bool(state.claims),
+        after_stop=lambda before, s: s.replace(phase=Phase.CHOOSE) if s.claims else s,
+    )
+    assert " choose" in str(caught(trap, "stuck"))
+
+
+def test_a_choice_that_is_not_named():
+    unnamed = variant(choices=lambda state, choices: ["a"], choice_names=lambda rules, names: ["b"])
+    assert "lists the choice 'a'" in str(caught(unnamed, "error"))
+
+
+def test_an_integer_that_javascript_would_round():
+    big = variant(after_stop=lambda before, after: remember(after, hash=(1, 2**53)))
+    with pytest.warns(UserWarning, match="JavaScript would silently round .*'hash'"):
+        check_rules(Rules(variants=[big]), games=1)

@@ -37,7 +37,7 @@ cdef class Filed:
 cdef inline int note(State state, unsigned parts) except -1:
     if state.shared.watched:
         state.shared.reads |= parts
-        if state.shared.unasked and parts & PHASE:
+        if state.shared.unasked and parts & (PHASE | DICE):
             judge_late(state)
     return 0
 
@@ -78,7 +78,8 @@ cdef object ask(Override override, State state, tuple arguments):
     answer = call_hook(rules, override, (shown,) + arguments)
     answer = checked_answer(override, state, arguments, answer)
     if shown.shared.reads & ~key.reads:
-        override.reads |= shown.shared.reads
+        with cython.critical_section(override):
+            override.reads |= shown.shared.reads
         write_key(&key, override, state, arguments)
     if key.size <= MAX_KEY and not shown.shared.reads & ~key.reads:
         file_answer(override, &key, answer)

@@ -9,9 +9,13 @@ from ._rules cimport CHOICES, FEATURES, MOVES, SCORES, is_hooked, listed
 cdef extern from "Python.h":
     PyObject* PyThreadState_GetDict()
 
+cdef extern from *:
+    const bint FREE_THREADING "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"
+
 cdef enum:
+    ORDERED = 1 << <int>SCORES | 1 << <int>FEATURES
     # A generator's body is part of its hook, so it must run before the call ends.
-    ITERABLE = 1 << <int>MOVES | 1 << <int>CHOICES | 1 << <int>SCORES | 1 << <int>FEATURES
+    ITERABLE = 1 << <int>MOVES | 1 << <int>CHOICES | ORDERED
 
 
 @cython.final
@@ -21,6 +25,11 @@ cdef class Call:
     cdef Rules rules
     cdef Hook hook
     cdef Py_ssize_t index
+
+
+# How many calls are under way on all threads, where the GIL guards the count. At 0, which is
+# usual, nobody need look for this thread's.
+cdef Py_ssize_t under_way = 0
 
 
 cdef list running():
@@ -36,6 +45,8 @@ cdef list running():
 cdef Call innermost(Rules rules, unsigned hooks):
     """The latest call of one of some hooks under these rules, or None."""
     cdef Call call
+    if not (FREE_THREADING or under_way):
+        return None
     for call in reversed(running()):
         if hooks >> <int>call.hook & 1 and (call.rules is rules or call.rules == rules):
             return call
@@ -67,12 +78,19 @@ cdef bytes context_of(Rules rules, Hook hook):
 
 
 cdef object call_hook(Rules rules, Override override, tuple arguments):
+    global under_way
     cdef list calls = running()
     cdef Call call = Call.__new__(Call)
     call.rules, call.hook, call.index = rules, override.hook, override.index
     calls.append(call)
+    if not FREE_THREADING:
+        under_way += 1
     try:
         answer = override.method(*arguments)
+        if ORDERED >> <int>override.hook & 1 and isinstance(answer, (dict, set, frozenset)):
+            return answer  # to be refused: its keys are not what was meant
         return listed(answer, MAX_MOVES) if ITERABLE >> <int>override.hook & 1 else answer
     finally:
+        if not FREE_THREADING:
+            under_way -= 1
         calls.pop()

@@ -1,11 +1,11 @@
 """The engine's limits, for Python code. Each is stated in the engine, and checked here."""
 
+cimport cantstop._engine._dice as dice
+cimport cantstop._engine._kernel as kernel
 from libc.stdint cimport UINT8_MAX, UINT16_MAX
 
-from .._engine cimport _dice as dice
-from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport static_assert
-from . cimport _rules
+from ._rules cimport MAX_VARIANTS as VARIANTS
 
 MIN_SIDES = kernel.MIN_SIDES
 MAX_SIDES = kernel.MAX_SIDES
@@ -17,7 +17,7 @@ MIN_DICE = dice.MIN_DICE
 MAX_DICE = dice.MAX_DICE
 MAX_THROWS = dice.MAX_THROWS
 MAX_STEPS = dice.MAX_STEPS
-MAX_VARIANTS = _rules.MAX_VARIANTS
+MAX_VARIANTS = VARIANTS
 MAX_SEED = 2**64 - 1
 
 static_assert(kernel.ROW == 2 * kernel.MAX_SIDES + 1)

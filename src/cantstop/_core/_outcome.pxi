@@ -2,9 +2,16 @@
 
 cdef State judged(State state):
     """A State that is not yet marked as over, marked if it is."""
-    cdef Py_ssize_t hooks = in_force(state.shared.rules, OUTCOME)
+    if state.shared.goes_on and not in_a_hook(state.shared.rules, 1u << <int>OUTCOME):
+        return state
+    return judged_by(state, in_force(state.shared.rules, OUTCOME))
+
+
+cdef State judged_by(State state, Py_ssize_t hooks):
     cdef unsigned outcome = verdict(state, hooks)
     if not outcome:
+        if not state.shared.plain and rests_on_the_board(state.shared.rules, hooks):
+            state.shared.goes_on = True
         return state
     # A finished game waits for nothing, so States that differ only in that should be equal.
     # What it waited for is kept only where the verdict rests on it, or it could not be reloaded.
@@ -18,15 +25,23 @@ cdef State judged(State state):
     return state
 
 
+cdef bint rests_on_the_board(Rules rules, Py_ssize_t hooks) except -1:
+    """Whether so many `outcome` hooks are all of them, and none has ever looked at the turn."""
+    cdef Override override
+    for override in <tuple>rules.overrides[<int>OUTCOME]:
+        if override.reads & ~(BANKED | CLAIMS | DATA) or not override.caches:
+            return False
+        hooks -= 1
+    return hooks == 0
+
+
 cdef State judged_if_asked(State state):
-    """The same, but inside an `outcome` hook not before the verdict is needed.
+    """As `judged`, but inside an `outcome` hook not before the verdict is needed.
 
     There, judging asks every earlier hook again. If each of them edits the position too, the
     calls double with every variant.
     """
     cdef Rules rules = state.shared.rules
-    if not is_hooked(rules, OUTCOME) or state.turn.phase != resting_phase(&state.turn):
-        return judged(state)
     cdef Py_ssize_t hooks = in_force(rules, OUTCOME)
     if not 0 < hooks < len(<tuple>rules.overrides[<int>OUTCOME]):
         return judged(state)
@@ -36,12 +51,14 @@ cdef State judged_if_asked(State state):
 
 
 cdef int judge_late(State state) except -1:
-    cdef State twin = state_of(copy_of(state.shared), &state.turn)
-    cdef Py_ssize_t hooks = state.shared.unasked
-    twin.turn.outcome = 0
+    cdef Py_ssize_t hooks
+    cdef State twin
+    with cython.critical_section(state):
+        hooks, twin = state.shared.unasked, state_of(copy_of(state.shared), &state.turn)
     if hooks:  # unless another thread was quicker
-        state.turn.outcome = verdict(twin, hooks)
-        state.shared.unasked = 0
+        twin = judged_by(twin, hooks)
+        with cython.critical_section(state):
+            state.turn, state.shared.unasked = twin.turn, 0
     return 0
 
 

@@ -6,6 +6,7 @@ cdef class PairingTable:
         release(self.entries)
         release(self.candidates)
         release(self.readings)
+        release(self.steps)
 
 
 cdef tuple standard_pairings(tuple dice):
@@ -36,11 +37,12 @@ cdef PairingTable pairing_table(RollTable rolls, tuple pairings):
     cdef PairingTable table = PairingTable.__new__(PairingTable)
     cdef list readings = [readings_of(each, 2 * rolls.sides) for each in pairings]
     cdef list parts = [sorted({reading[0] for reading in each}) for each in readings]
-    cdef Py_ssize_t roll
+    cdef Py_ssize_t roll, row = 2 * rolls.sides + 1
     table.pairings = pairings
     table.entries = <Entry*>allocate(rolls.roll_count, sizeof(Entry))
     table.candidates = <Candidate*>allocate(sum(map(len, parts)) + 1, sizeof(Candidate))
     table.readings = <Reading*>allocate(sum(map(len, readings)) + 1, sizeof(Reading))
+    table.steps = <Steps*>allocate(rolls.roll_count * row, sizeof(Steps))
     cdef Candidate* next_candidate = table.candidates
     cdef Reading* next_reading = table.readings
     cdef Entry* entry
@@ -57,7 +59,10 @@ cdef PairingTable pairing_table(RollTable rolls, tuple pairings):
         fill_entry(entry, next_candidate, next_reading, parts[roll], readings[roll])
         next_candidate += entry.candidate_count
         next_reading += entry.reading_count
-        table.longest = max(table.longest, max(map(len, parts[roll]), default=0))
+        longest = max(map(len, parts[roll]), default=0)
+        table.longest = max(table.longest, longest)
+        if longest <= 2 and entry.candidate_count <= NEVER:
+            fill_steps(entry, table.steps + roll * row)
     return table
 
 
@@ -96,3 +101,21 @@ cdef int fill_entry(
             reading.larger[each] = numbers[larger[each]] if each < len(larger) else len(parts)
         reading += 1
     return 0
+
+
+cdef void fill_steps(Entry* entry, Steps* steps) noexcept:
+    cdef unsigned each, first, second
+    cdef uint64_t this
+    for each in range(entry.candidate_count):
+        this = <uint64_t>1 << each
+        first, second = entry.candidates[each].move.steps[0], entry.candidates[each].move.steps[1]
+        steps[first].any |= this
+        steps[second].any |= this
+        steps[first].alone |= this * (second == 0)
+        steps[first].twice |= this * (second == first)
+    for each in range(entry.reading_count):
+        first = entry.candidates[entry.readings[each].part].move.steps[0]
+        if steps[first].alone >> entry.readings[each].part & 1:
+            if entry.readings[each].larger[0] == entry.candidate_count:
+                steps[first].any |= <uint64_t>1 << NEVER
+    entry.steps = steps

@@ -77,7 +77,7 @@ cdef State checked_position(State state, bint named_over):
         raise InvalidStateError(
             f"players {state.winners} each hold enough columns, but the first would have won"
         )
-    if awaits_move(state) and busts(state, state.turn.roll):
+    if awaits_move(state) and busts(state, state.turn.roll) and not state.is_over:
         raise InvalidStateError(f"the dice {state.dice} cannot wait for a move: they bust")
     return playable(state)
 

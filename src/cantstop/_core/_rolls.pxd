@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint16_t
 
-from .._engine._dice cimport Candidate, Entry, Move, Reading
+from .._engine._dice cimport Candidate, Entry, Move, Reading, Steps
 from .._engine._kernel cimport CANDIDATES, Roll
 
 cdef enum:
@@ -28,6 +28,7 @@ cdef class PairingTable:
     cdef Entry* entries
     cdef Candidate* candidates
     cdef Reading* readings
+    cdef Steps* steps
     cdef unsigned longest  # the most steps in a move
 
 

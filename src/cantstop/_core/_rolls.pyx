@@ -3,8 +3,9 @@
 cimport cython
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_GET_ITEM
+from libc.stdint cimport uint64_t
 
-from .._engine._dice cimport MAX_CANDIDATES, MAX_DICE, MAX_GROUPS, MAX_STEPS, length
+from .._engine._dice cimport MAX_CANDIDATES, MAX_DICE, MAX_GROUPS, MAX_STEPS, NEVER, length
 from .._engine._kernel cimport ROW, bit, pair_up
 from ._arguments cimport small_int
 from ._memory cimport allocate, release

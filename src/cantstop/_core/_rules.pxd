@@ -32,7 +32,7 @@ cdef class Rules:
     cdef PairingTable own_pairings  # if a variant reads the dice its own way
     # A bit for each Hook that some variant overrides. Other dice than four count as PAIRINGS.
     cdef unsigned hooked
-    cdef bint in_kernel  # whether the kernel alone decides what every action does
+    cdef bint in_kernel  # whether the game is the kernel's alone, once it has been set up
     cdef tuple overrides  # by Hook: its Overrides, in order
     cdef object chain  # the compiled hooks, which _game/_chain.pxi looks for on first use
     cdef tuple fields  # the constructor's arguments

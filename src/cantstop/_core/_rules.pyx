@@ -20,8 +20,8 @@ cdef tuple FIELDS = (
 cdef tuple OCCUPIED = ("stack", "jump", "no_stop")  # in the kernel's order
 cdef tuple NO_OVERRIDES = ((),) * len(HOOKS)
 
-cdef enum:  # the hooks that have no say in what an action does
-    BYSTANDERS = 1 << <int>SETUP | 1 << <int>SCORES | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES
+cdef enum:  # the hooks that matter neither to an action nor to a bot's choice of one
+    BYSTANDERS = 1 << <int>SETUP | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES
 
 
 @cython.final

@@ -14,6 +14,7 @@ cdef class SharedBoard:  # what the States between two stops have in common
     cdef Board board
     cdef uint8_t resigned  # a bit for each player
     cdef uint8_t plain  # whether the kernel alone plays on from here
+    cdef uint8_t goes_on  # known not to be over, whatever the turn
     # These serve _cache.pxi, and are 0 unless the board belongs to one State, made for a hook.
     cdef uint8_t watched
     cdef uint8_t reads

@@ -5,7 +5,7 @@ The kernel does this faster for the standard four dice, and the tests hold the t
 Within each pairing, the moves are the playable parts that no larger playable part contains.
 """
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from . cimport _kernel as kernel
 from ._kernel cimport Board, Rulebook, Turn
@@ -17,6 +17,7 @@ cdef enum:
     MAX_GROUPS = 3  # in a pairing
     MAX_STEPS = 4  # in a move that a variant adds
     MAX_CANDIDATES = 1024  # the moves that the pairings of one roll could ever offer
+    NEVER = 63  # in a mask of candidates: a bit that stands for none
 
 
 cdef struct Move:
@@ -36,7 +37,14 @@ cdef struct Reading:  # a candidate as a part of one pairing
     uint16_t larger[MAX_GROUPS - 1]
 
 
+cdef struct Steps:  # which of a roll's candidates step on one column, as masks
+    uint64_t any  # with NEVER too, if the column is all of some pairing
+    uint64_t alone
+    uint64_t twice
+
+
 cdef struct Entry:  # one distinct roll
+    const Steps* steps  # by column, if the candidates are few and have at most two steps; or NULL
     const Candidate* candidates  # in sorted order
     const Reading* readings
     uint32_t reading_count
@@ -106,13 +114,46 @@ cdef inline int largest_parts(const Entry* entry, uint8_t* playable, Move* moves
     return count
 
 
+cdef inline uint64_t all_if(bint condition) noexcept nogil:
+    return -<uint64_t>condition
+
+
+cdef inline uint64_t offers(
+    const Rulebook* book, const Board* board, const Turn* turn, const Entry* entry
+) noexcept nogil:
+    """The two functions above on masks, with no branch that the dice decide."""
+    cdef uint64_t barred = <uint64_t>1 << NEVER, one = 0, two = 0, entering, absorbed = 0
+    cdef unsigned column, end = 2 * book.sides + 1
+    cdef const Steps* steps = entry.steps
+    for column in range(2, end):
+        barred |= steps[column].any & all_if(not kernel.has(turn.playable, column))
+        barred |= steps[column].twice & all_if(not has_room(book, board, turn, column, 2))
+        entering = steps[column].any & all_if(not kernel.has(turn.held, column))
+        two |= one & entering
+        one |= entering
+    barred |= two & all_if(turn.free < 2)
+    # A sum stands alone only if a pairing of it cannot be played whole.
+    for column in range(2, end):
+        absorbed |= steps[column].alone & all_if(steps[column].any & barred == 0)
+    return (<uint64_t>1 << entry.candidate_count) - 1 & ~(barred | absorbed)
+
+
 cdef inline int list_moves(
     const Rulebook* book, const Board* board, const Turn* turn, const Entry* entry, Move* moves
 ) noexcept nogil:
     """Write a roll's legal moves to an array of MAX_CANDIDATES, and count them. None is a bust."""
     cdef uint8_t playable[MAX_CANDIDATES + 1]
-    mark_playable(book, board, turn, entry, playable)
-    return largest_parts(entry, playable, moves)
+    cdef uint64_t offered
+    cdef int count = 0
+    if not entry.steps:
+        mark_playable(book, board, turn, entry, playable)
+        return largest_parts(entry, playable, moves)
+    offered = offers(book, board, turn, entry)
+    while offered:
+        moves[count] = entry.candidates[kernel.lowest(offered)].move
+        offered &= offered - 1
+        count += 1
+    return count
 
 
 cdef inline bint busts(const Turn* turn, const Entry* entry) noexcept nogil:

@@ -7,7 +7,9 @@ from . cimport _kernel as kernel
 from ._kernel cimport DECIDE, ROLL, Board, Rulebook, Turn, bit, has, lowest
 
 cdef enum:
-    MAX_MEMORY = 12  # keys of State.data that compiled variants may use between them
+    # The keys of State.data that compiled variants may use between them. More would take a
+    # Position past 256 bytes, where compilers copy it several times as slowly.
+    MAX_MEMORY = 8
     NOTHING = -1  # in memory: the key is absent
 
 cdef enum:  # more values of Turn.phase, which only variants lead to

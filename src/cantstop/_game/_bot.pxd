@@ -39,8 +39,11 @@ cdef class CompiledBot:
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil
 
-    # Asked in their place anywhere else, with or without the GIL. The first gives an index into
-    # the legal moves, which are sorted and may be more than MAX_CANDIDATES.
+    # Whether the next two read nothing but `count` and the rng, which saves building the rest.
+    cdef bint is_blind(self) noexcept
+
+    # Asked in place of `choose` and `stops` anywhere else, with or without the GIL. The first
+    # gives an index into the legal moves, which are sorted and may outnumber MAX_CANDIDATES.
     cdef int pick_move(
         self, Referee referee, const Position* at, const Move* moves, int count,
         BotState* bot_state

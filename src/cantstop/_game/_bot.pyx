@@ -50,6 +50,9 @@ cdef class CompiledBot:
     ) noexcept nogil:
         return True
 
+    cdef bint is_blind(self) noexcept:
+        return False
+
     cdef int pick_move(
         self, Referee referee, const Position* at, const Move* moves, int count,
         BotState* bot_state
@@ -72,6 +75,9 @@ cdef tuple ask_move(CompiledBot bot, State state, tuple legal):
     cdef const Roll* roll
     cdef unsigned chosen
     if not asks_kernel(state):
+        if bot.is_blind() and legal:
+            with cython.critical_section(bot):
+                return legal[bot.pick_move(None, NULL, NULL, len(legal), &bot.bot_state)]
         return legal[refereed_move(bot, state, legal)]
     roll = &book.rolls[state.turn.roll]
     with cython.critical_section(bot):
@@ -111,6 +117,9 @@ cdef bint ask_stop(CompiledBot bot, State state) except -1:
         with cython.critical_section(bot):
             prepare_for(bot, state.shared.rules)
             return bot.stops(book, &state.shared.board, &state.turn, &bot.bot_state)
+    if bot.is_blind():
+        with cython.critical_section(bot):
+            return bot.wants_stop(None, NULL, &bot.bot_state)
     referee = check_out(bot, state, &at, &bot_state)
     try:
         return bot.wants_stop(referee, &at, &bot_state)

@@ -261,12 +261,14 @@ cdef int run_outcome(Chain chain, Position* at) except -1 nogil:
     for hook in range(chain.outcome.count):
         outcome = (<Hooks>chain.outcome.hooks[hook]).outcome(at, outcome)
         if outcome and <unsigned>(outcome ^ OVER) >> at.book.players:
-            with gil:
-                name = type(<Hooks>chain.outcome.hooks[hook]).__name__
-                raise VariantError(f"{name}.outcome returned {outcome}, which is no outcome")
+            return no_outcome(<Hooks>chain.outcome.hooks[hook], outcome)
     if at.board.claimed == at.book.columns:
         outcome |= OVER
     at.turn.outcome = outcome
     if outcome:
         at.turn.roll, at.turn.phase = 0, resting_phase(&at.turn)
     return 0
+
+
+cdef int no_outcome(Hooks hooks, int outcome) except -1 with gil:
+    raise VariantError(f"{type(hooks).__name__}.outcome returned {outcome}, which is no outcome")

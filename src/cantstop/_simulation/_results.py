@@ -7,6 +7,7 @@ from math import sqrt
 from operator import add
 from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
+from .. import bots
 from .._core._arguments import bounded
 from .._core._errors import show
 from .._core._variant import overrides
@@ -199,8 +200,14 @@ class Results:
     def _summary(self) -> list[str]:
         by_seat = ", ".join(f"{wins / self.games:.1%}" for wins in self.seat_wins)
         shared = f"{self._tally.shared_wins:,} shared, " if self._tally.shared_wins else ""
+        untrained = {
+            name
+            for name, bot in zip(self.names, self._match.bots, strict=True)
+            if isinstance(bot, bots.Expert) and not bot.knows(self._match.start.rules)
+        }
         return [
             f"Games: {self.games:,} ({shared}{self.draws:,} drawn, {self.unfinished:,} unfinished)",
             f"Wins by seat: {by_seat}",
             f"Mean length: {self.mean_turns:.2f} turns, {self.mean_rolls:.1f} rolls",
+            *(f"{name} was not trained for these rules" for name in sorted(untrained)),
         ]

@@ -1,0 +1,20 @@
+"""The manual's cookbook, importable, with the rules that each recipe is meant for."""
+
+import sys
+from pathlib import Path
+
+from cantstop import Rules
+
+sys.path.append(str(Path(__file__).parents[2] / "examples"))
+
+import cookbook
+
+RECIPES = {
+    "DropOne": Rules(dice=5, variants=[cookbook.DropOne()]),
+    "WildOnes": Rules(variants=[cookbook.WildOnes()]),
+    "RerollTokens": Rules(variants=[cookbook.RerollTokens()]),
+    "LearnableRerolls": Rules(variants=[cookbook.LearnableRerolls()]),
+    "KnockOneOff": Rules(3, variants=[cookbook.KnockOneOff()]),
+    "TurnLimit": Rules(3, variants=[cookbook.TurnLimit()]),
+    "Cooperative": Rules(variants=[cookbook.Cooperative()]),
+}
