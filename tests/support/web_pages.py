@@ -10,7 +10,7 @@ FIREFOX = os.environ.get("FIREFOX")  # only on request, as Playwright cannot dri
 # Polls come sooner, and a replay has no pauses.
 HURRY = """{
   const wait = setTimeout;
-  setTimeout = (task, ms) => wait(task, ms == 800 ? 150 : ms < 2000 ? 0 : ms);
+  setTimeout = (task, ms) => wait(task, ms == 800 ? 250 : ms < 2000 ? 0 : ms);
 }"""
 
 # Where each piece is on the screen, as [seat or null, column, height], by the nearest space.

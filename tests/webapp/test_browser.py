@@ -123,7 +123,7 @@ def test_two_people_at_one_screen_with_printed_variants_until_they_resign(server
     for answer in "Play on", "Resign":
         assert not server.stored(game_id(page)).state.is_over
         page.locator("#resign").click()
-        button(page.get_by_role("dialog"), answer).click()
+        button(page.locator("#resigning"), answer).click()
     expect(page.locator("#headline")).to_have_text(f"{first} wins!")
     expect(page.locator("#log li").first).to_have_text(f"{second} resigns")
     expect(page.locator("#review")).to_be_visible()
@@ -159,7 +159,8 @@ def test_a_seat_stays_with_its_browser_and_not_with_the_address(server, visit):
     back.goto(f"{server.url}/{address}/wrong")  # a false token does not displace the true one
     back.wait_for_function(f"location.hash === '{address}'")
     back.locator(".roll").click()
-    expect(watcher.locator("#dice .die")).to_have_count(4)
+    expect(watcher.locator("#controls .pair").first).to_be_visible()
+    assert watcher.locator("#controls button").count() == 0
 
 
 def test_refusals_are_plain_and_stay_and_wrong_links_lead_on(server, visit):
@@ -253,6 +254,8 @@ def test_the_fullest_turn_fits_every_screen(play):
     game.roll((1, 2, 4, 6))
     page = play(game, "Maximiliana Wolfgang", "Bartholomew Williams", "Expert", None)
     assert page.locator(".move").count() == 6
+    page.set_viewport_size({"width": 320, "height": 400})
+    assert page.evaluate(web_pages.MISFITS)  # too low a screen, to show that the check can fail
     sizes = [(320, 568), (360, 640), (740, 360), (568, 320), (768, 1024), (1280, 720)]
     for control in ".move", ".stop":
         page.wait_for_selector(control)

@@ -10,29 +10,29 @@ class Silence extends Error {}
 
 const saySilent = () => write("#silence", "The server is not answering.");
 
+async function exchange(path, token, body) {
+  const response = await fetch(`api/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { "Content-Type": "application/json", "Seat-Token": token },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(LOST),
+  });
+  const hasJson = response.status !== 204 && response.headers.get("Content-Type") === "application/json";
+  return [response, hasJson ? await response.json() : {}];
+}
+
 export async function api(path, { token = "", body } = {}) {
   const warning = setTimeout(saySilent, SLOW);
-  let response, text;
-  try {
-    response = await fetch(`api/${path}`, {
-      method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", "Seat-Token": token },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(LOST),
-    });
-    text = await response.text();
-  } catch {
-    // As good as no answer.
-  }
+  const [response, answer] = await exchange(path, token, body).catch(() => []);
   clearTimeout(warning);
-  if (text === undefined || response.status >= 500) {
+  if (!response) {
     saySilent();
     throw new Silence();
   }
   write("#silence", "");
-  const answer = response.headers.get("Content-Type") === "application/json" && text ? JSON.parse(text) : {};
   if (response.ok) return answer;
-  throw new (response.status === 404 ? Missing : Refusal)(answer.message ?? response.statusText);
+  const Kind = response.status === 404 ? Missing : Refusal;
+  throw new Kind(answer.message ?? "something went wrong on the server");
 }
 
 // A `catch` for requests. A refusal stays on show until the player dismisses it or tries again.

@@ -40,10 +40,13 @@ export function rollOrStop(risk, status, play) {
   return [meter(risk), make("div", "row", roll, stop)];
 }
 
+// Without `play`, the moves are only on show.
 export function pairings(choices, play) {
   return choices.map(({ dice, moves }) => {
-    const offered = moves.map(({ move, risk }) =>
-      button("move", move.join(" + "), `${percent(risk)} risk next`, { type: "advance", move }, play));
+    const offered = moves.map(({ move, risk }) => {
+      const [label, note] = [move.join(" + "), `${percent(risk)} risk next`];
+      return play ? button("move", label, note, { type: "advance", move }, play) : make("em", "", label);
+    });
     const pairs = dice.map((pair) => make("span", "pair", ...pair.map(die)));
     return make("div", "row", ...pairs, ...(moves.length ? offered : [make("em", "", "No move")]));
   });

@@ -2,8 +2,8 @@
 import * as board from "./board.js";
 import { inWords } from "./controls.js";
 import { $, count } from "./page.js";
-import { make, seated } from "./parts.js";
-import { events, nameOf, turnsIn } from "./story.js";
+import { make } from "./parts.js";
+import { events, sentence, turnsIn } from "./story.js";
 
 const SHOWN = 3; // mistakes for each player
 const NOTICEABLE = 0.002; // the values are estimates, so a smaller cost means little
@@ -29,16 +29,16 @@ function mistake({ index, player, chosen, best, cost }, price, heights) {
 }
 
 export function showReview(decisions, { players }, heights) {
-  const price = (cost) => (players === 1 ? `${cost.toFixed(2)} turns` : `${(100 * cost).toFixed(1)} points`);
+  const price = (cost) =>
+    players === 1 ? `${cost.toFixed(2)} turns` : `${(100 * cost).toFixed(1)} points`;
   const unit = players === 1 ? "" : " Costs are in points of the chance to win.";
   $("#review").replaceChildren(make("p", "", `Pick a choice to see it on the board.${unit}`));
   for (let seat = 0; seat < players; seat++) {
     const own = decisions.filter(({ player }) => player === seat);
     const mistakes = own.filter(({ cost }) => cost > NOTICEABLE).sort((a, b) => b.cost - a.cost);
     const total = own.reduce((sum, { cost }) => sum + cost, 0);
-    const summary = ` gave up ${price(total)} in ${count(own.length, "choice")}.`;
     $("#review").append(
-      seated("h3", seat, make("span", "", make("b", "", nameOf(seat)), summary)),
+      sentence("h3", seat, `gave up ${price(total)} in ${count(own.length, "choice")}.`),
       ...mistakes.slice(0, SHOWN).map((each) => mistake(each, price, heights)),
     );
   }

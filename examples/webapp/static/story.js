@@ -10,6 +10,10 @@ export const nameOf = (player) => names[player];
 export const turnsIn = (some) => some.filter(({ type }) => type === "turn_started").length;
 export const hasResigned = (seat) => Boolean(events.at(-1).status.resigned?.includes(seat));
 
+export function sentence(tag, player, deed) {
+  return seated(tag, player, make("span", "", make("b", "", nameOf(player)), ` ${deed}`));
+}
+
 export function introduce(latest) {
   [view, names] = [latest, distinct(latest.names)];
   for (const line of $("#log").children) {
@@ -22,6 +26,7 @@ function describe(event) {
   const rolled = () => `rolls ${events.findLast(({ type }) => type === "rolled").dice.join(" ")}`;
   switch (event.type) {
     case "rolled_for_first": return `rolls ${event.dice.join(" ")} for the start`;
+    case "rolled": return rolled();
     case "advanced": return `${rolled()}, climbs ${event.move.join(" and ")}`;
     case "busted": return `${rolled()} and busts`;
     case "stopped": return "stops";
@@ -34,11 +39,9 @@ export function tell(event) {
   events.push(event);
   board.update(event);
   const deed = describe(event);
-  if (deed) {
-    $("#log").prepend(seated("li", event.player, make("span", "", make("b", "", nameOf(event.player)), ` ${deed}`)));
-    write("#caption", `${nameOf(event.player)} ${deed}.`);
-  }
+  if (deed) write("#caption", `${nameOf(event.player)} ${deed}.`);
   if (event.type === "rolled") $("#dice").replaceChildren(...event.dice.map(die));
+  else if (deed) $("#log").prepend(sentence("li", event.player, deed));
   if (["turn_started", "game_over"].includes(event.type)) $("#dice").replaceChildren();
   showTurn(event.player, event.type);
 }
@@ -46,7 +49,7 @@ export function tell(event) {
 function headline(player, happening) {
   const { phase, winners } = events.at(-1).status;
   if (phase === "over") {
-    if (!winners.length) return "Nobody wins";
+    if (winners.every((seat) => view.names[seat] === null)) return "Nobody wins";
     if (names.length === 1) return `Done in ${count(turnsIn(events), "turn")}!`;
     return `${winners.map(nameOf).join(" and ")} wins!`;
   }
@@ -64,8 +67,8 @@ export function showTurn(player, happening = "") {
     const held = Object.keys(claims).filter((column) => claims[column] === seat);
     const length = Math.max(view.state.rules.columns_to_win, held.length);
     const slots = Array.from({ length }, (_, n) => make("i", held[n] ? "held" : "", held[n] ?? ""));
-    const summits = hasResigned(seat) ? make("small", "summits", "resigned") : make("span", "summits", ...slots);
-    const chip = seated("li", seat, make("b", "", name), summits);
+    const summits = hasResigned(seat) ? [make("small", "", "resigned")] : slots;
+    const chip = seated("li", seat, make("b", "", name), make("span", "summits", ...summits));
     chip.classList.toggle("active", seat === active);
     return chip;
   }));

@@ -34,6 +34,7 @@ function enqueue(task) {
 function send(path, body) {
   [acting, skipping, drawn] = [true, true, null];
   dismiss();
+  write("#caption", "");
   setControls();
   enqueue(async () => {
     await ask(path, body).catch(report);
@@ -45,7 +46,7 @@ function send(path, body) {
 async function replay(fresh) {
   const pauses = fresh.map(({ type }, n) => (n < fresh.length - 1 ? PAUSES[type] ?? 400 : 0));
   const length = pauses.reduce((sum, pause) => sum + pause);
-  skipping = acting || !events.length; // what happened before the page opened is shown at once
+  skipping = acting || document.hidden || !events.length; // nobody is there to watch it
   setControls();
   $("#skip").hidden = length < 2000;
   for (const [n, event] of fresh.entries()) {
@@ -60,7 +61,7 @@ function controls(status) {
   const { seen, risk, choices } = view;
   const play = (action) => send("/actions", { action, seen });
   if (isOver()) return [Object.assign(make("a", "primary", "Play again"), { href: "./" })];
-  if (status.player !== view.you) return status.can_roll ? [meter(risk)] : [];
+  if (status.player !== view.you) return status.can_roll ? [meter(risk)] : pairings(choices);
   return status.can_roll ? rollOrStop(risk, status, play) : pairings(choices, play);
 }
 
@@ -76,9 +77,10 @@ function draw() {
   explain(rules);
   showTurn(status.player);
   setControls(...controls(status));
+  if (isOver() || status.player !== view.you) return; // the caption tells what was done last
   const free = rules.markers - Object.keys(markers).length;
-  if (isOver()) write("#caption", "");
-  else if (status.player === view.you) write("#caption", `${free ? count(free, "marker") : "No marker"} free.`);
+  const prompt = status.can_roll ? "" : "Pick a move. ";
+  write("#caption", `${prompt}${free ? count(free, "marker") : "No marker"} free.`);
 }
 
 async function catchUp() {
@@ -140,6 +142,7 @@ export async function openTable(heights) {
   $("#invite input").value = new URL(`#${id}`, location);
   $("#invite button").onclick = copyInvitation;
   $("#hint").onclick = () => hint().catch(report);
+  $("#help").onclick = () => $("#rules").showModal();
   $("#resign").onclick = confirmResigning;
   for (;;) {
     try {
