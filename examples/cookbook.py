@@ -6,7 +6,8 @@ from itertools import combinations_with_replacement
 
 from cantstop import Dice, Phase, Rules, State, Variant
 
-Pairings = tuple[tuple[tuple[int, ...], ...], ...]
+Groups = tuple[Dice, ...]
+Pairings = tuple[Groups, ...]
 Names = tuple[str, ...]
 Numbers = tuple[int, ...]
 
@@ -15,9 +16,9 @@ Numbers = tuple[int, ...]
 class DropOne(Variant):
     """For Rules(dice=5): set aside the lowest die or the highest, and pair up the other four."""
 
-    def pairings(self, rules: Rules, dice: Dice, pairings: Pairings) -> Iterator[list[Dice]]:
+    def pairings(self, rules: Rules, dice: Dice, pairings: Pairings) -> Iterator[Groups]:
         for a, b, c, d in dice[:4], dice[-4:]:
-            yield from ([(a, b), (c, d)], [(a, c), (b, d)], [(a, d), (b, c)])
+            yield from (((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c)))
 
 
 @dataclass(frozen=True)

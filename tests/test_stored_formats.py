@@ -8,9 +8,10 @@ import pickle
 from pathlib import Path
 
 import pytest
+from recipes import cookbook
 from stored_environments import play_on
 
-from cantstop import Game, Rules, State, bots, events, variants
+from cantstop import Game, Phase, Rules, State, bots, events, variants
 
 V1 = Path(__file__).parent / "fixtures" / "v1"
 
@@ -141,3 +142,21 @@ def test_a_pickled_environment_plays_on_as_it_would_have(name):
     pytest.importorskip("pyspiel" if name == "openspiel" else "pettingzoo")
     env = pickle.loads((V1 / f"env-{name}.pickle").read_bytes())
     assert play_on(env, 30) == stored("env-sequels.json")[name]
+
+
+CHOOSY = Rules(3, dice=5, variants=[cookbook.RerollTokens()])
+STATES_2 = {
+    "five dice": State(Rules(dice=5)).roll((1, 2, 3, 4, 6)),
+    "resigned": State(Rules(3)).replace(banked=[{}, {2: 3}, {7: 1}], resigned=[1]),
+    "choosing": State(CHOOSY).replace(markers={7: 1}, phase=Phase.CHOOSE, dice=(1, 1, 1, 1, 1)),
+}
+
+
+@pytest.mark.parametrize("name", STATES_2)
+def test_a_state_of_version_2(name):
+    state, folder = STATES_2[name], V1.with_name("v2")
+    saved = json.loads((folder / "states.json").read_bytes())[name]
+    assert State.from_dict(saved["dict"], [cookbook.RerollTokens]) == state
+    assert state.to_dict() == saved["dict"]
+    assert State.parse(saved["notation"], state.rules) == state
+    assert pickle.loads((folder / "states.pickle").read_bytes())[name] == state

@@ -275,8 +275,14 @@ def _method(variant: Variant, name: str) -> object:
 
 def _parameters(method: object) -> tuple[str, ...]:
     """The names by which a method takes its arguments in order; none if it takes any others."""
-    from inspect import signature
+    from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction, signature
 
+    # `signature` is slow, and a server builds Rules for every request.
+    function = getattr(method, "__func__", None)
+    if isfunction(function) and not vars(function):
+        code = function.__code__
+        takes_others = code.co_kwonlyargcount or code.co_flags & (CO_VARARGS | CO_VARKEYWORDS)
+        return () if takes_others else code.co_varnames[1 : code.co_argcount]
     try:
         parameters = signature(method).parameters.values()  # type: ignore[arg-type]
     except (TypeError, ValueError):

@@ -189,6 +189,9 @@ class ExtraTurn(Variant):
         return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
 
     def after_stop(self, before: State, after: State) -> State:
+        noted = _HELD in before.data or _HELD in after.data
+        if after.phase is Phase.ROLL and not noted and after.claims == before.claims:
+            return after
         if after.phase is Phase.CHOOSE and _HELD not in after.data:  # the choice ends the turn
             return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
         if _turn_goes_on(after):
@@ -221,7 +224,7 @@ class ExtraTurn(Variant):
 
 @dataclass(frozen=True)
 class AdjacentColumns(Variant):
-    """The columns that win must be neighbours: ``columns_to_win`` of them in a row.
+    """The columns that win must be neighbours, all in one row.
 
     With :class:`Teams`, partners build the row together. A full board with no row is a draw.
 
