@@ -1,11 +1,13 @@
 """The native vector environment against Gymnasium's SyncVectorEnv over the single environment.
 
-    python benchmarks/vector_env.py
+    python benchmarks/vector_env.py [sync] [variants]
 
 Both sides replay the same uniformly random legal actions on the same dice, and return observations
-and masks. Choosing the actions is not timed.
+and masks. Choosing the actions is not timed. Then self-play and each shipped variant are timed
+against the native environment under the standard rules.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
@@ -16,8 +18,8 @@ from gymnasium.vector import SyncVectorEnv, VectorEnv
 from numpy.typing import NDArray
 from timing import alternate
 
-from cantstop import bots
-from cantstop.rl import CantStopEnv, CantStopVectorEnv
+from cantstop import Rules, bots, variants
+from cantstop.rl import CantStopEnv, CantStopSelfPlayEnv, CantStopVectorEnv
 
 GAMES = 4096
 SYNC_GAMES = 64  # SyncVectorEnv is at its best with a few dozen
@@ -26,7 +28,7 @@ ROUNDS = 25
 SEED = 1
 
 
-def record(envs: CantStopVectorEnv) -> list[NDArray[np.int64]]:
+def record(envs: CantStopVectorEnv | CantStopSelfPlayEnv) -> list[NDArray[np.int64]]:
     """Legal actions for every round, and for the one that warms up."""
     chance = np.random.default_rng(SEED)
     infos = envs.reset(seed=SEED)[1]
@@ -86,6 +88,32 @@ def compare(title: str, **settings: Any) -> None:
     print(f"  {'SyncVectorEnv over CartPole':28}{1 / timings.seconds('CartPole'):13,.0f} steps/s")
 
 
+def shares(title: str, contenders: dict[str, CantStopVectorEnv | CantStopSelfPlayEnv]) -> None:
+    """Each environment's speed as a share of the first one's."""
+    timings = alternate({key: replayer(e, record(e)) for key, e in contenders.items()}, ROUNDS)
+    print(title)
+    for key in contenders:
+        share = timings.ratio(next(iter(contenders)), key)
+        print(f"  {key:28}{1 / timings.seconds(key):13,.0f} steps/s   {share:.2f}")
+
+
+def house_rules(title: str, players: int, **settings: Any) -> None:
+    shipped = {name: [getattr(variants, name)()] for name in variants.__all__}
+    every = [variant for listed in shipped.values() for variant in listed]
+    rules = {
+        name: Rules(players, variants=listed)
+        for name, listed in ({"standard": []} | shipped | {"all eight": every}).items()
+    } | {"five dice": Rules(players, dice=5)}
+    shares(title, {name: CantStopVectorEnv(GAMES, r, **settings) for name, r in rules.items()})
+
+
 if __name__ == "__main__":
-    compare("Solitaire")
-    compare("Against the Rule of 28", opponents=[bots.RuleOf28()])
+    parts = sys.argv[1:] or ["sync", "variants"]
+    if "sync" in parts:
+        compare("Solitaire")
+        compare("Against the Rule of 28", opponents=[bots.RuleOf28()])
+        self_play = {f"{n} players": CantStopSelfPlayEnv(GAMES, Rules(n)) for n in (2, 4)}
+        shares("Self-play", {"solitaire": CantStopVectorEnv(GAMES), **self_play})
+    if "variants" in parts:
+        house_rules("House rules in solitaire", 1)
+        house_rules("House rules against the Rule of 28", 2, opponents=[bots.RuleOf28()])

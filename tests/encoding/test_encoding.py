@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 import pytest
-from awkward_variants import AnyTwo, MayPass, RemembersLate
+from awkward_variants import AnyTwo
 
 from cantstop import (
     CantStopError,
@@ -181,33 +181,6 @@ def test_position_refuses_what_no_game_shows(index, value, message):
 def test_bad_arguments(method, arguments, error):
     with pytest.raises(error):
         getattr(Encoding(), method)(*arguments)
-
-
-@pytest.mark.parametrize(
-    ("chosen", "reason"),
-    [
-        ([variants.SecondChance()], "SecondChance: .*State.data"),
-        ([variants.ClaimOnArrival(), variants.ExtraTurn()], "ExtraTurn: .*State.data"),
-        ([MayPass()], r"MayPass: the move \(\)"),
-    ],
-)
-def test_variants_that_do_not_fit_are_refused_at_once(chosen, reason):
-    with pytest.raises(InvalidRulesError, match=reason):
-        Encoding(Rules(variants=chosen))
-
-
-@pytest.mark.parametrize("name", sorted({*variants.__all__} - {"SecondChance"}))
-def test_the_other_shipped_variants_fit(name):
-    assert Encoding(Rules(4, variants=[getattr(variants, name)()])).observation_size == 71
-
-
-def test_a_variant_that_passes_the_trial_is_refused_when_it_matters():
-    rules = Rules(1, heights=(99,) * 11, variants=[RemembersLate()])
-    encoding = Encoding(rules)
-    state = State(rules).replace(banked=[{2: 89}]).roll((1, 1, 1, 1)).advance((2, 2))
-    for method in (encoding.observe, encoding.mask):
-        with pytest.raises(InvalidRulesError, match="late.seen"):
-            method(state)
 
 
 def test_an_encoding_is_a_value():

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from awkward_variants import AllWin
+from awkward_variants import EXTENDED, AllWin, Bargain
+from hooked import variant
+from house_rules import PassTheDice, Reroll
 
 from cantstop import (
     CantStopError,
@@ -14,6 +16,7 @@ from cantstop import (
     InvalidRulesError,
     Phase,
     Rules,
+    State,
     Variant,
     VariantError,
     bots,
@@ -36,6 +39,8 @@ def make(**settings):
 
 def action_of(bot, env):
     position = env.position
+    if position.phase is Phase.CHOOSE:
+        return env.encoding.action(position.choices()[0])
     if position.phase is Phase.MOVE:
         return env.encoding.action(bot.choose_move(position))
     return STOP if position.can_stop and bot.should_stop(position) else ROLL
@@ -59,6 +64,8 @@ def finish(env):
         {"opponents": [bots.Random(), bots.RuleOf28()]},
         {"rules": TINY, "opponents": [bots.RuleOf28()], "seat": 1},
         {"rules": Rules(4, variants=[variants.Teams()]), "opponents": [bots.GlennAloi()] * 3},
+        {"rules": EXTENDED["choices"], "opponents": ["random"]},
+        {"rules": EXTENDED["memory"], "opponents": ["random"], "render_mode": "rgb_array"},
     ],
 )
 def test_check_env_passes_without_a_warning(settings):
@@ -69,15 +76,23 @@ def test_check_env_passes_without_a_warning(settings):
         check_env(make(**settings))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_solitaire_rolls_the_dice_of_game_and_costs_its_turns(seed):
-    env, game, turns = make(), Game(Rules(1), seed=seed), 0
+@pytest.mark.parametrize("listed", [[], [PassTheDice()], [variants.SecondChance()], [Bargain()]])
+@pytest.mark.parametrize("seed", range(3))
+def test_solitaire_rolls_the_dice_of_game_and_costs_its_turns(seed, listed):
+    rules = Rules(1, variants=listed)
+    env, game, turns = make(rules=rules), Game(rules, seed=seed), 0
     env.reset(seed=seed)
     while not game.state.is_over:
         game.play_turn(bots.RuleOf28())
         turns += 1
     assert sum(finish(env)) == -turns
     assert env.position == game.state
+
+
+def test_a_choice_that_stays_at_the_start_of_a_turn_costs_nothing():
+    env = make(rules=EXTENDED["choices alone"])
+    env.reset(seed=0)
+    assert env.step(env.encoding.action("wait"))[1] == 0
 
 
 def test_opponents_play_in_order_after_the_learner():
@@ -96,9 +111,9 @@ def test_opponents_play_in_order_after_the_learner():
     assert len(results) == 6
 
 
-@pytest.mark.parametrize(("variant", "reward"), [(AllWin(), 1), (AllWin(draw=True), 0)])
-def test_shared_wins_and_draws(variant, reward):
-    env = make(rules=Rules(variants=[variant]), opponents=[bots.RuleOf28()])
+@pytest.mark.parametrize(("ending", "reward"), [(AllWin(), 1), (AllWin(draw=True), 0)])
+def test_shared_wins_and_draws(ending, reward):
+    env = make(rules=Rules(variants=[ending]), opponents=[bots.RuleOf28()])
     env.reset(seed=0)
     assert sum(finish(env)) == reward
 
@@ -207,7 +222,7 @@ def test_step_needs_a_game():
         ({"opponents": [None]}, TypeError, "choose_move"),
         ({"opponents": [bots.RuleOf28()] * 6}, CantStopError, "at most 5"),
         ({"seat": 1}, CantStopError, "seat"),
-        ({"rules": Rules(1, variants=[variants.SecondChance()])}, InvalidRulesError, "State.data"),
+        ({"rules": Rules(1, variants=[Reroll()])}, InvalidRulesError, "hook features"),
     ],
 )
 @pytest.mark.parametrize("build", [gymnasium.make, gymnasium.make_vec])
@@ -250,6 +265,15 @@ def test_a_cheating_opponent_is_named_and_the_step_is_undone():
     assert env.position == before
 
 
+def test_opponents_that_keep_the_dice_are_an_error():
+    def keep(before, after):
+        return State(after.rules)
+
+    env = make(rules=Rules(variants=[variant(after_turn=keep)]), opponents=["rule28"], seat=1)
+    with pytest.raises(VariantError, match="never came"):
+        env.reset(seed=0)
+
+
 def test_a_variant_that_never_reaches_the_learner_is_an_error():
     @dataclass(frozen=True)
     class Stuck(Variant):
@@ -282,4 +306,4 @@ def test_rendering(capsys):
     make(render_mode="human").reset()
     assert capsys.readouterr().out == env.render() + "\n"
     with pytest.raises(CantStopError, match="'ansi'"):
-        CantStopEnv(render_mode="rgb_array")
+        CantStopEnv(render_mode="video")

@@ -3,10 +3,11 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
-from awkward_variants import AllWin, AnyTwo
+from awkward_variants import EXTENDED, AllWin, AnyTwo
 
 from cantstop import (
     CantStopError,
@@ -15,6 +16,7 @@ from cantstop import (
     InvalidRulesError,
     Rules,
     State,
+    solver,
     variants,
 )
 from cantstop.encoding import ROLL, STOP, Encoding
@@ -42,6 +44,8 @@ def played(game, *actions):
         "(players=6,heights=1 2 3 2 1,occupied=no_stop,markers=2)",
         "(players=1,horizon=10)",
         "(horizon=11)",
+        "(players=1,max_turns=3)",
+        "(dice=3,max_turns=9,variants=ExtraTurn SecondChance)",
         "(players=4,heights=2 3 4 3 2,variants=Teams UseAllMarkers)",
     ],
 )
@@ -56,6 +60,66 @@ def test_game_for_carries_any_variant_that_fits():
     assert pyspiel.load_game(str(game)).encoding.rules == rules
     assert game.max_game_length() == 500
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("name", EXTENDED)
+def test_house_rules(name):
+    game = openspiel.game_for(EXTENDED[name])
+    assert pyspiel.load_game(str(game)).encoding.rules == EXTENDED[name]
+    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+
+
+def test_a_choice_has_its_name_and_ends_no_turn_by_itself():
+    game = openspiel.game_for(EXTENDED["choices alone"], max_turns=1)
+    wait = game.encoding.action("wait")
+    state = played(game, wait, wait)
+    assert state.action_to_string(0, wait) == "wait"
+    assert not state.is_terminal()
+
+
+def test_a_games_name_lists_the_rare_parameters_only_if_they_are_used():
+    assert str(pyspiel.load_game("python_cant_stop")) == (
+        "python_cant_stop(columns_to_win=3,heights=3 5 7 9 11 13 11 9 7 5 3,horizon=10000,"
+        "markers=3,occupied=stack,players=2,variants=none)"
+    )
+
+
+@pytest.mark.parametrize("max_turns", [0, 2])
+def test_every_states_text_reads_back(max_turns):
+    game = openspiel.game_for(Rules(), max_turns=max_turns)
+    state = game.new_initial_state()
+    for action in (ROLL, 0, 13, STOP, ROLL, 0, 13, ROLL, 125, 78, STOP):
+        state.apply_action(action)
+        twin = game.new_initial_state(str(state))
+        assert (str(twin), twin.current_player()) == (str(state), state.current_player())
+        assert twin.legal_actions() == state.legal_actions()
+    assert state.is_terminal() == bool(max_turns)
+    assert pickle.loads(pickle.dumps(state)).is_terminal() == bool(max_turns)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-/- p0 - 1,2,3,4 (rolling)",
+        "-/- p0 - roll (turns: 3)",
+        "-/- p0 - roll (turns: 2) (rolling)",
+    ],
+)
+def test_a_text_that_no_state_has(text):
+    with pytest.raises(FormatError):
+        openspiel.game_for(Rules(), max_turns=2).new_initial_state(text)
+
+
+def test_value_iteration_solves_solitaire_with_a_turn_limit(monkeypatch):
+    # OpenSpiel imports this without requiring it, and uses it only for simultaneous moves.
+    monkeypatch.setitem(sys.modules, "cvxpy", mock.Mock())
+    from open_spiel.python.algorithms import value_iteration
+
+    rules = Rules(1, heights=(1, 3, 1))
+    game = openspiel.game_for(rules, max_turns=8)
+    values = value_iteration.value_iteration(game, -1, 1e-9, cyclic_game=True)
+    turns = solver.solve(rules).value(State(rules))
+    assert values[str(game.new_initial_state())] == pytest.approx(-turns, abs=1e-4)
 
 
 def test_the_mcts_bots_play_a_whole_game():
@@ -149,7 +213,8 @@ def test_an_illegal_action_changes_nothing(history, action):
         ("heights=3;5;3", FormatError),
         ("variants=Unheard", FormatError),
         ("variants=BustPenalty:%7B", FormatError),
-        ("variants=SecondChance", InvalidRulesError),
+        ("dice=7", InvalidRulesError),
+        ("max_turns=-1", CantStopError),
         ("horizon=0", CantStopError),
         ("colour=red", pyspiel.SpielError),
     ],

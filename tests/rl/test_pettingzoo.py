@@ -2,6 +2,8 @@ import pickle
 import warnings
 
 import pytest
+from awkward_variants import EXTENDED
+from house_rules import PassTheDice, Reroll
 
 from cantstop import (
     Game,
@@ -23,6 +25,7 @@ RULE_SETS = [
     *(Rules(players) for players in range(1, 7)),
     Rules(4, variants=[variants.Teams(), variants.ClaimOnArrival()]),
     Rules(3, heights=(1, 1, 1)),
+    Rules(1, variants=[PassTheDice()]),
 ]
 
 
@@ -124,6 +127,15 @@ def test_a_pickle_plays_on_the_same():
     assert endings[0] != endings[1]
 
 
-def test_a_variant_with_memory_is_refused():
-    with pytest.raises(InvalidRulesError, match="State.data"):
-        rl.aec_env(Rules(variants=[variants.SecondChance()]))
+@pytest.mark.parametrize("name", EXTENDED)
+def test_house_rules_pass_pettingzoos_test(name):
+    from pettingzoo.test import api_test
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        api_test(rl.aec_env(EXTENDED[name]), num_cycles=100)
+
+
+def test_memory_without_features_is_refused():
+    with pytest.raises(InvalidRulesError, match="hook features"):
+        rl.aec_env(Rules(variants=[Reroll()]))

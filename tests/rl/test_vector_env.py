@@ -1,11 +1,25 @@
 import copy
 import pickle
+import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from awkward_variants import EXTENDED, ShowsWhoIsOut
+from environments import (
+    ID,
+    assert_compiled_environment_agrees,
+    native_and_sync,
+    pick,
+    play_together,
+    runs_in_c,
+    same,
+)
+from hooked import variant
+from house_rules import PassTheDice
+from vector_paths import on_every_path
 
 from cantstop import CantStopError, IllegalActionError, Rules, bots, render, variants
 
@@ -13,7 +27,6 @@ gymnasium = pytest.importorskip("gymnasium")
 pytest.importorskip("pettingzoo")
 pytestmark = pytest.mark.slow
 
-ID = "cantstop.rl:CantStop-v0"
 SMALL = Rules(heights=(1, 2, 3, 2, 1), columns_to_win=2)
 
 
@@ -30,7 +43,7 @@ class StubbornRuleOf28(bots.RuleOf28):
         return len(state.markers) > 1
 
 
-IN_KERNEL = {
+IN_C = {
     "solitaire": {},
     "truncated": {"rules": SMALL.replace(players=1), "max_episode_steps": 9},
     "random opponents": {"opponents": [bots.Random(), bots.Random(0.5, seed=3)]},
@@ -48,58 +61,93 @@ IN_KERNEL = {
     },
     "widest": {"rules": Rules(1, heights=(2,) * 23, markers=8)},
     "one marker": {"rules": SMALL.replace(players=1, markers=1)},
-}
-IN_PYTHON = {
-    "python bot": {"rules": SMALL, "opponents": [Timid()], "max_episode_steps": 12},
-    "subclassed bot": {"opponents": [StubbornRuleOf28()]},
     "variant": {
         "rules": SMALL.replace(variants=[variants.ClaimOnArrival(), variants.BustPenalty()]),
         "opponents": [bots.Random()],
     },
+    "features in Python": {
+        "rules": SMALL.replace(variants=[variants.SecondChance(), ShowsWhoIsOut()]),
+        "opponents": ["glenn"],
+    },
+    "opens in mid-turn": {
+        "rules": SMALL.replace(variants=[variant(setup=lambda state: state.roll((1, 2, 3, 3)))]),
+        "opponents": ["rule28"],
+    },
+    "over at once": {
+        "rules": SMALL.replace(
+            players=1, variants=[variant(setup=lambda state: state.replace(banked=[{2: 1, 6: 1}]))]
+        )
+    },
 }
-ALL = IN_KERNEL | IN_PYTHON
+IN_PYTHON = {
+    "python bot": {"rules": SMALL, "opponents": [Timid()], "max_episode_steps": 12},
+    "subclassed bot": {"opponents": [StubbornRuleOf28()]},
+    "variant in Python": {
+        "rules": SMALL.replace(variants=[PassTheDice()]),
+        "opponents": ["random"],
+    },
+}
+for name, rules in EXTENDED.items():
+    engine = (
+        IN_C if name in ("five dice", "two dice", "three pairs", "shipped memory") else IN_PYTHON
+    )
+    engine[name] = {"rules": rules, "opponents": ["random", "rule28"][: rules.players - 1]}
+ALL = IN_C | IN_PYTHON
 BOTH_ENGINES = pytest.mark.parametrize("name", ["random opponents", "python bot"])
-
-
-def same(first, second):
-    from gymnasium.utils.env_checker import data_equivalence
-
-    return data_equivalence(first, second, exact=True)
-
-
-def pick(masks, chance, illegal=0.05):
-    actions = (masks * (1 + chance.random(masks.shape))).argmax(axis=1)
-    wild = chance.integers(masks.shape[1], size=len(masks))
-    return np.where(chance.random(len(masks)) < illegal, wild, actions)
-
-
-def play_together(first, second, steps):
-    """Step two environments alike, checking everything. Return how many episodes ended."""
-    chance, ended, masks = np.random.default_rng(0), 0, first.action_masks()
-    for _ in range(steps):
-        actions = pick(masks, chance)
-        result = first.step(actions)
-        assert same(result, second.step(actions))
-        masks = result[4]["action_mask"]
-        assert same(first.action_masks(), masks.astype(bool))
-        ended += (result[2] | result[3]).sum()
-    return ended
-
-
-def native_and_sync(count, **settings):
-    return tuple(gymnasium.make_vec(ID, count, mode, **settings) for mode in (None, "sync"))
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_step_for_step_the_same_as_the_single_environment(name):
     native, sync = native_and_sync(9, **ALL[name])
-    assert (type(native._games).__name__ == "Batch") == (name in IN_KERNEL)
+    assert runs_in_c(native) == (name in IN_C)
     assert native.observation_space == sync.observation_space
     assert native.action_space == sync.action_space
     assert native.metadata["autoreset_mode"] is gymnasium.vector.AutoresetMode.NEXT_STEP
     assert same(native.reset(seed=5), sync.reset(seed=5))
-    assert play_together(native, sync, 400) >= 9
+    is_small = len(native.encoding.rules.columns) <= 5
+    assert play_together(native, sync, 120 if is_small else 400) >= 9
     assert native.positions == sync.get_attr("position")
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_shipped_variants_in_any_order_and_their_features(seed):
+    rng = random.Random(seed)
+    names = rng.sample(variants.__all__, 8 if seed % 3 == 0 else rng.randint(1, 4))
+    rules = Rules(
+        seed % 4 + 1,
+        heights=(2, 3, 3, 3, 2),
+        markers=2,
+        columns_to_win=2,
+        occupied=rng.choice(["stack", "jump", "no_stop"]),
+        variants=[getattr(variants, name)() for name in names],
+    )
+    assert assert_compiled_environment_agrees(rules, 100)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"opponents": ["rule28"]},
+        {"opponents": ["random", "glenn", bots.Random(0.6)], "rules": {"occupied": "jump"}},
+        {"opponents": ["glenn", "random"], "rules": {"occupied": "no_stop", "columns_to_win": 1}},
+        {"opponents": ["random"] * 5, "rules": {"heights": SMALL.heights}},
+        {"opponents": ["rule28"], "rules": {"heights": (3,) * 15, "markers": 5}},
+        IN_C["opens in mid-turn"],
+    ],
+)
+def test_opponents_play_the_same_on_every_vector_path(settings):
+    def play():
+        envs, rng = gymnasium.make_vec(ID, 300, **settings), np.random.default_rng(0)
+        masks, results = envs.reset(seed=1)[1]["action_mask"], []
+        for _ in range(80):
+            results.append(envs.step(pick(masks, rng)))
+            masks = results[-1][4]["action_mask"]
+        return tuple(results), envs.positions, envs._games.__reduce__()[2]
+
+    found = on_every_path(play)
+    for results, *games in found.values():
+        assert same(results, found["portable"][0])
+        assert tuple(games) == found["portable"][1:]
 
 
 def test_the_same_across_the_kernels_chunks():
@@ -217,7 +265,9 @@ def test_sizes_and_order_are_checked():
         envs.reset(options={"reset_mask": np.array([True, False])})
 
 
-@pytest.mark.parametrize("name", ["truncated", "random opponents", "no stop", "variant"])
+@pytest.mark.parametrize(
+    "name", ["truncated", "random opponents", "no stop", "shipped memory", "five dice", "choices"]
+)
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
 def test_a_copy_plays_on_the_same(name, clone):
     envs = gymnasium.make_vec(ID, 20, **ALL[name])
@@ -273,7 +323,7 @@ def test_the_compiled_class_checks_its_own_arguments():
     from cantstop import State
     from cantstop.rl._batch import Batch
 
-    hooked = Rules(1, variants=[variants.ClaimOnArrival()])
+    hooked = Rules(1, variants=[PassTheDice()])
     for rules, opponents in ((hooked, ()), (Rules(), ()), (Rules(), (Timid(),))):
         with pytest.raises(ValueError, match="compiled bot"):
             Batch(rules, opponents, None, 1, None)

@@ -1,9 +1,7 @@
 """Positions as arrays and actions as numbers: the one format that every adapter shares."""
 
-import random
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import combinations_with_replacement
 from types import MappingProxyType
 from typing import Any, Final, Self, SupportsIndex, final
 
@@ -12,16 +10,16 @@ from .._core._errors import (
     CantStopError,
     FormatError,
     IllegalActionError,
-    InvalidRulesError,
     show,
-    show_move,
 )
+from .._core._limits import MAX_STEPS
 from .._core._phase import Phase
-from .._core._rules import Rules
-from .._core._state import State
+from .._core._rules import Rules, rules_or_standard
+from .._core._state import State, features_of
 from .._core._types import Ints, Move
 from .._extras import needs_extra
-from . import _observation
+from . import _memory, _observation
+from ._contents import Contents
 
 with needs_extra(__name__, "rl"):
     import numpy as np
@@ -37,8 +35,7 @@ STOP: Final = 1
 """The action that stops."""
 
 _FIRST_MOVE = 2
-_PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE, Phase.OVER)
-_TRIAL_ACTIONS = 2000
+_PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE, Phase.OVER, Phase.CHOOSE)
 
 
 @final
@@ -46,8 +43,8 @@ class Encoding:
     """The actions and observations of one set of rules, by default the standard ones.
 
     It is immutable, and equal to any other encoding of the same rules. A variant that keeps
-    ``State.data``, or adds a move of other than one or two steps, cannot be expressed: it
-    gets an :class:`~cantstop.InvalidRulesError`.
+    ``State.data`` needs a ``features`` hook, and one that offers choices a ``choice_names`` hook:
+    without it, it gets an :class:`~cantstop.InvalidRulesError`.
 
     >>> from cantstop.encoding import Encoding
     >>> encoding = Encoding()
@@ -57,17 +54,15 @@ class Encoding:
     [(5, 10), (6, 9), (7, 8)]
     """
 
-    __slots__ = ("_actions", "_fields", "_moves", "_rules")
+    __slots__ = ("_actions", "_contents", "_fields", "_rules")
 
     _rules: Rules
-    _moves: tuple[Move, ...]
-    _actions: dict[Move, int]
+    _contents: Contents
+    _actions: dict[Move | str, int]
     _fields: Mapping[str, slice]
 
     def __new__(cls, rules: Rules | None = None) -> "Encoding":
-        if rules is not None and not isinstance(rules, Rules):
-            raise TypeError(f"rules must be a Rules or None, not {show(rules)}")
-        return _encoding_of(rules or Rules())
+        return _encoding_of(rules_or_standard(rules))
 
     @property
     def rules(self) -> Rules:
@@ -76,13 +71,13 @@ class Encoding:
 
     @property
     def action_count(self) -> int:
-        """How many actions there are: :data:`ROLL`, :data:`STOP` and every move."""
-        return _FIRST_MOVE + len(self._moves)
+        """How many actions there are: :data:`ROLL`, :data:`STOP`, every move and every choice."""
+        return _FIRST_MOVE + len(self._actions)
 
     @property
     def observation_size(self) -> int:
         """The length of an observation."""
-        return int(self._fields["seat"].stop)
+        return int(self._fields["seat"].stop) + self._contents.feature_count
 
     @property
     def fields(self) -> Mapping[str, slice]:
@@ -96,41 +91,53 @@ class Encoding:
         high[self._fields["banked"]] = self._rules.heights * self._rules.players
         high[self._fields["markers"]] = self._rules.heights
         high[self._fields["dice"]] = self._rules.sides
+        high[self._fields["seat"].stop :] = np.iinfo(np.int8).max
         return high
 
-    def action(self, move: Ints) -> int:
-        """The number of a move, whose steps may come in any order."""
-        steps = tuple(sorted(integers(move, "move", 2)))
+    def action(self, move: Ints | str) -> int:
+        """The number of a move, whose steps may come in any order, or of a choice's name."""
+        contents = self._contents
+        if isinstance(move, str) and contents.choices:
+            if move not in contents.choices:
+                raise IllegalActionError(
+                    f"no action is the choice {show(move)}: they are {show(contents.choices)}",
+                    "malformed",
+                )
+            return self._actions[move]
+        steps = tuple(sorted(integers(move, "move", MAX_STEPS)))
         if steps not in self._actions:
+            lengths = " or ".join(map(str, sorted(contents.lengths)))
             raise IllegalActionError(
-                f"no action is the move {show(move)}: a move has one or two steps, on columns "
+                f"no action is the move {show(move)}: a move has {lengths} steps, on columns "
                 f"2 to {self._rules.columns[-1]}",
                 "malformed",
             )
         return self._actions[steps]
 
     def move(self, action: SupportsIndex) -> Move:
-        """The move that an action plays. :data:`ROLL` and :data:`STOP` are not moves."""
-        number = self._checked(action)
-        if number < _FIRST_MOVE:
+        """The move that an action plays. :data:`ROLL`, :data:`STOP` and choices are not moves."""
+        number, moves = self._checked(action), self._contents.moves
+        if not 0 <= number - _FIRST_MOVE < len(moves):
             raise IllegalActionError(
-                f"action {number} is not a move: moves are 2 to {self.action_count - 1}",
+                f"action {number} is not a move: moves are 2 to {_FIRST_MOVE + len(moves) - 1}",
                 "malformed",
             )
-        return self._moves[number - _FIRST_MOVE]
+        return moves[number - _FIRST_MOVE]
+
+    def choice(self, action: SupportsIndex) -> str | None:
+        """The name of the choice that an action takes, or ``None`` for any other action."""
+        place = self._checked(action) - _FIRST_MOVE - len(self._contents.moves)
+        return self._contents.choices[place] if place >= 0 else None
 
     def legal_actions(self, state: State) -> list[int]:
         """The actions open to the player to act, ascending; none once the game is over."""
         self._check_state(state)
-        if state.can_roll:
-            return [ROLL, STOP] if state.can_stop else [ROLL]
+        actions = ([ROLL, STOP] if state.can_stop else [ROLL]) if state.can_roll else []
+        others: tuple[Move | str, ...] = (*state.legal_moves(), *state.choices())
         try:
-            return sorted([self._actions[move] for move in state.legal_moves()])
+            return actions + sorted([self._actions[each] for each in others])
         except KeyError as error:
-            raise self._refusal(
-                f"the move {show_move(error.args[0])} is legal, and only moves of one or two "
-                "steps have numbers"
-            ) from None
+            raise self._contents.unnumbered(error.args[0]) from None
 
     def mask(self, state: State) -> NDArray[np.int8]:
         """An array with 1 for each legal action, and 0 for the others."""
@@ -140,13 +147,14 @@ class Encoding:
         """The position as ``player`` sees it, by default the player to act."""
         self._check_state(state)
         observer = state.player if player is None else self._seat(player)
-        return np.frombuffer(_observation.observation(state, observer), np.int8)
+        return self._observe(state, observer)
 
     def position(self, observation: ArrayLike, player: SupportsIndex | None = None) -> State:
         """The State that looks like ``observation`` to ``player``: the inverse of :meth:`observe`.
 
         Without ``player``, the observer is the one in the ``seat`` field, or else player 0.
-        An array that no position gives is a :class:`~cantstop.FormatError`.
+        An array that no position gives is a :class:`~cantstop.FormatError`. So are features of
+        your own variant that the opening position's ``data`` does not give: they cannot be undone.
         """
         seen = self._checked_observation(observation)
         part = {name: seen[where].tolist() for name, where in self._fields.items()}
@@ -155,12 +163,17 @@ class Encoding:
         banked = np.roll(np.reshape(part["banked"], (players, -1)), observer, axis=0)
         phase = _PHASES[_hot(part["phase"])]
         named_phase: dict[str, Any] = {} if phase is Phase.OVER else {"phase": phase}
+        has_dice = phase is Phase.MOVE or (phase is Phase.CHOOSE and any(part["dice"]))
+        mover, opening = (observer + _hot(part["turn"])) % players, State(self._rules)
+        claims = int((banked[mover] == self._rules.heights).sum())
+        data = _memory.data_behind(part.get("features", ()), self._rules, observer, claims)
         try:
-            state = State(self._rules).replace(
-                player=(observer + _hot(part["turn"])) % players,
+            state = opening.replace(
+                player=mover,
                 banked=[dict(zip(columns, row, strict=True)) for row in banked.tolist()],
                 markers={c: h for c, h in zip(columns, part["markers"], strict=True) if h},
-                dice=part["dice"] if phase is Phase.MOVE else None,
+                dice=part["dice"] if has_dice else None,
+                data={**opening.data, **data},
                 **named_phase,
             )
         except CantStopError as error:
@@ -188,6 +201,17 @@ class Encoding:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def _decided(self, state: State, action: int) -> State:
+        """The position after any action but a roll."""
+        if action == STOP:
+            return state.stop()
+        name = self.choice(action) if self._contents.choices else None
+        return state.advance(self.move(action)) if name is None else state.choose(name)
+
+    def _observe(self, state: State, observer: int) -> NDArray[np.int8]:
+        features = features_of(state, observer) if self._contents.feature_count else ()
+        return np.frombuffer(_observation.observation(state, observer, features), np.int8)
 
     def _mask_of(self, actions: list[int]) -> NDArray[np.int8]:
         mask = np.zeros(self.action_count, np.int8)
@@ -231,46 +255,18 @@ class Encoding:
             raise CantStopError(
                 f"this encoding is for {show(self._rules)}, and the state has {show(state.rules)}"
             )
-        if state.data:
-            raise self._refusal(
-                f"the position remembers {show(sorted(state.data))} in State.data, for which an "
-                "observation has no room"
-            )
-
-    def _refusal(self, reason: str) -> InvalidRulesError:
-        variants = self._rules.variants
-        names = ", ".join(type(variant).__name__ for variant in variants) or "this position"
-        return InvalidRulesError(f"the encoding cannot express {names}: {reason}")
+        self._contents.check_shown(state)
 
 
 @lru_cache(maxsize=32)
 def _encoding_of(rules: Rules) -> Encoding:
     encoding = object.__new__(Encoding)
     encoding._rules = rules
-    encoding._fields = MappingProxyType(_observation.fields(rules))
-    encoding._moves = tuple(
-        move for steps in (1, 2) for move in combinations_with_replacement(rules.columns, steps)
-    )
-    encoding._actions = {move: number for number, move in enumerate(encoding._moves, _FIRST_MOVE)}
-    if rules.variants:
-        _try_out(encoding)
+    encoding._contents = contents = Contents(rules)
+    encoding._fields = MappingProxyType(_observation.fields(rules, contents.feature_count))
+    numbered: tuple[Move | str, ...] = (*contents.moves, *contents.choices)
+    encoding._actions = {each: number for number, each in enumerate(numbered, _FIRST_MOVE)}
     return encoding
-
-
-def _try_out(encoding: Encoding) -> None:
-    """Play a little, so that most refusals come now and not hours into training."""
-    rules, chance = encoding.rules, random.Random(0)
-    state = opening = State(rules)
-    for _ in range(_TRIAL_ACTIONS):
-        actions = encoding.legal_actions(state)
-        if not actions:
-            state = opening
-        elif STOP in actions and chance.random() < 0.2:
-            state = state.stop()
-        elif ROLL in actions:
-            state = state.roll([chance.randint(1, rules.sides) for _ in range(4)])
-        else:
-            state = state.advance(encoding.move(chance.choice(actions)))
 
 
 def _hot(field: list[int]) -> int:

@@ -1,13 +1,17 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """The observation of docs/formats/encoding.rst. Stored models rely on it: it must never change."""
 
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .._engine._kernel cimport MOVE, Board, Rulebook, Turn, has
+from .._core._rolls cimport STANDARD_DICE
+from .._core._rules cimport CHOICES, Rules, is_hooked
+from .._engine._kernel cimport MOVE, Board, Rulebook, Turn, lowest
+from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE
 
-cdef enum:
-    PHASE_OVER = 3  # follows the kernel's three phases
+cdef enum:  # these follow the kernel's three phases
+    PHASE_OVER = 3
+    PHASE_CHOOSE = 4
 
 
 cdef struct Layout:  # where each field starts; the banked tokens come first
@@ -17,29 +21,32 @@ cdef struct Layout:  # where each field starts; the banked tokens come first
     int phase
     int turn
     int seat
+    int features
     int size
 
 
-cdef inline Layout layout_of(const Rulebook* book, bint has_variants) noexcept nogil:
+cdef inline Layout layout_of(Rules rules, int feature_count):
     cdef Layout layout
-    layout.columns = 2 * book.sides - 1
-    layout.markers = book.players * layout.columns
+    cdef int players = rules.book.players
+    layout.columns = 2 * rules.book.sides - 1
+    layout.markers = players * layout.columns
     layout.dice = layout.markers + layout.columns
-    layout.phase = layout.dice + 4
-    layout.turn = layout.phase + 4
-    layout.seat = layout.turn + book.players
+    layout.phase = layout.dice + rules.table.count
+    layout.turn = layout.phase + PHASE_CHOOSE + is_hooked(rules, CHOICES)
+    layout.seat = layout.turn + players
     # Without variants all seats are alike. With them, a seat may have a partner or a handicap.
-    layout.size = layout.seat + book.players * has_variants
+    layout.features = layout.seat + (players if rules.variants else 0)
+    layout.size = layout.features + feature_count
     return layout
 
 
 cdef inline void write_phase(
     const Layout* layout, int8_t* out, unsigned phase, const uint8_t* dice
 ) noexcept nogil:
-    """Write the phase, and the dice that wait, which are NULL outside MOVE."""
-    memset(out + layout.dice, 0, 8)
+    """Patch the phase and the dice, NULL outside MOVE, of a game with four dice and no choices."""
+    memset(out + layout.dice, 0, STANDARD_DICE + PHASE_CHOOSE)
     if dice:
-        memcpy(out + layout.dice, dice, 4)
+        memcpy(out + layout.dice, dice, STANDARD_DICE)
     out[layout.phase + phase] = 1
 
 
@@ -49,26 +56,48 @@ cdef inline void write_marker(
     out[layout.markers + column - 2] = turn.reach[column]
 
 
-cdef inline void write_observation(
-    const Layout* layout, int8_t* out, const Rulebook* book, const Board* board, const Turn* turn,
-    unsigned observer
-) noexcept nogil:
-    cdef unsigned place, column, player = observer
-    memset(out + layout.markers, 0, layout.size - layout.markers)
-    for place in range(book.players):
-        memcpy(out + place * layout.columns, &board.banked[player][2], layout.columns)
-        out[layout.turn + place] = player == turn.player
-        player = player + 1 if player + 1 < book.players else 0
-    column = 2
-    while turn.held >> column:
-        if has(turn.held, column):
-            write_marker(layout, out, turn, column)
-        column += 1
-    if turn.outcome:
-        write_phase(layout, out, PHASE_OVER, NULL)
-    elif turn.phase == MOVE:
-        write_phase(layout, out, MOVE, book.rolls[turn.roll].dice)
+cdef inline void copy_short(void* out, const void* source, size_t size) noexcept nogil:
+    """memcpy, without a call for the usual lengths."""
+    cdef size_t rest = size - sizeof(uint64_t)
+    if rest <= sizeof(uint64_t):
+        memcpy(out, source, sizeof(uint64_t))
+        memcpy(<char*>out + rest, <const char*>source + rest, sizeof(uint64_t))
     else:
-        write_phase(layout, out, turn.phase, NULL)
-    if layout.size > layout.seat:
+        memcpy(out, source, size)
+
+
+cdef inline void clear_short(void* out, size_t size) noexcept nogil:
+    cdef size_t half = 2 * sizeof(uint64_t), rest = size - half
+    if rest <= half:
+        memset(out, 0, half)
+        memset(<char*>out + rest, 0, half)
+    else:
+        memset(out, 0, size)
+
+
+cdef inline void write_observation(
+    Layout layout, int8_t* out, const Rulebook* book, const Board* board, const Turn* turn,
+    const uint8_t* dice, unsigned observer
+) noexcept nogil:
+    """Write all but the features. `dice` are those of `turn.roll`."""
+    cdef unsigned place, player = observer, players = book.players
+    cdef unsigned phase = turn.phase, mover = turn.player
+    cdef uint32_t rest = turn.held
+    clear_short(out + layout.markers, layout.features - layout.markers)
+    for place in range(players):
+        copy_short(out + place * layout.columns, &board.banked[player][2], layout.columns)
+        out[layout.turn + place] = player == mover
+        player = player + 1 & -<unsigned>(player + 1 < players)
+    while rest:
+        write_marker(&layout, out, turn, lowest(rest))
+        rest &= rest - 1
+    if turn.outcome:
+        phase = PHASE_OVER
+    elif phase:
+        if phase == MOVE or phase == CHOOSE_WITH_DICE:
+            memcpy(out + layout.dice, dice, layout.phase - layout.dice)
+        if phase >= CHOOSE:
+            phase = PHASE_CHOOSE
+    out[layout.phase + phase] = 1
+    if layout.features > layout.seat:
         out[layout.seat + observer] = 1

@@ -9,27 +9,24 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from .._core._rules import Rules
 from .._core._state import State
 from ..encoding import Encoding
 from . import _chance
-from ._table import (
+from ._episode import Bytes, play, reward
+from ._rendering import METADATA, checked_render_mode, rendered
+from ._settings import (
     MAX_EPISODE_STEPS,
-    RENDER_MODES,
     SEEDS,
-    Bytes,
-    checked_render_mode,
+    RulesArgument,
+    checked_rules,
     checked_seed,
     checked_step_limit,
-    observation_box,
-    payoff,
-    play,
-    rendered,
+    observation_space,
 )
 
 
 def aec_env(
-    rules: Rules | None = None,
+    rules: RulesArgument = None,
     *,
     max_episode_steps: SupportsIndex | None = MAX_EPISODE_STEPS,
     render_mode: str | None = None,
@@ -38,9 +35,9 @@ def aec_env(
 
     Besides PettingZoo's own members, it has an ``encoding`` and the game's ``position``.
 
-    :param rules: by default the standard ones, for two players.
+    :param rules: a :class:`~cantstop.Rules` or a dict; by default the standard ones, for two.
     :param max_episode_steps: truncate a game after this many actions by all its agents.
-    :param render_mode: ``"ansi"`` returns the board as text; ``"human"`` prints it at every step.
+    :param render_mode: ``"ansi"``, ``"human"`` or ``"rgb_array"``.
 
     >>> from cantstop.rl import aec_env
     >>> aec_env(Rules(players=3)).possible_agents
@@ -53,26 +50,21 @@ aec_env.__module__ = "cantstop.rl"
 
 
 class CantStopAECEnv(AECEnv[str, dict[str, Bytes], SupportsIndex | None]):
-    metadata = {  # noqa: RUF012
-        "name": "cant_stop_v0",
-        "is_parallelizable": False,
-        "render_modes": RENDER_MODES,
-        "render_fps": 2,
-    }
+    metadata = METADATA | {"name": "cant_stop_v0", "is_parallelizable": False}
 
     def __init__(
-        self, rules: Rules | None, max_episode_steps: SupportsIndex | None, render_mode: str | None
+        self, rules: RulesArgument, max_episode_steps: SupportsIndex | None, render_mode: str | None
     ) -> None:
-        self.encoding = encoding = Encoding(rules)
+        self.encoding = encoding = Encoding(checked_rules(rules))
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = [f"player_{player}" for player in range(encoding.rules.players)]
-        self.state_space = observation_box(encoding)
+        self.state_space = observation_space(encoding)
         self.action_spaces = {
             agent: spaces.Discrete(encoding.action_count) for agent in self.possible_agents
         }
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
-                observation=observation_box(encoding),
+                observation=observation_space(encoding),
                 action_mask=spaces.Box(0, 1, (encoding.action_count,), np.int8),
             )
             for agent in self.possible_agents
@@ -128,19 +120,22 @@ class CantStopAECEnv(AECEnv[str, dict[str, Bytes], SupportsIndex | None]):
     def state(self) -> Bytes:
         return self.encoding.observe(self.position, 0)
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         return rendered(self.position, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo wants this wherever there is `render`."""
 
     def _play(self, action: int) -> None:
-        position, rolls = play(self.encoding, self.position, action, self._seed, self._rolls)
+        before = self.position
+        position, rolls = play(self.encoding, before, action, self._seed, self._rolls)
         self._legal = self.encoding.legal_actions(position)  # this may refuse, so it comes first
         self.position, self._rolls = position, rolls
         self._steps += 1
         self.agent_selection = self.agents[position.player]
-        self.rewards = {agent: payoff(position, seat) for seat, agent in enumerate(self.agents)}
+        self.rewards = {
+            agent: reward(before, action, position, seat) for seat, agent in enumerate(self.agents)
+        }
         self.terminations = dict.fromkeys(self.agents, position.is_over)
         self.truncations = dict.fromkeys(self.agents, self._steps == self._step_limit)
 

@@ -1,28 +1,39 @@
-"""The owner of a `Games` of games: its memory, its lock, and the NumPy arrays in and out."""
+"""The owner of some `Games`: their memory, their lock, and the NumPy arrays in and out."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from cpython.object cimport PyObject
+from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .._engine cimport _kernel as kernel
-from .._game._bot cimport CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
-from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, Board
-from ..encoding._layout cimport layout_of
 from .._core._memory cimport allocate, release
-from .._core._rolls cimport move_of
-from .._core._rules cimport Rules
-from .._core._state cimport State, share, state_of
-from ._sweep cimport (
-    MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Backdrop, Game, Games, Outputs, deal,
-    redraw, seed_game, step_all, take_actions, write_mask,
+from .._core._rolls cimport packed
+from .._core._rules cimport MOVES, PAIRINGS, Rules, is_hooked
+from .._core._state cimport State, checked_state
+from .._engine._dice cimport MAX_GROUPS, Move
+from .._engine._kernel cimport CANDIDATES, MAX_PLAYERS, ROW
+from .._engine._position cimport Position
+from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
+from .._game._referee cimport Referee
+from ..encoding._layout cimport layout_of
+from . cimport _games
+from ._games cimport (
+    CACHE_LINE, DRAWN_SEAT, MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Features, Game,
+    Games, Outputs, await_learner, deal, payoff, place_of, refresh, rngs_of, seed_game, write_mask,
 )
+from ._opponents cimport Lanes, set_up_lanes
 from ._seeds cimport seed_after
+from ._queues cimport step_all, take_actions
 
 import numpy as np
 
 from .._core._arguments import bounded
+from .._core._state import features_of
 from ..encoding import Encoding
+from ..encoding._memory import CLAIMS_HELD, forgiven_key
+from ..variants import SecondChance
+
+EVERY_SEAT = _games.EVERY_SEAT
 
 
 cdef void* address(array) except NULL:
@@ -34,9 +45,19 @@ cdef void* address(array) except NULL:
     return memory
 
 
-def fits_kernel(Rules rules not None, opponents):
+cdef inline void* aligned(void* memory) noexcept:
+    return <void*>((<size_t>memory | CACHE_LINE - 1) + 1)
+
+
+def fits_batch(Rules rules not None, opponents):
     """Whether a Batch can play these rules against these bots."""
-    return not rules.hooked and all([is_compiled_bot(bot) for bot in opponents])
+    cdef Referee referee = Referee(rules)
+    cdef Position at
+    opening, contents = State(rules), Encoding(rules)._contents
+    referee.borrow(&at, opening)
+    # Only States can find out whether a key that no feature shows is ever used.
+    is_shown = contents.shipped is None or contents.shipped_keys.issuperset(referee.keys)
+    return bool(at.compiled) and is_shown and all([is_compiled_bot(bot) for bot in opponents])
 
 
 @cython.final
@@ -44,66 +65,145 @@ def fits_kernel(Rules rules not None, opponents):
 cdef class Batch:
     cdef Games batch
     cdef Rules rules
+    cdef Referee referee
     cdef tuple opponents
+    cdef object contents
+    cdef set origins  # of the Positions, which borrow them
+    cdef Position opening
+    cdef Features features
+    cdef bint asks_features  # of a hook in Python
+    cdef BotState bot_states[MAX_PLAYERS]
+    cdef void* memory  # for all that a step changes
+    cdef void* backup  # of that, where a user's hook could fail in mid-step
+    cdef size_t size
+    cdef void* lane_memory
     cdef cython.pymutex lock
 
     def __cinit__(self, Rules rules not None, tuple opponents not None, seat, count, step_limit):
         cdef Games* batch = &self.batch
         cdef size_t index
-        if len(opponents) != rules.book.players - 1 or not fits_kernel(rules, opponents):
-            raise ValueError("a Batch needs rules without hooks, and a compiled bot in each seat")
-        self.rules, self.opponents = rules, opponents
+        cdef int players = rules.book.players
+        batch.seat = DRAWN_SEAT if seat is None else bounded(seat, "seat", EVERY_SEAT, players - 1)
+        wanted = 0 if batch.seat == _games.EVERY_SEAT else players - 1
+        if len(opponents) != wanted or not fits_batch(rules, opponents):
+            raise ValueError("a Batch needs compiled rules, and a compiled bot in each seat")
+        self.rules, self.referee, self.opponents = rules, Referee(rules), opponents
+        self.contents, self.origins = Encoding(rules)._contents, set()
+        self.load(&self.opening, State(rules))
         batch.book = rules.book
-        batch.layout = layout_of(&batch.book, bool(rules.variants))
-        batch.seat = -1 if seat is None else bounded(seat, "seat", 0, rules.book.players - 1)
+        batch.layout = layout_of(rules, self.contents.feature_count)
         batch.count = bounded(count, "count", 1, 2**31 - 1)
         batch.step_limit = step_limit or 0
+        batch.in_kernel = rules.in_kernel
+        batch.sweeps = self.referee.chain.shipped and not (
+            is_hooked(rules, PAIRINGS) or is_hooked(rules, MOVES)
+        )
+        batch.hooks_moves = self.referee.chain.after_advance.count != 0
+        batch.hooks_stops = self.referee.chain.may_stop.count != 0
+        batch.opening, batch.features = &self.opening, &self.features
+        batch.entries, batch.bot_states = self.referee.entries, self.bot_states
+        batch.referee, batch.contents = <PyObject*>self.referee, <PyObject*>self.contents
         for index, bot in enumerate(opponents):
             (<CompiledBot>bot).check_rules(rules)
-            init_bot_state(&batch.bot_states[index], bot, &batch.book)
-            batch.opponents[index] = <void*>bot
-        self.number_moves(Encoding(rules))
-        batch.games = <Game*>allocate(batch.count, sizeof(Game))
-        batch.backdrops = <Backdrop*>allocate(batch.count, sizeof(Backdrop))
-        batch.observations = <int8_t*>allocate(batch.count, batch.layout.size)
-        batch.actions = <uint16_t*>allocate(batch.count, sizeof(uint16_t))
+            init_bot_state(&self.bot_states[index], bot, &rules.book)
+            batch.opponents[index] = <PyObject*>bot
+        if opponents and rules.in_kernel:
+            self.lane_memory = allocate(sizeof(Lanes) + CACHE_LINE, 1)
+            if set_up_lanes(<Lanes*>aligned(self.lane_memory), &batch.book, opponents):
+                batch.lanes = aligned(self.lane_memory)
+        self.find_features()
+        self.number_moves()
+        self.lay_out_games()
         for index in range(batch.count):
-            kernel.begin_game(&batch.book, &batch.backdrops[index].board, &batch.games[index].turn)
+            deal(batch, index, 0)
 
     def __dealloc__(self):
         cdef int opponent
         for opponent in range(MAX_PLAYERS):
-            free_bot_state(&self.batch.bot_states[opponent])
-        release(self.batch.games)
-        release(self.batch.backdrops)
-        release(self.batch.observations)
+            free_bot_state(&self.bot_states[opponent])
+        release(self.memory)
+        release(self.backup)
+        release(self.lane_memory)
         release(self.batch.actions)
+        release(self.batch.move_of)
+        release(self.batch.number_of)
         release(self.batch.action_of)
-        release(self.batch.steps_of)
         release(self.batch.bit_of)
 
-    cdef int number_moves(self, encoding) except -1:
+    cdef int load(self, Position* at, State state) except -1:
+        self.referee.load(at, state)
+        self.origins.add(<object>at.origin)
+        return 0
+
+    cdef int find_features(self) except -1:
+        cdef Features* features = &self.features
+        if not self.contents.feature_count:
+            return 0
+        self.asks_features = self.contents.shipped is None
+        for variant in self.contents.shipped or ():
+            if isinstance(variant, SecondChance):
+                features.busts[features.count] = variant.busts
+                for player in range(self.rules.book.players):
+                    features.forgiven[player] = self.referee.keys.index(forgiven_key(player))
+            else:
+                features.busts[features.count] = -1
+                features.claims_held = self.referee.keys.index(CLAIMS_HELD)
+            features.count += 1
+        return 0
+
+    cdef int number_moves(self) except -1:
         cdef Games* batch = &self.batch
-        cdef size_t action, action_count = encoding.action_count
+        cdef size_t action
+        batch.action_count = Encoding(self.rules).action_count
+        batch.move_of = <Move*>allocate(batch.action_count, sizeof(Move))
+        batch.number_of = <uint16_t*>allocate(ROW * ROW * ROW, sizeof(uint16_t))
+        memset(batch.move_of, ROW, batch.action_count * sizeof(Move))  # what no roll offers
+        for action, move in enumerate(self.contents.moves, STOP_ACTION + 1):
+            if len(move) <= MAX_GROUPS:
+                batch.move_of[action] = packed(move)
+                batch.number_of[place_of(batch.move_of[action])] = <uint16_t>action
+        return self.number_candidates() if batch.sweeps else 0
+
+    cdef int number_candidates(self) except -1:
+        cdef Games* batch = &self.batch
         cdef int roll, candidate
         cdef uint8_t* bits
-        cdef const uint8_t* steps
-        batch.action_count = action_count
+        cdef Move move = packed(())
         batch.action_of = <uint16_t*>allocate(batch.book.roll_count * CANDIDATES, sizeof(uint16_t))
-        batch.steps_of = <uint8_t*>allocate(action_count, 2)
-        batch.bit_of = <uint8_t*>allocate(batch.book.roll_count, action_count)
+        batch.bit_of = <uint8_t*>allocate(batch.book.roll_count, batch.action_count)
         for roll in range(batch.book.roll_count):
-            bits = batch.bit_of + roll * action_count
-            memset(bits, NEVER, action_count)
+            bits = batch.bit_of + roll * batch.action_count
+            memset(bits, NEVER, batch.action_count)
             bits[ROLL_ACTION], bits[STOP_ACTION] = MAY_ROLL, MAY_STOP
             for candidate in range(CANDIDATES):
-                steps = batch.book.rolls[roll].steps[candidate]
-                if steps[0]:
-                    action = encoding.action(move_of(steps[0], steps[1]))
-                    batch.action_of[roll * CANDIDATES + candidate] = <uint16_t>action
-                    memcpy(batch.steps_of + 2 * action, steps, 2)
-                    bits[action] = candidate
+                memcpy(move.steps, batch.book.rolls[roll].steps[candidate], 2)
+                if move.steps[0]:
+                    batch.action_of[roll * CANDIDATES + candidate] = batch.number_of[place_of(move)]
+                    bits[batch.number_of[place_of(move)]] = candidate
         return 0
+
+    cdef int lay_out_games(self) except -1:
+        cdef Games* batch = &self.batch
+        cdef size_t rngs = batch.book.players - 1
+        cdef size_t each = sizeof(Game) + rngs * sizeof(uint64_t) + batch.layout.size + 2
+        self.memory = allocate(batch.count + 1, each)  # one more, for the alignment
+        self.backup = NULL if batch.sweeps else allocate(batch.count, each)
+        self.size = batch.count * each
+        batch.games = <Game*>aligned(self.memory)
+        batch.rngs = <uint64_t*>(batch.games + batch.count)
+        batch.observations = <int8_t*>(batch.rngs + batch.count * rngs)
+        batch.seats = <uint8_t*>(batch.observations + batch.count * batch.layout.size)
+        batch.outcomes = batch.seats + batch.count
+        batch.actions = <uint16_t*>allocate(batch.count, sizeof(uint16_t))
+        return 0
+
+    cdef void back_up(self) noexcept nogil:
+        if self.backup:
+            memcpy(self.backup, self.batch.games, self.size)
+
+    cdef void roll_back(self) noexcept nogil:
+        if self.backup:
+            memcpy(self.batch.games, self.backup, self.size)
 
     cdef size_t checked(self, index) except? 0:
         return bounded(index, "index", 0, self.batch.count - 1)
@@ -112,35 +212,63 @@ cdef class Batch:
         """Start new episodes, by index. A seed of None is the one that follows the last."""
         cdef size_t index
         cdef uint64_t seed
-        cdef bint follows
-        for number, given in seeds.items():
-            index, follows, seed = self.checked(number), given is None, given or 0
-            with self.lock, nogil:
-                deal(
-                    &self.batch, index,
-                    seed_after(self.batch.backdrops[index].seed) if follows else seed,
-                )
+        cdef list wanted = [
+            (self.checked(number), None if given is None else <uint64_t>given)
+            for number, given in seeds.items()
+        ]
+        with self.lock:
+            self.back_up()
+            try:
+                for index, given in wanted:
+                    seed = seed_after(self.batch.games[index].seed) if given is None else given
+                    with nogil:
+                        deal(&self.batch, index, seed)
+                        await_learner(&self.batch, index)
+            except BaseException:
+                self.roll_back()
+                raise
 
-    def look(self):
-        """The observations and the masks."""
+    def look(self, indices=None):
+        """The observations and the masks of some games, by default of all."""
         cdef Games* batch = &self.batch
-        cdef size_t index
-        observations = np.empty((batch.count, batch.layout.size), np.int8)
-        masks = np.zeros((batch.count, batch.action_count), np.int8)
-        cdef void* seen = address(observations)
+        cdef size_t row, index, size = batch.layout.size
+        cdef bint picks = indices is not None
+        rows = [self.checked(number) for number in indices] if picks else range(batch.count)
+        cdef size_t count = len(rows)
+        observations = np.empty((count, size), np.int8)
+        masks = np.zeros((count, batch.action_count), np.int8)
+        cdef int8_t* seen = <int8_t*>address(observations)
         cdef int8_t* allowed = <int8_t*>address(masks)
-        with self.lock, nogil:
-            memcpy(seen, batch.observations, batch.count * batch.layout.size)
-            for index in range(batch.count):
-                write_mask(batch, index, allowed)
+        with self.lock:
+            for row in range(count):
+                index = <size_t>rows[row] if picks else row
+                memcpy(seen + row * size, batch.observations + index * size, size)
+                write_mask(batch, index, allowed + row * batch.action_count)
+        if self.asks_features:
+            self.add_features(observations, rows)
         return observations, masks
+
+    def seats(self):
+        """For each game: who sees the observation, and each player's payoff."""
+        cdef Games* batch = &self.batch
+        cdef size_t index, player, players = batch.book.players
+        seats, payoffs = np.empty(batch.count, np.int8), np.zeros((batch.count, players), np.int8)
+        cdef void* seated = address(seats)
+        cdef int8_t* paid = <int8_t*>address(payoffs)
+        cdef const uint8_t* outcomes = batch.outcomes
+        with self.lock:
+            memcpy(seated, batch.seats, batch.count)
+            for index in range(batch.count):
+                if outcomes[index]:
+                    for player in range(players):
+                        paid[index * players + player] = payoff(outcomes[index], player)
+        return seats, payoffs
 
     def step(self, actions):
         """Play an array of int64. If one of them is no action, do nothing and return None."""
         cdef Games* batch = &self.batch
         cdef Outputs out
         cdef Py_buffer given
-        cdef bint valid
         empty, count = np.empty, <object>batch.count
         observations = empty((count, batch.layout.size), np.int8)
         masks = empty((count, batch.action_count), np.int8)
@@ -153,59 +281,88 @@ cdef class Batch:
         out.truncated = <uint8_t*>address(truncated)
         out.illegal = <uint8_t*>address(illegal)
         PyObject_GetBuffer(actions, &given, PyBUF_C_CONTIGUOUS)
-        with self.lock, nogil:
-            valid = <size_t>given.len == 8 * batch.count and take_actions(batch, <char*>given.buf)
-            if valid:
-                step_all(batch, &out)
-        PyBuffer_Release(&given)
-        return (observations, rewards, terminated, truncated, masks, illegal) if valid else None
+        try:
+            if <size_t>given.len != 8 * batch.count or not self.play(<char*>given.buf, &out):
+                return None
+        finally:
+            PyBuffer_Release(&given)
+        if self.asks_features:
+            self.add_features(observations, range(count))
+        return observations, rewards, terminated, truncated, masks, illegal
+
+    cdef int play(self, const char* actions, const Outputs* out) except -1:
+        cdef bint valid
+        with self.lock:
+            try:
+                with nogil:
+                    valid = take_actions(&self.batch, actions)
+                    if valid:
+                        self.back_up()
+                        step_all(&self.batch, out)
+            except BaseException:
+                self.roll_back()
+                raise
+        return valid
+
+    cdef int add_features(self, observations, indices) except -1:
+        cdef Game game
+        rows = []
+        for index in indices:
+            game = self.game(index)
+            rows.append(bytes(features_of(self.referee.state_at(&game.at), game.seat)))
+        if rows:
+            found = np.frombuffer(b"".join(rows), np.int8)
+            observations[:, self.batch.layout.features :] = found.reshape(len(rows), -1)
+        return 0
+
+    cdef Game game(self, size_t index) noexcept:
+        cdef Game game
+        with self.lock:
+            game = self.batch.games[index]
+        return game
 
     def position(self, index):
         """One game's State."""
-        return self.saved(self.checked(index))[0]
+        cdef Game game = self.game(self.checked(index))
+        return self.referee.state_at(&game.at)
 
     cdef tuple saved(self, size_t index):
         cdef Game game
-        cdef Backdrop backdrop
+        cdef uint64_t rngs[MAX_PLAYERS]
+        cdef size_t opponent, opponents = len(self.opponents)
         with self.lock:
-            game, backdrop = self.batch.games[index], self.batch.backdrops[index]
-        position = state_of(share(self.rules, &backdrop.board, ()), &game.turn)
-        rng = [backdrop.rng[opponent] for opponent in range(len(self.opponents))]
-        return position, backdrop.seed, game.rolls, game.steps, game.ended, rng
+            game = self.batch.games[index]
+            memcpy(rngs, rngs_of(&self.batch, index), opponents * sizeof(uint64_t))
+        position = self.referee.state_at(&game.at)
+        streams = [rngs[opponent] for opponent in range(opponents)]
+        return position, game.seed, game.dice.rolls, game.steps, game.ended, streams
 
     cdef int restore(self, size_t index, saved) except -1:
-        cdef Games* batch = &self.batch
-        cdef const Board* board = &batch.backdrops[index].board
-        cdef Game* game = &batch.games[index]
-        cdef State position
-        cdef uint64_t seed, rolls
-        cdef uint64_t rng[MAX_PLAYERS]
-        cdef uint32_t steps
-        cdef bint ended
-        cdef size_t opponents = len(self.opponents)
-        position, seed, rolls, steps, ended, rngs = saved
-        if position is None or position.shared.rules != self.rules:
+        cdef Game game
+        cdef uint64_t rngs[MAX_PLAYERS]
+        cdef size_t opponent, opponents = len(self.opponents)
+        position, game.seed, game.dice.rolls, game.steps, ended, streams = saved
+        cdef State state = checked_state(position)
+        if state.shared.rules != self.rules:
             raise ValueError("a saved game has other rules")
+        self.load(&game.at, state)
+        if not game.at.compiled:
+            raise ValueError("a saved game is one that compiled variants cannot reach")
+        game.ended = bool(ended)
         for opponent in range(opponents):
-            rng[opponent] = rngs[opponent]
+            rngs[opponent] = streams[opponent]
+        cdef Game* kept = &self.batch.games[index]
         with self.lock:
-            seed_game(batch, index, seed)
-            memcpy(batch.backdrops[index].rng, rng, opponents * sizeof(uint64_t))
-            batch.backdrops[index].board, game.turn = position.shared.board, position.turn
-            game.rolls, game.steps, game.ended = rolls, steps, ended
-            game.allowed = 1 << MAY_ROLL
-            if game.turn.phase == MOVE:
-                game.allowed = kernel.offers(
-                    &batch.book, board, &game.turn, &batch.book.rolls[game.turn.roll]
-                )
-            elif game.turn.phase == DECIDE:
-                game.allowed |= kernel.may_stop(&batch.book, board, &game.turn) << MAY_STOP
-            redraw(batch, index)
+            seed_game(&self.batch, index, game.seed)
+            memcpy(rngs_of(&self.batch, index), rngs, opponents * sizeof(uint64_t))
+            kept.at, kept.dice.rolls = game.at, game.dice.rolls
+            kept.steps, kept.ended = game.steps, game.ended
+            refresh(&self.batch, index)
         return 0
 
     def __reduce__(self):
         cdef Games* batch = &self.batch
-        seat = None if batch.seat < 0 else batch.seat
+        seat = None if batch.seat == DRAWN_SEAT else batch.seat
         arguments = self.rules, self.opponents, seat, batch.count, batch.step_limit
         return Batch, arguments, [self.saved(index) for index in range(batch.count)]
 

@@ -1,4 +1,4 @@
-"""The vector environment's engine for hooks and Python bots, which `Batch` cannot run."""
+"""The vector environment's engine for hooks and bots in Python, which `Batch` cannot run."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from .._core._state import State
 from . import _chance
-from ._table import Bytes, Episode, Outputs, Table
+from ._episode import Bytes, Episode, HoldsMatchup, Matchup, Outputs, payoff
 
 
-class Loop:
+class Loop(HoldsMatchup):
     """Has the methods of `Batch`. Nothing is kept until every game has been stepped."""
 
-    def __init__(self, table: Table, count: int, step_limit: int | None) -> None:
-        self._table = table
+    def __init__(self, matchup: Matchup, count: int, step_limit: int | None) -> None:
+        self._matchup = matchup
         self._step_limit = step_limit
         self._episodes: dict[int, Episode] = {}
         self._steps = np.zeros(count, np.int64)
@@ -22,22 +22,28 @@ class Loop:
 
     def reset(self, seeds: Mapping[int, int | None]) -> None:
         self._episodes |= {
-            index: self._following(index) if seed is None else self._table.deal(seed)
+            index: self._following(index) if seed is None else self._matchup.deal(seed)
             for index, seed in seeds.items()
         }
         self._steps[list(seeds)] = 0
         self._ended[list(seeds)] = False
 
-    def look(self) -> tuple[Bytes, Bytes]:
-        return self._look_at(self._episodes.values())
+    def look(self, indices: Iterable[int] | None = None) -> tuple[Bytes, Bytes]:
+        picked = self._episodes if indices is None else indices
+        return self._look_at(self._episodes[index] for index in picked)
+
+    def seats(self) -> tuple[Bytes, Bytes]:
+        episodes, players = self._episodes.values(), range(self._matchup.encoding.rules.players)
+        payoffs = [[payoff(each.position, player) for player in players] for each in episodes]
+        return np.array([each.seat for each in episodes], np.int8), np.array(payoffs, np.int8)
 
     def step(self, actions: NDArray[np.int64]) -> Outputs | None:
-        if actions.min() < 0 or actions.max() >= self._table.encoding.action_count:
+        if actions.min() < 0 or actions.max() >= self._matchup.encoding.action_count:
             return None
         results = [
             (self._following(index), 0.0, False)
             if self._ended[index]
-            else self._table.step(self._episodes[index], action)
+            else self._matchup.step(self._episodes[index], action)
             for index, action in enumerate(actions.tolist())
         ]
         episodes, rewards, illegal = zip(*results, strict=True)
@@ -53,8 +59,8 @@ class Loop:
         return self._episodes[index].position
 
     def _following(self, index: int) -> Episode:
-        return self._table.deal(_chance.next_seed(self._episodes[index].seed))
+        return self._matchup.deal(_chance.next_seed(self._episodes[index].seed))
 
     def _look_at(self, episodes: Iterable[Episode]) -> tuple[Bytes, Bytes]:
-        observations, masks = zip(*map(self._table.look, episodes), strict=True)
+        observations, masks = zip(*map(self._matchup.look, episodes), strict=True)
         return np.array(observations), np.array(masks)

@@ -1,41 +1,41 @@
 """The Gymnasium environment."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from .._core._rules import Rules
 from .._core._state import State
 from ..encoding import Encoding
 from . import _chance
-from ._table import (
-    RENDER_MODES,
+from ._episode import Episode, Flags, HoldsMatchup
+from ._rendering import METADATA, checked_render_mode, rendered
+from ._settings import (
     SEEDS,
-    Bytes,
-    Episode,
-    Flags,
-    Table,
-    checked_render_mode,
+    Keys,
+    MaskArgument,
+    Opponents,
+    RulesArgument,
+    checked_keys,
+    checked_matchup,
     checked_seed,
-    observation_box,
-    rendered,
+    observation_space,
+    packed,
 )
 
-if TYPE_CHECKING:
-    from ..bots import Bot
 
-
-class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
+class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
     """One learner, alone or against bots: what ``gymnasium.make`` builds for ``CantStop-v0``.
 
-    :param rules: by default the standard ones, for the learner and its opponents.
-    :param opponents: a :class:`~cantstop.bots.Bot` for each other player, in the order in which
-        they play after the learner.
+    :param rules: a :class:`~cantstop.Rules` or a dict; by default the standard ones, for the
+        learner and its opponents.
+    :param opponents: a :class:`~cantstop.bots.Bot`, or a shipped bot's name, for each other
+        player, in the order in which they play after the learner.
     :param seat: the learner's player number. By default it is drawn for each episode.
-    :param render_mode: ``"ansi"`` returns the board as text; ``"human"`` prints it at every step.
+    :param render_mode: ``"ansi"``, ``"human"`` or ``"rgb_array"``.
+    :param mask_in_observation: make each observation a dict with the keys ``"observation"`` and
+        ``"action_mask"``, or with two keys of your choice.
 
     >>> from cantstop.rl import CantStopEnv
     >>> env = CantStopEnv()
@@ -46,19 +46,22 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
 
     __module__ = "cantstop.rl"
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+    metadata = dict(METADATA)  # noqa: RUF012
+    _keys: Keys = None  # also for the first release's pickles
 
     def __init__(
         self,
-        rules: Rules | None = None,
+        rules: RulesArgument = None,
         *,
-        opponents: "Sequence[Bot]" = (),
+        opponents: Opponents = (),
         seat: SupportsIndex | None = None,
         render_mode: str | None = None,
+        mask_in_observation: MaskArgument = False,
     ) -> None:
-        self._table = Table.checked(rules, opponents, seat)
+        self._matchup = checked_matchup(rules, opponents, seat)
+        self._keys = checked_keys(mask_in_observation)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space = observation_box(self.encoding)
+        self.observation_space = observation_space(self.encoding, self._keys)
         self.action_space = gymnasium.spaces.Discrete(self.encoding.action_count)
         self._episode: Episode | None = None
         self._terminated = False
@@ -67,7 +70,7 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
     @property
     def encoding(self) -> Encoding:
         """What the actions and observations mean."""
-        return self._table.encoding
+        return self._matchup.encoding
 
     @property
     def position(self) -> State:
@@ -81,7 +84,7 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
 
     def reset(
         self, *, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Bytes, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Start an episode. A seed fixes this one and all that follow it. There are no options."""
         if seed is not None:
             seed = checked_seed(seed)
@@ -91,16 +94,16 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
             episode_seed = _chance.next_seed(self._episode.seed)
         else:  # the first episode, or the caller has replaced np_random
             episode_seed = int(self.np_random.integers(SEEDS, dtype=np.uint64))
-        seen = self._enter(self._table.deal(episode_seed), illegal=False)
+        seen = self._enter(self._matchup.deal(episode_seed), illegal=False)
         self._terminated, self._seeded_by = False, self.np_random
         return seen
 
-    def step(self, action: SupportsIndex) -> tuple[Bytes, float, bool, bool, dict[str, Any]]:
+    def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Take an action. If it ends the learner's turn, the opponents then play theirs."""
         if self._terminated:
             raise ResetNeeded("the game is over: call reset()")
-        number = self._table.encoding._checked(action)
-        episode, reward, illegal = self._table.step(self._current(), number)
+        number = self._matchup.encoding._checked(action)
+        episode, reward, illegal = self._matchup.step(self._current(), number)
         observation, info = self._enter(episode, illegal)
         self._terminated = episode.position.is_over
         return observation, reward, self._terminated, False, info
@@ -110,7 +113,7 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
         return self.encoding._mask_of(self._current().legal).view(np.bool_)
 
     def render(self) -> Any:
-        """The board as text, in the ``"ansi"`` mode."""
+        """The board, as text in the ``"ansi"`` mode and as pixels in ``"rgb_array"``."""
         return rendered(self.position, self.render_mode)
 
     def _current(self) -> Episode:
@@ -118,9 +121,12 @@ class CantStopEnv(gymnasium.Env[Bytes, SupportsIndex]):
             raise ResetNeeded("there is no game yet: call reset()")
         return self._episode
 
-    def _enter(self, episode: Episode, illegal: bool) -> tuple[Bytes, dict[str, Any]]:
+    def _enter(self, episode: Episode, illegal: bool) -> tuple[Any, dict[str, Any]]:
         self._episode = episode
-        observation, mask = self._table.look(episode)
+        observation, mask = self._matchup.look(episode)
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": mask, "illegal_action": illegal}
+        return packed(observation, mask, self._keys), {
+            "action_mask": mask,
+            "illegal_action": illegal,
+        }

@@ -1,0 +1,314 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Many episodes in C, one game at a time. `_episode` says in plain Python what a step must do."""
+
+from cpython.object cimport PyObject
+from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from .._core._rolls cimport unpacked
+from .._core._rules cimport MAX_VARIANTS
+from .._engine cimport _kernel as kernel
+from .._engine._dice cimport MAX_CANDIDATES, Entry, Move
+from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, OVER, ROW, Rulebook, Turn
+from .._engine._position cimport Position
+from .._engine._random cimport key_of
+from .._game._bot cimport BotState, CompiledBot
+from .._game._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll, play_turn
+from .._game._referee cimport Referee
+from ..encoding._layout cimport Layout, write_observation
+from ._seeds cimport seat_from, seed_after, seed_for
+
+cdef enum:
+    CACHE_LINE = 64
+    ROLL_ACTION = 0
+    STOP_ACTION = 1
+    # Bits of `Game.allowed`, after those of the kernel's `offers`
+    MAY_ROLL = CANDIDATES
+    MAY_STOP = CANDIDATES + 1
+    NEVER = CANDIDATES + 2
+    # Values of `Games.seat` that are no player
+    EVERY_SEAT = -1
+    DRAWN_SEAT = -2
+
+
+cdef struct Game:  # what every step touches, up to `at.turn`, fills the first cache line
+    SeededDice dice
+    uint32_t steps
+    uint16_t allowed  # the moves are in it only where `Games.sweeps`
+    uint8_t seat
+    uint8_t ended  # the learner has been told, so the next step starts afresh
+    Position at
+    uint64_t seed
+    uint8_t padding[16]
+
+
+cdef struct Features:  # those of the shipped variants
+    int count
+    int busts[MAX_VARIANTS]  # by variant: what a SecondChance forgives, or -1 for an ExtraTurn
+    # Places in a Position's memory
+    int forgiven[MAX_PLAYERS]
+    int claims_held
+
+
+cdef struct Games:  # all the games, and what they have in common
+    Rulebook book
+    Layout layout
+    size_t count
+    size_t action_count
+    int seat
+    uint32_t step_limit  # 0 for none
+    bint in_kernel
+    bint sweeps  # whether the kernel offers the moves, and only shipped variants are in play
+    bint hooks_moves, hooks_stops  # whether a variant has an `after_advance`, and a `may_stop`
+    const Position* opening
+    const Features* features
+    const Entry* entries
+    PyObject* referee
+    PyObject* contents  # of the Encoding
+    PyObject* opponents[MAX_PLAYERS]
+    BotState* bot_states  # by opponent
+    void* lanes  # for `_opponents.pxd`; NULL if they cannot play there
+
+    # By game
+    Game* games
+    uint64_t* rngs  # and by opponent
+    int8_t* observations
+    uint8_t* seats
+    uint8_t* outcomes
+    uint16_t* actions
+
+    Move* move_of  # by action
+    uint16_t* number_of  # see `place_of`; 0 for a move that has no number
+    # Only where `sweeps`
+    uint16_t* action_of  # by roll and candidate; a candidate that is never offered has 0
+    uint8_t* bit_of  # by roll and action: which bit of `Game.allowed` permits it
+
+
+cdef struct Outputs:
+    int8_t* observations
+    int8_t* masks
+    double* rewards
+    uint8_t* terminated
+    uint8_t* truncated
+    uint8_t* illegal
+
+
+cdef inline size_t place_of(Move move) noexcept nogil:
+    """Compiled variants give no move of four steps."""
+    return (move.steps[2] * ROW + move.steps[1]) * ROW + move.steps[0]
+
+
+cdef inline uint64_t* rngs_of(const Games* batch, size_t index) noexcept nogil:
+    return batch.rngs + index * (batch.book.players - 1)
+
+
+cdef inline unsigned opponent_at(const Games* batch, const Game* game, int player) noexcept nogil:
+    """Opponents are numbered from the seat after the learner's."""
+    return player - game.seat - 1 + (batch.book.players & -(player <= game.seat))
+
+
+cdef inline int payoff(unsigned outcome, unsigned player) noexcept nogil:
+    return 2 * kernel.has(outcome, player) - 1 if outcome > OVER else 0
+
+
+cdef inline void seed_game(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
+    cdef Game* game = &batch.games[index]
+    cdef unsigned opponent, players = batch.book.players
+    game.seed, game.dice.key = seed, key_of(seed)
+    game.seat = seat_from(seed, players) if batch.seat == DRAWN_SEAT else max(batch.seat, 0)
+    for opponent in range(players - 1):
+        rngs_of(batch, index)[opponent] = key_of(seed_for(seed, opponent))
+
+
+cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
+    """Begin an episode. `await_learner` must follow."""
+    cdef Game* game = &batch.games[index]
+    seed_game(batch, index, seed)
+    game.dice.rolls = game.steps = game.ended = 0
+    game.at = batch.opening[0]
+
+
+cdef inline bint awaits_opponent(const Games* batch, const Game* game) noexcept nogil:
+    cdef const Turn* turn = &game.at.turn
+    return batch.seat != EVERY_SEAT and turn.player != game.seat and not turn.outcome
+
+
+cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil:
+    cdef Game* game = &batch.games[index]
+    cdef uint64_t turns = 0, first_roll = game.dice.rolls
+    cdef unsigned opponent
+    cdef BotState* bot_state
+    cdef bint ended = True
+    while awaits_opponent(batch, game):
+        if not ended or max(turns, game.dice.rolls - first_roll) >= MAX_TURN_ACTIONS:
+            with gil:
+                from ._episode import endless_wait
+                raise endless_wait()
+        opponent = opponent_at(batch, game, game.at.turn.player)
+        bot_state = &batch.bot_states[opponent]
+        bot_state.rng = rngs_of(batch, index)[opponent]
+        ended = play_turn(
+            <Referee>batch.referee, &game.at, <CompiledBot>batch.opponents[opponent], bot_state,
+            &game.dice,
+        )
+        rngs_of(batch, index)[opponent] = bot_state.rng
+        turns += 1
+    return 0
+
+
+cdef inline int may_stop(const Games* batch, const Position* at) except -1 nogil:
+    """In DECIDE."""
+    if batch.hooks_stops:
+        return (<Referee>batch.referee).may_stop(at)
+    return kernel.may_stop(&batch.book, &at.board, &at.turn)
+
+
+cdef inline void write_features(const Games* batch, const Game* game, int8_t* out) noexcept nogil:
+    cdef const Features* features = batch.features
+    cdef unsigned place, player = game.seat, players = batch.book.players
+    cdef int variant, used, held
+    for variant in range(features.count):
+        if features.busts[variant] < 0:
+            held = game.at.memory[features.claims_held]
+            out[0] = (held >= 0) & (held < game.at.board.claim_count[game.at.turn.player])
+            out += 1
+            continue
+        for place in range(players):
+            used = max(game.at.memory[features.forgiven[player]], 0)
+            out[place] = max(features.busts[variant] - used, 0)
+            player = player + 1 if player + 1 < players else 0
+        out += players
+
+
+cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
+    """Work out what is legal in a game, and write its whole observation."""
+    cdef Game* game = &batch.games[index]
+    cdef const Position* at = &game.at
+    cdef int8_t* seen = batch.observations + index * batch.layout.size
+    if batch.seat == EVERY_SEAT:
+        game.seat = at.turn.player
+    # A finished game allows a roll, because a softmax over no actions would be undefined.
+    game.allowed = 1 << MAY_ROLL
+    if at.turn.phase == DECIDE and not at.turn.outcome:
+        game.allowed |= may_stop(batch, at) << MAY_STOP
+    elif at.turn.phase == MOVE and not at.turn.outcome:
+        game.allowed = 0
+        if batch.sweeps:
+            game.allowed = kernel.offers(at.book, &at.board, &at.turn, &at.book.rolls[at.turn.roll])
+    batch.seats[index], batch.outcomes[index] = game.seat, at.turn.outcome
+    write_observation(
+        batch.layout, seen, &batch.book, &at.board, &at.turn, batch.entries[at.turn.roll].dice,
+        game.seat,
+    )
+    if batch.features.count:
+        write_features(batch, game, seen + batch.layout.features)
+    return 0
+
+
+cdef inline int await_learner(const Games* batch, size_t index) except -1 nogil:
+    if awaits_opponent(batch, &batch.games[index]):
+        play_opponents(batch, index)
+    return refresh(batch, index)
+
+
+cdef inline void write_offers(
+    const uint16_t* actions, unsigned offered, int8_t* mask
+) noexcept nogil:
+    cdef int candidate
+    for candidate in range(CANDIDATES):
+        mask[actions[candidate]] = offered >> candidate & 1
+
+
+cdef inline int write_moves(const Games* batch, const Position* at, int8_t* mask) except -1 nogil:
+    cdef Move moves[MAX_CANDIDATES]
+    cdef int each
+    for each in range((<Referee>batch.referee).moves(at, at.turn.roll, moves)):
+        if not batch.number_of[place_of(moves[each])]:
+            with gil:
+                raise (<object>batch.contents).unnumbered(unpacked(moves[each]))
+        mask[batch.number_of[place_of(moves[each])]] = 1
+    return 0
+
+
+cdef inline int write_mask(const Games* batch, size_t index, int8_t* mask) except -1 nogil:
+    """Fill in a row of zeros."""
+    cdef const Game* game = &batch.games[index]
+    cdef unsigned allowed = game.allowed
+    if not allowed >> MAY_ROLL:
+        if batch.sweeps:
+            write_offers(batch.action_of + game.at.turn.roll * CANDIDATES, allowed, mask)
+        else:
+            write_moves(batch, &game.at, mask)
+    mask[ROLL_ACTION] = allowed >> MAY_ROLL & 1
+    mask[STOP_ACTION] = allowed >> MAY_STOP & 1
+    return 0
+
+
+cdef inline void count_step(
+    Game* game, uint32_t step_limit, uint8_t* truncated
+) noexcept nogil:
+    game.steps += 1
+    if game.steps == step_limit and step_limit:
+        game.ended = truncated[0] = True
+
+
+cdef inline int report(const Games* batch, size_t index, const Outputs* out) except -1 nogil:
+    """Finish a step, with the opponents' turns after it. A step that deals has no result."""
+    cdef Game* game = &batch.games[index]
+    cdef unsigned actor = game.seat
+    await_learner(batch, index)
+    if game.at.turn.outcome and game.steps:
+        game.ended = out.terminated[index] = True
+        if batch.book.players > 1:
+            out.rewards[index] = payoff(game.at.turn.outcome, actor)
+    return write_mask(batch, index, out.masks + index * batch.action_count)
+
+
+cdef inline void step_aside(const Games* batch, size_t index, const Outputs* out) noexcept nogil:
+    """The rare steps, which play no action. `report` must follow."""
+    cdef Game* game = &batch.games[index]
+    if game.ended:
+        deal(batch, index, seed_after(game.seed))
+        return
+    count_step(game, batch.step_limit, &out.truncated[index])
+    if not game.at.turn.outcome:  # or else it was over before the learner's first turn
+        out.illegal[index] = True
+        out.rewards[index] = -1
+
+
+cdef inline void charge(
+    const Games* batch, size_t index, bint turn_ended, const Outputs* out
+) noexcept nogil:
+    if batch.book.players == 1:
+        out.rewards[index] = -turn_ended
+
+
+cdef inline int is_legal(const Games* batch, const Game* game, unsigned action) except -1 nogil:
+    cdef Move moves[MAX_CANDIDATES]
+    cdef int each
+    if action <= STOP_ACTION:
+        return game.allowed >> MAY_ROLL + action & 1
+    if not game.allowed:
+        for each in range((<Referee>batch.referee).moves(&game.at, game.at.turn.roll, moves)):
+            if not memcmp(&moves[each], &batch.move_of[action], sizeof(Move)):
+                return True
+    return False
+
+
+cdef inline int step_one(const Games* batch, size_t index, const Outputs* out) except -1 nogil:
+    """A step under any compiled rules."""
+    cdef Game* game = &batch.games[index]
+    cdef unsigned action = batch.actions[index]
+    cdef bint turn_ended
+    if game.ended or game.at.turn.outcome or not is_legal(batch, game, action):
+        step_aside(batch, index, out)
+        return report(batch, index, out)
+    count_step(game, batch.step_limit, &out.truncated[index])
+    if action == ROLL_ACTION:
+        turn_ended = (<Referee>batch.referee).roll(&game.at, next_roll(&batch.book, &game.dice))
+    elif action == STOP_ACTION:
+        turn_ended = (<Referee>batch.referee).stop(&game.at)
+    else:
+        turn_ended = (<Referee>batch.referee).advance(&game.at, batch.move_of[action])
+    charge(batch, index, turn_ended, out)
+    return report(batch, index, out)

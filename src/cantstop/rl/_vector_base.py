@@ -1,0 +1,228 @@
+"""What the native vector environments have in common."""
+
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from .._core._arguments import bounded, sequence
+from .._core._errors import CantStopError, IllegalActionError, show
+from .._core._state import State
+from ..encoding import Encoding
+from ._batch import Batch, fits_batch
+from ._episode import Bytes, Flags, Matchup
+from ._loop import Loop
+from ._rendering import METADATA, checked_render_mode, rendered
+from ._settings import (
+    SEEDS,
+    Keys,
+    MaskArgument,
+    checked_keys,
+    checked_seed,
+    checked_step_limit,
+    observation_space,
+    packed,
+)
+
+MAX_ENVS = 2**20
+
+
+class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
+    # These three also serve the first release's pickles.
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    autoreset_mode = AutoresetMode.NEXT_STEP
+    _keys: Keys = None
+
+    def __init__(
+        self,
+        num_envs: SupportsIndex,
+        matchup: Matchup,
+        max_episode_steps: SupportsIndex | None,
+        render_mode: str | None,
+        autoreset_mode: AutoresetMode | str,
+        mask_in_observation: MaskArgument,
+    ) -> None:
+        count = bounded(num_envs, "num_envs", 1, MAX_ENVS)
+        step_limit = checked_step_limit(max_episode_steps)
+        self.render_mode = checked_render_mode(render_mode)
+        self.autoreset_mode = _checked_autoreset_mode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        self._keys = checked_keys(mask_in_observation)
+        self._encoding = encoding = matchup.encoding
+        self._games: Batch | Loop
+        if fits_batch(encoding.rules, matchup.opponents):
+            self._games = Batch(encoding.rules, matchup.opponents, matchup.seat, count, step_limit)
+        else:
+            self._games = Loop(matchup, count, step_limit)
+        self.num_envs = count
+        self.single_observation_space = observation_space(encoding, self._keys)
+        self.single_action_space = gymnasium.spaces.Discrete(encoding.action_count)
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = batch_space(self.single_action_space, count)
+        self._every_game = np.ones(count, np.bool_)
+        self._awaits_reset = ~self._every_game  # kept only where autoreset is disabled
+        self._seeded_by: np.random.Generator | None = None
+
+    @property
+    def encoding(self) -> Encoding:
+        """What the actions and observations mean."""
+        return self._encoding
+
+    @property
+    def positions(self) -> tuple[State, ...]:
+        """Every game as it stands."""
+        return tuple(map(self._started().position, range(self.num_envs)))
+
+    def reset(
+        self,
+        *,
+        seed: SupportsIndex | Sequence[SupportsIndex | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """Start new episodes. Game ``i`` gets ``seed + i``, or ``seed[i]`` from a sequence.
+
+        ``options={"reset_mask": bools}`` resets only the games that the array picks.
+        """
+        picked = self._picked(options)
+        seeds = self._seeds(seed)
+        self._games.reset({index: seeds[index] for index in np.flatnonzero(picked).tolist()})
+        self._seeded_by = self.np_random
+        if self.autoreset_mode is AutoresetMode.DISABLED:
+            self._awaits_reset &= ~picked
+        observations, masks = self._games.look()
+        infos = _reported(self._infos(masks, ~self._every_game), picked)
+        return self._shown(observations, masks), infos
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        """Take an integer action in each game. The arrays that come back are new, to be kept."""
+        array, mode = self._checked(actions), self.autoreset_mode
+        if mode is AutoresetMode.DISABLED and self._awaits_reset.any():
+            raise ResetNeeded(
+                f"game {self._awaits_reset.argmax()} has ended, and autoreset is disabled: call "
+                "reset(options={'reset_mask': terminated | truncated})"
+            )
+        outputs = self._started().step(np.ascontiguousarray(array, np.int64))
+        if outputs is None:
+            count = self._encoding.action_count
+            index = ((array < 0) | (array >= count)).argmax()
+            raise IllegalActionError(
+                f"there is no action {array[index]} (game {index}): actions are 0 to {count - 1}",
+                "malformed",
+            )
+        observations, rewards, terminated, truncated, masks, illegal = outputs
+        infos = _reported(self._infos(masks, illegal), self._every_game)
+        if mode is AutoresetMode.DISABLED:
+            self._awaits_reset = terminated | truncated
+        elif mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
+            infos = self._start_again(ended, observations, masks, illegal)
+        return self._shown(observations, masks), rewards, terminated, truncated, infos
+
+    def action_masks(self) -> Flags:
+        """A row of bools for each game: which actions are legal now."""
+        return self._started().look()[1].view(np.bool_)
+
+    def render(self) -> tuple[Any, ...]:
+        """Each board, as text in the ``"ansi"`` mode and as pixels in ``"rgb_array"``."""
+        return tuple(rendered(position, self.render_mode) for position in self.positions)
+
+    def _infos(self, masks: Bytes, illegal: Flags) -> dict[str, NDArray[Any]]:
+        return {"action_mask": masks, "illegal_action": illegal}
+
+    def _shown(self, observations: Bytes, masks: Bytes) -> Any:
+        if self.render_mode == "human":
+            self.render()
+        return packed(observations, masks, self._keys)
+
+    def _start_again(
+        self, ended: Flags, observations: Bytes, masks: Bytes, illegal: Flags
+    ) -> dict[str, Any]:
+        """Reset the games that have ended, in these arrays too, and give the infos."""
+        rows = np.flatnonzero(ended)
+        final_obs = np.full(self.num_envs, None)
+        for row, observation, mask in zip(rows, observations[rows], masks[rows], strict=True):
+            final_obs[row] = packed(observation, mask, self._keys)
+        final_info = {}
+        for name, values in self._infos(masks, illegal).items():
+            final_info[name] = np.zeros(values.shape, values.dtype)
+            final_info[name][rows] = values[rows]
+        self._games.reset(dict.fromkeys(rows.tolist()))
+        observations[rows], masks[rows] = self._games.look(rows.tolist())
+        final = {"final_obs": final_obs, "final_info": _reported(final_info, ended)}
+        infos = _reported(self._infos(masks, illegal & ~ended), self._every_game)
+        return infos | _reported(final, ended)
+
+    def _started(self) -> Batch | Loop:
+        if self._seeded_by is None:
+            raise ResetNeeded("there are no games yet: call reset()")
+        return self._games
+
+    def _seeds(
+        self, seed: SupportsIndex | Sequence[SupportsIndex | None] | None
+    ) -> list[int | None]:
+        if seed is None:
+            seeds: list[int | None] = [None] * self.num_envs
+        elif np.iterable(seed):
+            given = sequence(seed, "seed", self.num_envs)
+            if len(given) != self.num_envs:
+                raise CantStopError(f"give one seed, or one for each of the {self.num_envs} games")
+            seeds = [None if each is None else checked_seed(each) % SEEDS for each in given]
+        else:
+            first = checked_seed(seed)
+            super().reset(seed=first)
+            seeds = [(first + index) % SEEDS for index in range(self.num_envs)]
+        if self._seeded_by is not self.np_random:  # the first time, or it has been replaced
+            drawn = self.np_random.integers(SEEDS, size=self.num_envs, dtype=np.uint64).tolist()
+            seeds = [drawn[index] if each is None else each for index, each in enumerate(seeds)]
+        return seeds
+
+    def _picked(self, options: dict[str, Any] | None) -> Flags:
+        if options is None or "reset_mask" not in options:
+            return self._every_game
+        picked = options["reset_mask"]
+        if not isinstance(picked, np.ndarray) or picked.dtype != np.bool_:
+            raise TypeError(f"reset_mask must be a NumPy array of bools, not {show(picked)}")
+        if picked.shape != (self.num_envs,):
+            raise CantStopError(
+                f"reset_mask must have shape ({self.num_envs},), not {picked.shape}"
+            )
+        if not picked.all():
+            self._started()
+        return picked
+
+    def _checked(self, actions: ArrayLike) -> NDArray[Any]:
+        if not hasattr(actions, "__array__"):  # NumPy would take a bool among ints for an int
+            items = sequence(actions, "actions", self.num_envs)
+            actions = np.array([self._encoding._checked(item) for item in items], np.int64)
+        array = np.asarray(actions)
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"actions must be integers, not {array.dtype}")
+        if array.shape != (self.num_envs,):
+            raise IllegalActionError(
+                f"actions must have shape ({self.num_envs},), one for each game", "malformed"
+            )
+        return array
+
+
+def _checked_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    if not isinstance(mode, AutoresetMode | str):
+        raise TypeError(f"autoreset_mode must be an AutoresetMode or its value, not {show(mode)}")
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        names = ", ".join(repr(each.value) for each in AutoresetMode)
+        raise CantStopError(f"autoreset_mode must be one of {names}, not {show(mode)}") from None
+
+
+def _reported(infos: dict[str, Any], reporting: Flags) -> dict[str, Any]:
+    """Gymnasium puts beside each info the flags of the games that have it."""
+    flagged = {}
+    for name, values in infos.items():
+        flagged[name], flagged["_" + name] = values, reporting.copy()
+    return flagged
