@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import SupportsIndex
 
-from .._core._arguments import bounded, sequence
+from .._core._arguments import bounded, is_bool, sequence
 from .._core._errors import CantStopError, show
 from .._core._limits import MAX_PLAYERS
 from .._core._rules import Rules, rules_or_standard
@@ -34,6 +34,7 @@ def simulate(
     executor: Executor | None = None,
     progress: Callable[[int, int], object] | None = None,
     max_turns: SupportsIndex = 10_000,
+    distributions: bool = False,
 ) -> Results:
     """Play games between bots, and count what happened.
 
@@ -50,6 +51,8 @@ def simulate(
     :param executor: any :class:`concurrent.futures.Executor`. It is left running.
     :param progress: called as ``progress(done, games)`` on this thread, after each batch.
     :param max_turns: a game that has not ended after this many turns is unfinished.
+    :param distributions: whether to gather :attr:`Results.distributions`. The games are the same,
+        but they are played from State to State, by default on one thread.
     """
     players = sequence(bots, "bots", MAX_PLAYERS)
     if not 1 <= len(players) <= MAX_PLAYERS:
@@ -66,7 +69,10 @@ def simulate(
         )
     if seed is None:
         seed = int.from_bytes(os.urandom(8))
-    match = Match(players, _position(len(players), rules, start), seed, max_turns, start is None)
+    if not is_bool(distributions):
+        raise TypeError(f"distributions must be True or False, not {show(distributions)}")
+    position = _position(len(players), rules, start)
+    match = Match(players, position, seed, max_turns, start is None, distributions)
 
     if executor is None:
         batches = play_here(

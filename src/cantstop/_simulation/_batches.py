@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from queue import Empty, SimpleQueue
@@ -10,6 +11,7 @@ from time import perf_counter
 
 from .. import __version__
 from . import _lanes, _stepwise, _vector
+from ._distributions import Census
 from ._match import Match
 from ._remote import StopFile
 from ._tally import Tally
@@ -36,7 +38,11 @@ def play_batch(match: Match, first: int, count: int, version: str) -> Batch:
     if version != __version__:
         raise RuntimeError(f"a worker has cantstop {__version__}, but the caller has {version}")
     began = perf_counter()
-    if count >= GAMES_WORTH_A_VECTOR and _vector.covers(match):
+    if match.gathers:
+        census = Census()
+        tally = _stepwise.play(match, first, count, census.add_game)
+        tally = replace(tally, counts=census.counts())
+    elif count >= GAMES_WORTH_A_VECTOR and _vector.covers(match):
         tally = _vector.play(match, first, count)
     else:
         tally = (_lanes if match.is_compiled else _stepwise).play(match, first, count)

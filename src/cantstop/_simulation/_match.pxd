@@ -20,6 +20,7 @@ cdef class Match:
     cdef readonly uint64_t seed
     cdef readonly uint64_t max_turns
     cdef readonly bint rotates
+    cdef readonly bint gathers  # distributions
     cdef bint abandoned
     cdef unsigned players
     cdef uint64_t key

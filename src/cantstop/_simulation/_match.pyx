@@ -22,7 +22,10 @@ MAX_TURNS = 10**9
 @cython.final
 @cython.no_gc_clear
 cdef class Match:
-    def __cinit__(self, tuple bots not None, State start not None, seed, max_turns, bint rotates):
+    def __cinit__(
+        self, tuple bots not None, State start not None, seed, max_turns, bint rotates,
+        bint gathers=False,
+    ):
         self.players = start.shared.rules.book.players
         if len(bots) != self.players:
             raise CantStopError(
@@ -36,17 +39,18 @@ cdef class Match:
         self.start = checked_state(start)
         self.seed = bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF)
         self.max_turns = bounded(max_turns, "max_turns", 1, MAX_TURNS)
-        self.rotates = rotates
+        self.rotates, self.gathers = rotates, gathers
         self.key = key_of(self.seed)
 
     def __reduce__(self):
-        return Match, (self.bots, self.start, self.seed, self.max_turns, self.rotates)
+        return Match, (self.bots, self.start, self.seed, self.max_turns, self.rotates, self.gathers)
 
     @property
     def is_compiled(self):
         """Whether the games need no Python."""
         return (
-            all([is_compiled_bot(bot) for bot in self.bots])
+            not self.gathers
+            and all([is_compiled_bot(bot) for bot in self.bots])
             and not is_hooked(self.start.shared.rules, SCORES)
             and is_compiled(self.start)
         )

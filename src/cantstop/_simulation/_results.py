@@ -12,6 +12,7 @@ from .._core._arguments import bounded
 from .._core._errors import show
 from .._core._variant import overrides
 from ._batches import play_here
+from ._distributions import Census, Distributions
 from ._match import Match
 from ._stepwise import actions_of
 from ._tally import Tally
@@ -83,6 +84,14 @@ class Results:
         return self._tally.rolls / self.games
 
     @property
+    def distributions(self) -> Distributions | None:
+        """If they were asked for: ``turns``, the games by their length; ``claims``, the games in
+        which each column was held at the end; and by seat, ``seat_turns`` and the ``busts`` that
+        ended one. Otherwise ``None``."""
+        census = Census(dict(self._tally.counts))
+        return census.distributions(self._match.start.rules) if census else None
+
+    @property
     def seed(self) -> int:
         """The seed that gives these results again, whether it was given or drawn."""
         return self._match.seed
@@ -138,6 +147,7 @@ class Results:
             "mean_scores": list(self.mean_scores),
             "mean_turns": self.mean_turns,
             "mean_rolls": self.mean_rolls,
+            **({"distributions": found.to_dict()} if (found := self.distributions) else {}),
         }
 
     def _whole_tally(self) -> Tally:

@@ -18,12 +18,20 @@ cdef enum:
     TURNS_BETWEEN_YIELDS = 128
 
 
-def play(Match match not None, uint64_t first, uint64_t count):
-    """The Tally of `count` games, from number `first` on."""
-    cdef Host host = Host(match, False)
+def play(Match match not None, uint64_t first, uint64_t count, watch=None):
+    """The Tally of `count` games, from number `first` on.
+
+    After each, `watch` is given its start and its turns, as `Census.add_game` takes them.
+    """
+    cdef Host host = Host(match, watch is not None)
     cdef uint64_t game
     for game in range(first, first + count):
-        host.play(game, None)
+        if watch is None:
+            host.play(game, None)
+        else:
+            host.watched = []
+            host.play(game, [])
+            watch(match.start, host.watched)
     return match.tally(&host.counts)
 
 
@@ -62,6 +70,7 @@ cdef class Host:
     cdef list regulars  # by bot: its Seat, or None if it gives a new bot for each game
     cdef bint compiled  # whether compiled bots may play their turns in C
     cdef uint64_t turns
+    cdef list watched  # the turns of this game, or None
 
     def __cinit__(self, Match match not None, bint records):
         cdef Position start
@@ -108,8 +117,12 @@ cdef class Host:
                 )
                 state = self.referee.state_at(&at)
             else:
+                number = state.turn.player
                 state = seat.player.play_turn(state, &dice, record)
                 ended = not seat.player.gave_up
+                if self.watched is not None:
+                    self.watched.append((number, ended and record[-1] == ("roll",), state))
+                    record.clear()
             self.pause()
         count_game(&self.counts, self.match, game, state.turn.outcome, turns, dice.rolls, NULL)
         for number, score in enumerate(scores_of(state)):

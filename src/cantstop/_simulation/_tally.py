@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from operator import add
 
+from ._distributions import Census, Counts
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:
@@ -17,6 +19,7 @@ class Tally:
     rolls: int = 0
     shared_wins: int = 0
     scores: tuple[int, ...] = ()
+    counts: Counts = ()  # if distributions are gathered
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -29,4 +32,5 @@ class Tally:
             rolls=self.rolls + other.rolls,
             shared_wins=self.shared_wins + other.shared_wins,
             scores=tuple(map(add, self.scores, other.scores)),
+            counts=other.counts and Census(dict(self.counts)).add_counts(other.counts).counts(),
         )
