@@ -98,6 +98,9 @@ cdef class Random(CompiledBot):
     ) noexcept nogil:
         return random_stop(self.stop_below, &bot_state.rng)
 
+    cdef bint is_blind(self) noexcept:
+        return True
+
     cdef int pick_move(
         self, Referee referee, const Position* at, const Move* moves, int count,
         BotState* bot_state
