@@ -34,6 +34,7 @@ def test_version():
     assert run("--version") == (0, line, "")
 
 
+@pytest.mark.slow
 def test_an_impossible_vector_path_gets_one_line():
     variables = environment(CANTSTOP_VECTOR_PATH="abacus")
     done = subprocess.run([*COMMAND, "--version"], capture_output=True, text=True, env=variables)

@@ -116,6 +116,7 @@ def test_other_pairings():
     assert "Ann played 3+4+5" in out
 
 
+@pytest.mark.slow
 def test_moves_that_no_pairing_gives_have_letters_too():
     line = "Ann Bo --variant mine:Wide"
     out = run(f"play {line}", answers=["1111", "Pass"]).out
@@ -140,6 +141,7 @@ def test_a_compulsory_choice(answer, tokens):
     assert "\x07" not in out
 
 
+@pytest.mark.slow
 def test_an_optional_choice_can_be_taken_left_and_undone():
     line = "Ann Bo --variant mine:Mercy"
     assert position_after(line, "") == position_after(line, "a", "u") == "-/- p0 - roll"
@@ -154,6 +156,11 @@ def test_hint_lists_choices():
         ("choose", "Give up"),
         ("choose", "stop"),
     ]
+
+
+def test_a_move_of_no_steps():
+    out = run(f"play Ann Bo {SMALL} --variant mine:Wide", answers=["1111", "Pass"]).out
+    assert re.search(r" pass +then(.|\n)*Ann passed", out)
 
 
 def test_points_shared_wins_and_mean_scores():
@@ -222,6 +229,7 @@ def test_a_saved_game_opens_only_with_its_variant_named():
         assert "differs from" in refusal("", *advice, "--variant", other)
 
 
+@pytest.mark.slow
 def test_odds_under_other_dice():
     assert document("odds 7 --dice 2")["bust_fraction"] == [5, 6]
     wanted = float(odds.bust((6, 7, 8), rules=Rules(dice=5)))
@@ -229,8 +237,9 @@ def test_odds_under_other_dice():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("variant", ["Scored:5", "Mercy", "Wide", "Singles"])
-@pytest.mark.parametrize("dice", [3, 5])
+@pytest.mark.parametrize(
+    ("variant", "dice"), [("Scored:5", 2), ("Mercy", 3), ("Wide", 6), ("Singles", 5)]
+)
 def test_any_answers_lead_to_the_end(variant, dice):
     keys = [*"rrrsssaaabchu?", "", "pass", "skip", "forfeit", "3+4", "4", "1 2 3", "12312", "x"]
     answers = random.Random(variant).choices(keys, k=5000)

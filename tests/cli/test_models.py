@@ -36,6 +36,7 @@ def model(trained):
     return trained
 
 
+@pytest.mark.slow
 def test_train_saves_what_the_library_trains(model):
     answer = document(f"train {FLAGS} --effort 0,0002 --seed 1")
     assert (answer["file"], answer["goal"]) == ("cantstop-model-1.weights", "win")
@@ -100,6 +101,7 @@ def test_a_model_for_other_rules_is_refused_by_name(model):
         assert name in refusal("simulate expert expert --model", name)
 
 
+@pytest.mark.slow
 def test_from_a_house_rule_to_hints_in_its_own_unit():
     Path("mine.py").write_text(MINE)
     out = run(

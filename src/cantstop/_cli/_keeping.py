@@ -105,7 +105,7 @@ def fingerprint(path: Path) -> bytes | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+        return hashlib.sha256(file.read(2**27)).digest()  # more than any saved game
 
 
 def unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
