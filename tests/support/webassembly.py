@@ -41,7 +41,7 @@ def skipping(what):
 
 
 def pytest_configure():
-    threading.Thread.start = threading.active_count = skipping("threads")
+    threading.Thread.__init__ = threading.active_count = skipping("threads")
     concurrent.futures.ThreadPoolExecutor.__init__ = skipping("threads")
     concurrent.futures.ProcessPoolExecutor.__init__ = skipping("processes")
     multiprocessing.get_context = skipping("processes")
