@@ -9,8 +9,9 @@ from libc.string cimport memset
 from .._core._arguments cimport bounded
 from .._core._memory cimport allocate, release
 from .._core._public cimport publish
+from .._core._rolls cimport unpacked
 from .._core._rules cimport Rules
-from .._core._state cimport State, checked_state, choices_of
+from .._core._state cimport State, checked_state, choices_of, share, state_of
 from .._engine._dice cimport MAX_CANDIDATES, Move
 from .._engine._kernel cimport CANDIDATES, Board, Roll, Rulebook, Turn, lowest
 from .._engine._position cimport Position
@@ -39,12 +40,15 @@ from .networks cimport Evaluator, Networks, key_of_game
 from .worth cimport Worth, is_contested, merit
 
 from .._core._errors import CantStopError, show
+from .deep import search
 from .library import SHIPPED, STANDARD_DICE, Library
 from .model import checked_model, networks_for
 from .weights import read_weights
 
 # By level: the most by which it misjudges an option, in units of what that gains over a bust.
-cdef dict BLURS = {"beginner": 4.0, "casual": 1.5, "skilled": 0.8, "strong": 0.4, "expert": 0}
+cdef dict BLURS = {
+    "beginner": 4.0, "casual": 1.5, "skilled": 0.8, "strong": 0.4, "expert": 0, "master": 0
+}
 
 
 @cython.final
@@ -60,6 +64,7 @@ cdef struct Player:  # the scratch space of one thread
     Judge judge
     void* settings  # those that the judge was set up for
     const Evaluator* evaluator  # NULL if there are no networks for this board
+    void* deep_networks  # those that a master searches with; otherwise NULL
     float blur
 
 
@@ -68,7 +73,8 @@ cdef class Expert(CompiledBot):
     The strongest bot: a learned evaluation with exact odds and search. See :doc:`/expert`.
 
     ``level`` is one of ``Expert.LEVELS``, or its number from 1 (``"beginner"``) to 5
-    (``"expert"``). With a ``model`` from :func:`~cantstop.train` it plays that model's rules, and
+    (``"expert"``) and 6 (``"master"``, which plays by the :ref:`deep search <deep>`, slowly).
+    With a ``model`` from :func:`~cantstop.train` it plays that model's rules, and
     refuses others. ``weights`` is the content of a :doc:`weights file </formats/weights>`, to
     play by in place of the shipped ones. At every level, a position always gets the same answer.
 
@@ -119,7 +125,11 @@ cdef class Expert(CompiledBot):
         referee.borrow(&at, checked)
         player = <Player*>allocate(1, sizeof(Player))
         try:
-            return pick_choice(face(self, player, referee, &at), &at, player.blur == 0)
+            face(self, player, referee, &at)
+            if not searches_deeply(player):
+                return pick_choice(&player.judge, &at, player.blur == 0)
+            action, name, _ = deep_options(player, referee, &at)[0]
+            return name if action == "choose" else None
         finally:
             release(player)
 
@@ -182,6 +192,8 @@ cdef class Expert(CompiledBot):
         if count == 1:
             return 0
         cdef Judge* judge = face(self, player, referee, at)
+        if searches_deeply(player) and count <= MAX_CANDIDATES:
+            return deep_move(player, referee, at, moves, count)
         if count > MAX_CANDIDATES:
             return best_move(judge, at, moves, count, Scope(0, 0, False, False), &rated)
         if player.blur == 0:
@@ -195,6 +207,8 @@ cdef class Expert(CompiledBot):
         cdef Player* player = <Player*>bot_state.scratch
         cdef Judge* judge = face(self, player, referee, at)
         cdef Prospect prospect
+        if searches_deeply(player):
+            return deep_stop(player, referee, at)
         weigh_stop(judge, at, DEEPEST if player.blur == 0 else 0, &prospect)
         if player.blur == 0 or prospect.fatal or prospect.risk == 1 or prospect.risk == 0:
             return prefers_stop(judge, &prospect)
@@ -265,6 +279,7 @@ cdef int set_up(
         memset(player, 0, sizeof(Player))
     init_judge(&player.judge, book, referee, evaluator, trained)
     player.settings, player.evaluator, player.blur = <void*>settings, evaluator, settings.blur
+    player.deep_networks = <void*>networks if trained and settings.name == "master" else NULL
     return 0
 
 
@@ -285,6 +300,36 @@ cdef Judge* face(Expert bot, Player* player, Referee referee, const Position* at
             evaluator = NULL
     use_evaluator(judge, evaluator)
     return judge
+
+
+cdef inline bint searches_deeply(const Player* player) noexcept nogil:
+    return player.deep_networks and player.judge.evaluator
+
+
+cdef list deep_options(const Player* player, Referee referee, const Position* at):
+    cdef Networks networks = <Networks>player.deep_networks
+    if referee is not None:
+        return search(referee.state_at(at), networks)
+    # The kernel's callers cannot hear of an error, so Ctrl-C must wait.
+    return search(state_of(share(networks.rules, &at.board, ()), &at.turn), networks, False)
+
+
+cdef int deep_move(
+    const Player* player, Referee referee, const Position* at, const Move* moves, int count
+) except -1 with gil:
+    cdef int each
+    offered = {unpacked(moves[each]): each for each in range(count)}
+    for _, move, _ in deep_options(player, referee, at):
+        if move in offered:
+            return offered[move]
+    return 0
+
+
+cdef int deep_stop(const Player* player, Referee referee, const Position* at) except -1 with gil:
+    for action, _, _ in deep_options(player, referee, at):
+        if action != "choose":
+            return action == "stop"
+    return False
 
 
 cdef float error_in(const Player* player, const Position* at, uint64_t key) noexcept nogil:

@@ -1,6 +1,7 @@
 """How many positions lie ahead of one, by the board alone."""
 
 from collections import Counter
+from itertools import accumulate
 from math import prod
 
 from .._core._state import State
@@ -29,3 +30,20 @@ def count_ahead(state: State, markers: int, claims: int) -> int:
                         ways[placed, (*counts[:player], count + 1, *counts[player + 1 :])] += number
         total += ways.total()
     return total
+
+
+def count_by_spaces(held: list[int], others: list[int], free: int, most: int) -> list[int]:
+    """For each number of spaces up to `most`: the ways for markers to climb no more than that.
+
+    The lists give the spaces left on the columns with a marker, and on those that could take one.
+    """
+    ways = Counter({(0, 0): 1})  # by the markers newly placed, and the spaces
+    for places, left in [(0, left) for left in held] + [(1, left) for left in others]:
+        for (placed, spaces), number in list(ways.items()):
+            if placed + places <= free:
+                for climbed in range(spaces + 1, min(spaces + left, most) + 1):
+                    ways[placed + places, climbed] += number
+    exactly = [
+        sum(ways[placed, spaces] for placed in range(free + 1)) for spaces in range(most + 1)
+    ]
+    return list(accumulate(exactly))

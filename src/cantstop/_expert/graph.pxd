@@ -43,6 +43,7 @@ cdef class Graph:
     cdef int players, columns
     cdef bint counts_turns
     cdef bint expands_all  # otherwise `value_leaf` is asked about any node not yet expanded
+    cdef bint splits_turns  # whether what a turn ends in is a node apart, which `is_beyond`
     cdef bint moves_see_dice  # whether a move can lead elsewhere after each roll
     cdef size_t position_limit, memory_limit, memory, work, solved
     cdef object report
@@ -56,7 +57,9 @@ cdef class Graph:
     cdef uint32_t last_number
     cdef Link short_moves[ROW][ROW]  # of the node being expanded, where `ends_run` is set
 
-    cdef Py_ssize_t find(self, const Position* at) except -1  # a node's number; adds it if new
+    # A node's number. It is added if it is new.
+    cdef Py_ssize_t find(self, const Position* at, bint beyond=*) except -1
+    cdef bint is_beyond(self, size_t node) noexcept
     cdef int read(self, size_t node, Position* at) except -1
     cdef int expand(self, size_t node) except -1
     cdef int value_leaf(self, const Position* at, Values* values) except -1

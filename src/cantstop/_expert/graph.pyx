@@ -30,7 +30,7 @@ cdef class Graph:
     With a `goal` of None, a value is the chance to win alone, plus half that of a draw.
     """
 
-    def __cinit__(self, Rules rules not None, goal, position_limit, size_t memory_limit, *others):
+    def __cinit__(self, Rules rules not None, goal, position_limit, size_t memory_limit):
         self.referee, self.goal = Referee(rules), goal
         self.players, self.columns = rules.book.players, len(rules.columns)
         self.counts_turns, self.expands_all = goal == "turns", True
@@ -93,14 +93,18 @@ cdef class Graph:
             memcpy(self.values.items, <const char*>values, len(values))
         self.solved = count
 
-    cdef Py_ssize_t find(self, const Position* at) except -1:
+    cdef Py_ssize_t find(self, const Position* at, bint beyond=False) except -1:
         cdef uint8_t key[LONGEST_KEY]
         write_key(self, at, key)
+        key[1] |= BEYOND * beyond
         cdef uint32_t found = slot_for(self, key)[0]
         if found:
             return found - 1
         add_node(self, key)
         return self.nodes.count - 1
+
+    cdef bint is_beyond(self, size_t node) noexcept:
+        return self.keys.items[node * self.keys.item_size + 1] & BEYOND != 0
 
     cdef int read(self, size_t node, Position* at) except -1:
         return read_key(self, <uint8_t*>self.keys.items + node * self.keys.item_size, at)
@@ -178,7 +182,8 @@ cdef object answer(Graph graph, State state, bint ranks, report):
         raise
     finally:
         graph.report = None
-        discard_work(graph)
+        if graph.expands_all:  # otherwise some nodes may be expanded and not yet solved
+            discard_work(graph)
 
 
 cdef void discard_work(Graph graph) noexcept:
@@ -288,7 +293,7 @@ cdef int link_move(Graph graph, const Position* at, Move move, int ways) except 
 
 
 cdef int add_link(Graph graph, const Position* after, int ways, bint ended) except -1:
-    cdef size_t target = graph.find(after)
+    cdef size_t target = graph.find(after, ended and graph.splits_turns)
     (<Link*>append(graph, &graph.links))[0] = Link(target, ways, ended, False)
     return 0
 

@@ -6,6 +6,7 @@
 
 cdef enum:
     KEY_HEAD = 9
+    BEYOND = 128  # added to the phase
     LONGEST_KEY = KEY_HEAD + ROW * (MAX_PLAYERS + 1) + 4 * MAX_MEMORY
     MAX_DATA = 10_000  # different values of State.data; a counter without end soon gets here
 
@@ -116,7 +117,7 @@ cdef int read_key(Graph graph, const uint8_t* key, Position* at) except -1:
         if row[0]:
             kernel.place(book, &at.turn, column, row[0])
         row += 1 + graph.players
-    at.turn.phase, at.turn.outcome, at.turn.roll = key[1], key[2], take(key + 3, 2)
+    at.turn.phase, at.turn.outcome, at.turn.roll = key[1] & ~BEYOND, key[2], take(key + 3, 2)
     return 0
 
 

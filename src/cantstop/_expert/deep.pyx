@@ -1,0 +1,211 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Values beyond the networks' own: a turn or an endgame solved, and games played out."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .._core._memory cimport allocate, release
+from .._core._rolls cimport move_of
+from .._core._rules cimport CHOICES, Rules
+from .._core._state cimport State, checked_state
+from .._engine cimport _kernel as kernel
+from .._engine._dice cimport MAX_CANDIDATES, Move
+from .._engine._kernel cimport (
+    CANDIDATES,
+    DECIDE,
+    MAX_HEIGHT,
+    MAX_MARKERS,
+    MAX_PLAYERS,
+    MOVE,
+    ROW,
+    Board,
+    Roll,
+    Rulebook,
+    Turn,
+    has,
+    lowest,
+)
+from .._engine._position cimport Position, ends_turn
+from .._engine._random cimport key_of, scramble, word
+from .._game._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll
+from .._game._referee cimport Referee
+from .coach cimport Coach
+from .deep_boards cimport Endgame, count_boards, includes, number_boards, read_board, values_in
+from .graph cimport Graph, Values
+from .judge cimport (
+    DEEPEST,
+    Judge,
+    Prospect,
+    Rated,
+    Scope,
+    begin,
+    follow,
+    init_judge,
+    list_moves,
+    look_ahead,
+    pick_choice,
+    play_move,
+    play_roll,
+    play_stop,
+    prefers_stop,
+    rate_moves,
+    value,
+    weigh_stop,
+)
+from .networks cimport Networks
+from .worth cimport SCORE, TURNS, WIN, Worth
+
+import sys
+from operator import itemgetter
+from threading import local
+
+from .._core._errors import VariantError
+from .counting import count_ahead, count_by_spaces
+from .graph import MOST_POSITIONS
+
+include "deep_plans.pxi"
+include "deep_turn.pxi"
+include "deep_endgame.pxi"
+include "deep_variants.pxi"
+include "deep_rollout.pxi"
+
+cdef object idle = local()  # each thread's last Deep, since the next question often shares its work
+
+
+def search(state, Networks networks not None, bint interruptible=True):
+    """Each option as (action, its move or choice, values by player), best first.
+
+    The networks must have been trained for the State's rules. No answer depends on earlier ones.
+    """
+    cdef State checked = checked_state(state)
+    cdef Deep deep = idle.__dict__.pop("deep", None)  # a hook that asks meanwhile gets another
+    if deep is None or deep.networks is not networks or deep.rules != checked.shared.rules:
+        deep = Deep(checked.shared.rules, networks)
+    options = deep.rank(checked, interruptible)
+    idle.deep = deep
+    if deep.judge.head.goal != WIN:
+        return options
+    return [
+        (action, detail, tuple([min(max(each, 0.0), 1.0) for each in values]))
+        for action, detail, values in options
+    ]
+
+
+@cython.final
+@cython.internal
+cdef class Deep:
+    cdef Rules rules
+    cdef Networks networks
+    cdef Referee referee
+    cdef Judge* judge
+    cdef Climb* climb
+    cdef list plans
+    cdef Endgame endgame
+    cdef PartialGraph graph
+
+    def __cinit__(self, Rules rules not None, Networks networks not None):
+        cdef int column
+        self.rules, self.networks, self.referee, self.plans = rules, networks, Referee(rules), []
+        self.judge = <Judge*>allocate(1, sizeof(Judge))
+        init_judge(self.judge, &rules.book, self.referee, networks.unpack(), True)
+        self.climb = <Climb*>allocate(1, sizeof(Climb))
+        self.climb.judge, self.climb.plans.owners = self.judge, <void*>self.plans
+        self.climb.cell_size = sizeof(Cell) - (MAX_PLAYERS - rules.book.players) * sizeof(double)
+        goal = self.judge.head.goal
+        self.climb.ceiling = INFINITY if goal == SCORE else 1 if goal == WIN else 0
+        for column in range(2, ROW):
+            self.climb.weights[column] = word(0, column)
+
+    def __dealloc__(self):
+        if self.climb:
+            release(self.climb.cells)
+            release(self.climb.slots)
+        release(self.climb)
+        release(self.judge)
+        release(self.endgame.values)
+
+    cdef list rank(self, State state, bint interruptible):
+        cdef Position at
+        self.referee.borrow(&at, state)
+        if at.turn.outcome:
+            return []
+        if not self.rules.in_kernel or state.shared.resigned or self.judge.evaluator.hooked:
+            return search_variants(self, state, &at)
+        at.origin = NULL
+        begin(self.judge, None)
+        self.prepare(&at, interruptible)
+        if at.turn.phase == MOVE:
+            return sorted_options(self.rated_moves(&at))
+        return sorted_options(self.rated_stop_and_roll(&at))
+
+    cdef int prepare(self, const Position* at, bint interruptible) except -1:
+        """Solve the endgame if it is small, and begin a climb unless the last one will serve."""
+        cdef Climb* climb = self.climb
+        cdef size_t endgame_cells = cells_of_endgame(at)
+        if len(self.plans) > PLAN_SLOTS:
+            memset(climb.plans.slots, 0, sizeof(climb.plans.slots))
+            climb.plans.count = 0
+            self.plans.clear()
+        if endgame_cells and not (self.endgame.values and includes(&self.endgame, &at.board)):
+            make_room(climb, endgame_cells)
+            solve_endgame(climb, &self.endgame, at, interruptible)
+            climb.horizon = 0
+        horizon, cells = reach_of(at.book, &at.turn)
+        if (
+            min(horizon, climb.horizon) <= FURTHEST
+            or at.turn.player != climb.at.turn.player
+            or memcmp(&at.board, &climb.at.board, sizeof(Board))
+            or not leads_on(&climb.at.turn, &at.turn)
+        ):
+            make_room(climb, cells)
+            climb.endgame, climb.horizon = &self.endgame if endgame_cells else NULL, horizon
+            begin_climb(climb, at, cells)
+        return 0
+
+    cdef list rated_moves(self, const Position* at):
+        cdef const Roll* roll = &at.book.rolls[at.turn.roll]
+        cdef unsigned offered = kernel.offers(at.book, &at.board, &at.turn, roll)
+        cdef uint64_t key = key_of_turn(self.climb, &at.turn)
+        cdef const uint8_t* steps
+        cdef const Cell* cell
+        options = []
+        while offered:
+            steps = roll.steps[lowest(offered)]
+            offered &= offered - 1
+            with nogil:
+                cell = after_move(self.climb, &at.turn, key, 0, steps[0], steps[1])
+            options.append(self.option("advance", move_of(steps[0], steps[1]), cell))
+        return options
+
+    cdef list rated_stop_and_roll(self, const Position* at):
+        cdef Cell stop, roll
+        with nogil:
+            value_rolling(self.climb, &at.turn, &roll)
+        if at.turn.phase != DECIDE or not kernel.may_stop(at.book, &at.board, &at.turn):
+            return [self.option("roll", None, &roll)]
+        value_turn_end(self.climb, &at.turn, True, &stop)
+        if roll.merit > stop.merit and not at.turn.playable and not self.climb.endgame:
+            roll = stop  # a certain bust, which the networks happen to rate higher
+        return [self.option("stop", None, &stop), self.option("roll", None, &roll)]
+
+    cdef tuple option(self, str action, move, const Cell* cell):
+        values = tuple([cell.of[player] for player in range(<int>self.rules.book.players)])
+        if self.judge.head.goal == TURNS:
+            values = (1 - values[0],)
+        return cell.merit, action, move, values
+
+
+cdef bint leads_on(const Turn* earlier, const Turn* later) noexcept:
+    """Whether the cells that were counted for one position include those of another."""
+    cdef int column
+    for column in range(ROW):
+        if later.reach[column] < earlier.reach[column]:
+            return False
+    return True
+
+
+cdef list sorted_options(list rated):
+    return [option[1:] for option in sorted(rated, key=itemgetter(0), reverse=True)]

@@ -1,0 +1,98 @@
+# Small endgames solved to their end, from the last board back.
+
+cdef enum:
+    ENDGAME_BUDGET = 40_000_000  # boards, times the cells of everyone's turn on the first
+    MOST_BOARDS = 100_000
+    BOARDS_PER_PAUSE = 128
+    NEWTON_ROUNDS = 12
+    MOST_ROUNDS = 2000
+
+
+cdef size_t cells_of_endgame(const Position* at) except? 0:
+    """The most cells that a turn of the rest of the game can have, or 0 if that is too large."""
+    cdef double boards = count_boards(at.book, &at.board)
+    cdef Turn turn
+    if boards > MOST_BOARDS:
+        return 0
+    counts = []
+    for player in range(at.book.players):
+        kernel.begin_turn(at.book, &at.board, &turn, player)
+        horizon, cells = reach_of(at.book, &turn)
+        if horizon <= FURTHEST:
+            return 0
+        counts.append(cells)
+    return max(counts) if boards * sum(counts) <= ENDGAME_BUDGET else 0
+
+
+cdef int solve_endgame(
+    Climb* climb, Endgame* endgame, const Position* first, bint interruptible
+) except -1:
+    cdef Position at = first[0]
+    cdef size_t left, players = at.book.players
+    release(endgame.values)
+    endgame.values = NULL
+    number_boards(endgame, at.book, &at.board)
+    endgame.values = <double*>allocate(endgame.size * players * players, sizeof(double))
+    climb.endgame, climb.horizon, left = endgame, FURTHEST + 1, endgame.size
+    try:
+        while left:
+            with nogil:
+                while True:
+                    left -= 1
+                    read_board(endgame, left, &at.board)
+                    if not kernel.outcome(at.book, &at.board):
+                        solve_board(climb, &at)
+                    if left % <size_t>BOARDS_PER_PAUSE == 0:
+                        break
+            if interruptible:
+                PyErr_CheckSignals()
+    except BaseException:
+        release(endgame.values)
+        endgame.values = NULL
+        raise
+    return 0
+
+
+cdef int solve_board(Climb* climb, Position* at) except -1 nogil:
+    """Find the values of each player's turn, which a bust makes depend on the next player's.
+
+    For fixed play that dependence is linear. So each round finds the best play for the last
+    round's values, and then the exact values of that play.
+    """
+    cdef int rounds, mover, player, players = at.book.players
+    cdef double* values = values_in(climb.endgame, &at.board, 0)
+    cdef Cell turns[MAX_PLAYERS]
+    cdef double change, former
+    for mover in range(players):
+        kernel.begin_turn(at.book, &at.board, &at.turn, mover)
+        guess_start(climb.judge, at, values + mover * players)
+    for rounds in range(MOST_ROUNDS):
+        change = 0
+        for mover in range(players):
+            kernel.begin_turn(at.book, &at.board, &at.turn, mover)
+            begin_climb(climb, at, <size_t>count_cells(at.book, &at.turn))
+            value_rolling(climb, &at.turn, &turns[mover])
+            turns[mover].of[0] -= climb.judge.head.goal == TURNS
+            for player in range(players):
+                former = values[mover * players + player]
+                change = max(change, fabs(turns[mover].of[player] - former))
+                turns[mover].of[player] -= turns[mover].busts * climb.bust.of[player]
+        if change < 1e-9:
+            break
+        close_cycle(turns, players, values, rounds < NEWTON_ROUNDS)
+    return 0
+
+
+cdef void close_cycle(const Cell* turns, int players, double* values, bint exactly) noexcept nogil:
+    """A turn is worth its `of`, plus `busts` times the next. Go round once, or to the limit."""
+    cdef double worth, all_bust
+    cdef int mover, player
+    for player in range(players):
+        worth, all_bust = 0, 1
+        for mover in range(players):
+            worth += all_bust * turns[mover].of[player]
+            all_bust *= turns[mover].busts
+        worth = worth / (1 - all_bust) if exactly and all_bust < 1 - 1e-12 else values[player]
+        for mover in reversed(range(players)):
+            worth = turns[mover].of[player] + turns[mover].busts * worth
+            values[mover * players + player] = worth
