@@ -1,3 +1,6 @@
+import json
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -116,6 +119,45 @@ def test_a_review_prices_each_choice(players):
     assert sum(decision.cost for decision in decisions) > 0.2
 
 
+def test_a_review_goes_on_past_forfeits_and_resignations():
+    game = Game(Rules(3), seed=1)
+    for _ in range(4):
+        game.play_turn(bots.RuleOf28())
+    before = analysis.review(game)
+    game.roll(), game.forfeit_turn(), game.resign(0)
+    assert analysis.review(game) == before != ()
+    while not game.state.is_over:
+        game.play_turn(bots.RuleOf28())
+    after = analysis.review(game)
+    assert after[: len(before)] == before
+    assert {decision.player for decision in after[len(before) :]} == {1, 2}
+    assert analysis.evaluate(after[-1].state)[0] == 0
+
+
+def test_options_are_actions():
+    game = Game(seed=3)
+    while options := analysis.hint(game.state):
+        game.act(json.loads(json.dumps(options[0].to_action())), player=game.state.player)
+    assert game.actions == played(Rules(), bots.Expert(), seed=3).actions
+    chosen = analysis.Option("choose", None, 0.5, "again")
+    assert chosen.to_action() == {"type": "choose", "choice": "again"}
+    assert analysis.Option("advance", (), 0.5).to_action() == {"type": "advance", "move": []}
+
+
+def test_results_are_tuples_that_pickle_and_display():
+    game = played(Rules(1), bots.RuleOf28(), seed=1)
+    hint, review = analysis.hint(game.state_at(1)), analysis.review(game)
+    for result, key in (hint, "options"), (review, "decisions"):
+        assert (result, repr(result)) == (tuple(result), repr(tuple(result)))
+        stored = pickle.dumps(result)
+        assert b"analysis._" not in stored
+        assert pickle.loads(stored).to_dict() == json.loads(json.dumps(result.to_dict()))
+        assert result.to_dict() == {"goal": "turns", key: [each.to_dict() for each in result]}
+        assert result._repr_html_().count("<tr>") == 1 + len(result)
+    assert f"<td>{hint[0].value:.2f}</td>" in hint._repr_html_()
+    assert "<b>" not in analysis.Hint([analysis.Option("choose", None, 1, "<b>")])._repr_html_()
+
+
 @pytest.mark.slow
 def test_chances_come_true():
     ratings = []
@@ -147,7 +189,10 @@ def test_untrained_rules_are_refused_with_the_reason(fields, reason):
         with pytest.raises(CantStopError, match=reason):
             function(game.state)
     with pytest.raises(CantStopError, match=reason):
-        analysis.review(game)
+        analysis.rollout(game.state)
+    for function in (analysis.review, analysis.report):
+        with pytest.raises(CantStopError, match=reason):
+            function(game)
 
 
 def test_a_variant_that_only_sets_up_is_analysed():
@@ -162,7 +207,9 @@ def test_solitaire_and_races_are_not_confused():
         analysis.expected_turns(State())
 
 
-@pytest.mark.parametrize("name", ["evaluate", "expected_turns", "hint", "review"])
+@pytest.mark.parametrize(
+    "name", ["evaluate", "expected_turns", "hint", "review", "report", "rollout"]
+)
 @pytest.mark.parametrize("value", [None, "-/- p0 - roll", Rules()])
 def test_a_wrong_type_is_refused(name, value):
     with pytest.raises(TypeError, match="must be a"):

@@ -1,0 +1,144 @@
+"""The deep search, against the solver and against a plain recursion over State."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+from value_iteration import ends_turn, explore, iterate
+
+import cantstop
+from cantstop import Game, Phase, Rules, State, Variant, analysis, bots, simulate, solver, variants
+
+FIVE = Rules(columns_to_win=5)
+LATE = "2:3,3:5,4:6,5:9,6:11,9:8/7:13,8:11,10:7,11:5,12:2,4:5 p0 - roll"
+
+
+def mover_value(state, **options):
+    alone = state.rules.players == 1
+    if alone:
+        return analysis.expected_turns(state, deep=True, **options)
+    return analysis.evaluate(state, deep=True, **options)[state.player]
+
+
+def fresh(function, *arguments, **options):
+    """Each thread has a search of its own."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments, **options).result()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(2, heights=(2, 4, 3), markers=2, columns_to_win=2),
+        Rules(2, heights=(3, 4, 3), markers=2, columns_to_win=3, occupied="jump"),
+        Rules(2, heights=(2, 3, 3), markers=1, columns_to_win=2, occupied="no_stop"),
+        Rules(1, heights=(2, 3, 4, 3, 2)),
+        Rules(1, heights=(2, 3, 2), markers=2, variants=[variants.BustPenalty()]),
+    ],
+    ids=repr,
+)
+def test_a_small_game_is_exact_whatever_the_model(rules):
+    model = cantstop.train(rules, effort=0.0002, seed=1)
+    exact = solver.solve(rules, goal=model.goal)
+    for seed in range(4):
+        game, bot = Game(rules, seed=seed), bots.Random(seed=seed)
+        while not game.state.is_over:
+            value = mover_value(game.state, model=model)
+            assert value == pytest.approx(exact.value(game.state), abs=1e-6), game.state
+            game.play_action(bot)
+
+
+def test_choices_are_searched_too(choosing_model):
+    start = State(choosing_model.rules)
+    exact, master = solver.solve(start.rules, goal="win"), bots.Expert(6, model=choosing_model)
+    states = [state for state in explore([start]) if not state.is_over]
+    for state in random.Random(1).sample(states, 12):
+        options = analysis.hint(state, deep=True, model=choosing_model)
+        assert options[0].value == pytest.approx(exact.value(state), abs=1e-6)
+        assert options[0].choice == master.make_choice(state)
+        assert {option.choice for option in options} - {None} == set(state.choices())
+
+
+@pytest.mark.slow
+def test_an_endgame_on_the_standard_board_is_exact():
+    start = State.parse("2:3,3:5,4:6,5:9,6:11/7:13,8:11,9:9,10:7,11:4,12:2,4:6 p0 - roll", FIVE)
+    start = start.replace(banked=[{**start.banked[0], 11: 4, 12: 1}, start.banked[1]])
+    for state, value in list(iterate(start).items())[::10]:
+        assert mover_value(state) == pytest.approx(value, abs=1e-6), state
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_a_turn_is_solved_for_the_values_between_turns(players):
+    start = State(Rules(players)).replace(markers={3: 2, 7: 10, 10: 4})
+    sign = -1 if players == 1 else 1
+
+    def after_stop(state):
+        return next(o.value for o in analysis.hint(state) if o.action == "stop")
+
+    stuck = start.replace(markers={}, phase=Phase.DECIDE)
+    lost = after_stop(stuck)
+
+    @cache
+    def best(state):
+        if state.phase is Phase.MOVE:
+            return max(best(state.advance(move)) for move in state.legal_moves())
+        rolls = [(ways, state.roll(dice)) for dice, ways in state.rules.rolls]
+        mean = sum(w * (sign * lost if ends_turn(state, to, True) else best(to)) for w, to in rolls)
+        return max(mean / 1296 if state.bust_probability() < 1 else -99, sign * after_stop(state))
+
+    assert mover_value(start) == pytest.approx(sign * best(start), abs=1e-6)
+
+
+@pytest.mark.parametrize("start", [State(Rules(3)), State.parse(LATE, FIVE)], ids=["open", "late"])
+def test_the_master_takes_every_deep_hint_and_no_answer_depends_on_the_last(start):
+    game = Game(start.replace(markers={4: 7}), seed=2)
+    asked = []
+    while len(asked) < 12 and not game.state.is_over:
+        asked.append((game.state, analysis.hint(game.state, deep=True)))
+        game.play_action(bots.Expert("master"))
+    assert all(d.chosen == d.best for d in analysis.review(game, deep=True))
+    for state, options in asked[::-3]:
+        assert fresh(analysis.hint, state, deep=True) == options
+
+
+def test_a_turn_past_the_budget_is_cut_short():
+    rules = Rules(heights=(40,) * 5, markers=5)
+    model = cantstop.train(rules, effort=0.0001, seed=1)
+    chances = analysis.evaluate(State(rules), deep=True, model=model)
+    assert 0 < chances[0] < 1 == pytest.approx(sum(chances), abs=1e-5)
+
+
+@dataclass(frozen=True)
+class CountsPasses(Variant):
+    """A turn that can go on without end, and never comes back to a position."""
+
+    def moves(self, state, moves):
+        return [*moves, ()] if moves else moves
+
+    def after_advance(self, before, move, after):
+        return after if move else after.replace(data={"passes": after.data.get("passes", 0) + 1})
+
+
+@pytest.mark.slow
+def test_an_endless_turn_is_cut_short():
+    rules = Rules(heights=(2, 3, 2), dice=6, columns_to_win=2, variants=[CountsPasses()])
+    model = cantstop.train(rules, effort=0.001, seed=1)
+    assert sum(analysis.evaluate(State(rules), deep=True, model=model)) == pytest.approx(1)
+
+
+def test_after_a_resignation():
+    state = State(Rules(3)).replace(markers={2: 1, 3: 2, 12: 1}).resign(2)
+    assert analysis.evaluate(state, deep=True) == pytest.approx(analysis.evaluate(state), abs=0.05)
+
+
+def test_an_untrained_master_plays_as_the_expert():
+    rules = Rules(markers=2)
+    master, expert = (simulate([bots.Expert(n)] * 2, 20, rules=rules, seed=1) for n in (6, 5))
+    assert master == expert
+
+
+def test_deep_is_a_bool():
+    with pytest.raises(TypeError, match="deep must be"):
+        analysis.hint(State(), deep="no")

@@ -1,0 +1,134 @@
+"""A game's report, and a designer's."""
+
+import json
+import pickle
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+import pytest
+
+from cantstop import CantStopError, Game, Rules, State, Variant, analysis, bots, events, variants
+
+
+def played(rules, bot, seed=1):
+    game = Game(rules, seed=seed)
+    while not game.state.is_over:
+        game.play_turn(bot)
+    return game
+
+
+def test_luck_and_costs_make_up_the_result():
+    game = played(Rules(), bots.RuleOf28())
+    report = analysis.report(game)
+    assert tuple(player.start for player in report) == analysis.evaluate(State())
+    for player, rival in report, report[::-1]:
+        assert player.result == (player.player == game.state.winner)
+        assert player.decisions == tuple(
+            d for d in analysis.review(game) if d.player == player.player
+        )
+        gained = player.luck - player.cost + rival.cost
+        assert player.result - player.start == pytest.approx(gained, abs=1e-5)
+        for decision in player.decisions:
+            bounds = {"best": 0, "good": 0.005, "inaccuracy": 0.02, "mistake": 0.05, "blunder": 1}
+            assert decision.grade == next(g for g, most in bounds.items() if decision.cost <= most)
+
+
+def test_solitaire_counts_the_whole_game():
+    game = played(Rules(1), bots.RuleOf28())
+    (player,) = analysis.report(game)
+    assert player.result == sum(isinstance(event, events.TurnStarted) for event in game.history)
+    assert player.result == pytest.approx(player.start + player.cost + player.luck)
+
+
+def test_luck_is_nothing_on_average():
+    start = State(Rules(3)).replace(markers={4: 2, 7: 5, 9: 3})
+    total = [0, 0, 0]
+    for dice, ways in start.rules.rolls:
+        game = Game(start)
+        game.roll(dice)
+        for player in analysis.report(game, deep=False):
+            total[player.player] += ways / 1296 * player.luck
+    assert total == pytest.approx([0, 0, 0], abs=0.003)
+
+
+def test_leaving_is_not_luck():
+    game = Game(Rules(3))
+    assert [(p.result, p.luck, p.cost) for p in analysis.report(game)] == [
+        (chance, 0, 0) for chance in analysis.evaluate(game.state)
+    ]
+    game.forfeit_turn(), game.resign(0), game.resign(1)
+    report = analysis.report(game)
+    assert [player.result for player in report] == [0, 0, 1]
+    assert [player.luck for player in report] == pytest.approx([0, 0, 0])
+
+
+def test_turning_points_are_the_largest_swings():
+    game = played(Rules(), bots.Expert(), seed=4)
+    report = analysis.report(game)
+    starts = [event.state for event in game.history if isinstance(event, events.TurnStarted)]
+    assert report.values == tuple(map(analysis.evaluate, [*starts, game.state]))
+    swings = [abs(a[0] - b[0]) for a, b in zip(report.values, report.values[1:], strict=False)]
+    found = sorted(abs(point.after - point.before) for point in report.turning_points)
+    assert found == pytest.approx(sorted(swings)[-3:], abs=1e-6)
+    for point in report.turning_points:
+        assert game.history[point.index].player == point.player
+        assert isinstance(game.history[point.index + 1], events.Busted) == point.busted
+
+
+def test_a_report_with_choices_is_shown_and_stored(choosing_model):
+    game = Game(State(choosing_model.rules).roll((1, 1, 1, 1)))
+    game.choose("<again>")
+    report = analysis.report(game, model=choosing_model)
+    assert report[0].decisions[0].chosen.choice == "<again>"
+    assert pickle.loads(pickle.dumps(report)).to_dict() == json.loads(json.dumps(report.to_dict()))
+    page = ElementTree.fromstring(
+        f"<p>{report._repr_html_()}{report[0].decisions._repr_html_()}</p>"
+    )
+    assert len(page.findall(".//{*}polyline")) == 2
+    assert "choose <again>" in page.itertext()
+    assert f"{report[0].start:.1%}" in str(report)
+
+
+def test_balance_sees_a_handicap():
+    found = analysis.balance(Rules(variants=[variants.HeadStart(steps=12, columns=[2, 7])]), 150, 1)
+    assert found.intervals["seat_wins"][0][1] < 0.5 < found.standard.seat_wins[0]
+    assert sum(found.seat_wins) == pytest.approx(1) == sum(found.turns.values())
+    assert found.claims[7] > found.standard.claims[7]
+    assert found.mean_turns == pytest.approx(sum(n * share for n, share in found.turns.items()))
+    assert 0.65 < found.standard.skill < 0.9
+    assert 0.1 < found.standard.comebacks < 0.35
+    assert 0.5 < found.standard.busts < 0.65
+    assert (found.model, found.standard.standard) == (None, None)
+
+
+def test_balance_is_the_same_on_any_workers():
+    one, two = (analysis.balance(Rules(1), 70, 1, threads=count) for count in (1, 2))
+    assert one == two == pickle.loads(pickle.dumps(one))
+    assert (one.comebacks, one.standard, one.seat_wins) == (None, None, (1,))
+    assert one.skill > 0.5
+
+
+@dataclass(frozen=True)
+class Named(Variant):
+    name: str = "</code><script>"
+
+    def outcome(self, state, winners):
+        return winners
+
+
+def test_balance_trains_if_it_must_and_makes_a_page():
+    rules = Rules(heights=(2, 3, 2), markers=2, columns_to_win=2, variants=[Named()])
+    calls = []
+    found = analysis.balance(rules, 20, 1, effort=0.0005, progress=lambda *c: calls.append(c))
+    assert (calls == sorted(calls), calls[-1]) == (True, (200, 200))
+    assert found == analysis.balance(rules, 20, 1, found.model)
+    sent = json.loads(json.dumps(found.to_dict()))
+    assert (sent["claims"]["3"], sent["standard"]["games"]) == (found.claims[3], 20)
+    assert f"{found.seat_wins[0]:.1%}" in str(found)
+    page = found.to_html()
+    assert not any(text in page for text in ("<script", "src=", "href=", "url("))
+    assert len(ElementTree.fromstring(page[page.index("<body>") : -8]).findall("{*}svg")) == 3
+    with pytest.raises(CantStopError, match="trained for"):
+        analysis.balance(Rules(), 20, model=found.model)
+    with pytest.raises(CantStopError, match="goal is 'win'"):
+        analysis.balance(rules, 20, model=found.model, goal="score")
