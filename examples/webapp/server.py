@@ -156,17 +156,13 @@ def create_app(database: Path) -> FastAPI:
         game = store.read(game_id)
         with judging():
             options = analysis.hint(game.state)
-        return {"seen": game.action_count, "options": options}
+        return {"seen": game.action_count, "options": [option.to_dict() for option in options]}
 
     @app.get("/api/games/{game_id}/review")
     def review(game_id: str) -> dict[str, Any]:
         game = store.read(game_id)
         with judging():
-            return {
-                "decisions": [
-                    vars(each) | {"state": each.state.to_dict()} for each in analysis.review(game)
-                ]
-            }
+            return {"decisions": [decision.to_dict() for decision in analysis.review(game)]}
 
     @app.exception_handler(RefusalError)
     def refused(request: Request, error: RefusalError) -> JSONResponse:
