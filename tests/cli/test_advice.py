@@ -1,12 +1,16 @@
 """``cantstop hint`` and ``cantstop review``."""
 
+import io
 import re
 from pathlib import Path
 
 import pytest
 from command_line import document, refusal, run
 
-from cantstop import Game, Rules, State, analysis
+from cantstop import Game, Rules, State, analysis, bots
+from cantstop._cli._chart import chart
+from cantstop._cli._output import Screen
+from cantstop._cli._parser import parse
 
 POSITION = "6:2,7:13/- p1 5:6,12:1 decide"
 
@@ -47,6 +51,29 @@ def test_hint_lists_options_under_rules_that_the_expert_does_not_know():
     assert "Not ranked" in run(line).out
 
 
+def test_hint_deep():
+    wanted = analysis.hint(State.parse(POSITION), deep=True)
+    answer = document(f"hint --deep {POSITION}")
+    assert [option["value"] for option in answer["options"]] == [o.value for o in wanted]
+
+
+def test_hint_by_rollout():
+    position = "2:3,12:3,3:4/4:7,10:7 p0 7:1 decide"
+    wanted = analysis.rollout(State.parse(position), 4, seed=1)
+    answer = document(f"hint --rollout 4 {position} --seed 1")
+    assert [(o["value"], o["error"]) for o in answer["options"]] == [
+        (o.value, o.error) for o in wanted
+    ]
+    assert "Standard error" in run(f"hint {position} --rollout 4").out
+    assert document(f"hint {position} --rollout=1")["options"][0]["error"] is None
+
+
+@pytest.mark.parametrize("line", ["--rollout 6:2/- p0 - roll", "game.json --rollout"])
+def test_a_rollout_needs_no_number(line):
+    arguments = parse(["hint", *line.split()])
+    assert (arguments.rollout, arguments.operands) == (500, line.replace("--rollout", "").split())
+
+
 def test_hint_when_the_game_is_over():
     line = "hint 2:3,3:5,12:3/- p1 - over"
     assert "player 0 won" in run(line).out
@@ -82,14 +109,47 @@ def test_review_lists_the_costliest_first():
     assert [(d["position"], d["cost"], d["turn"]) for d in answer["costliest"]] == [
         (d.state.notation(), d.cost, d.player + 1) for d in worst
     ]
-    assert answer["players"][1] == {
-        "name": "Bo",
-        "decisions": 2,
-        "cost": sum(d.cost for d in decisions if d.player == 1),
-    }
+    cost = sum(d.cost for d in decisions if d.player == 1)
+    assert answer["players"][1].items() >= {"name": "Bo", "decisions": 2, "cost": cost}.items()
     out = run("review game.json").out
     assert "Turn 1: Ann chose stop at bust chance 0.0%; roll was best" in out
     assert "-/- p0 7:2 decide" in out
+
+
+@pytest.mark.parametrize("deep", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_review_has_the_librarys_report(deep):
+    report = analysis.report(timid_game(), deep=deep)
+    answer = document("review game.json" + " --deep" * deep)
+    assert [(p["luck"], p["result"]) for p in answer["players"]] == [
+        (p.luck, p.result) for p in report
+    ]
+    assert answer["values"] == list(map(list, report.values))
+    assert sum(answer["players"][0]["grades"].values()) == len(report[0].decisions)
+    out = run("review game.json" + " --deep" * deep).out
+    assert re.search(rf"Ann +{report[0].start:.1%} +{re.escape(f'{report[0].luck:+.1%}')}", out)
+    point = report.turning_points[0]
+    assert f"Turn 1: Ann went from {point.before:.1%} to {point.after:.1%}" in out
+    assert "Chance to win: Ann" in out
+
+
+def test_the_chart_follows_the_values_and_fits():
+    def lines(values):
+        screen = Screen(io.StringIO())
+        screen.width = 20
+        return chart(values, (0, 1), str, 2, "red", screen).plain.splitlines()
+
+    assert lines([0, 0.25, 0.5, 1]) == [" 1 |         ███", " 0 |   ▄▄▄██████", "    start turn 3"]
+    long = lines([turn / 999 for turn in range(1000)])
+    assert (max(map(len, long)), long[0][-1], long[1][4]) == (19, "█", " ")
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_review_charts_solitaire_and_each_of_several_players(players):
+    game = Game(Rules(players), seed=1)
+    for _ in range(3):
+        game.play_turn(bots.GlennAloi())
+    game.save("game.json")
+    assert run("review game.json").out.count("start") == players
 
 
 def test_a_long_position_in_a_review_can_be_passed_to_hint():

@@ -17,7 +17,9 @@ def rules_of(flags, *words):
     return Rules.from_dict(played["rules"])
 
 
-@pytest.mark.parametrize("command", ["", "play", "odds", "simulate", "hint", "review", "train"])
+@pytest.mark.parametrize(
+    "command", ["", "play", "odds", "simulate", "hint", "review", "train", "balance"]
+)
 def test_help(command):
     status, out, _ = run(f"{command} --help")
     assert status == 0
@@ -118,6 +120,11 @@ def test_flags_may_come_between_operands():
         ("simulate rule29", "random, rule28, glenn, expert, expert:LEVEL or module:Name"),
         ("simulate random --games 0", "1 to"),
         ("simulate random --games 1,5", "whole number"),
+        ("hint -/- p0 - roll --deep --rollout", "not allowed with"),
+        ("hint -/- p0 - roll --seed 1", "for --rollout"),
+        ("hint -/- p0 - roll --rollout 0", "1 to"),
+        ("hint -/- p0 - roll --deep --markers 2", "cantstop train"),
+        ("balance --html no/such/page.html", "No such file"),
         ("review", "FILE"),
         ("review a.json b.json", "unknown argument 'b.json'"),
     ],

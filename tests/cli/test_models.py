@@ -1,4 +1,4 @@
-"""``cantstop train``, and ``--model`` in the other commands."""
+"""``cantstop train`` and ``cantstop balance``, and ``--model`` in the other commands."""
 
 import re
 import shlex
@@ -87,6 +87,23 @@ def test_a_game_with_a_model_has_hints_and_a_review(model):
     decisions = analysis.review(Game.load("g"), model=model)
     assert sum(p["decisions"] for p in document("review g --model m")["players"]) == len(decisions)
     assert "cantstop train, and give it as --model" in refusal("review g")
+
+
+def test_balance_reports_what_the_library_finds(model):
+    wanted = analysis.balance(RULES, 4, 1, model)
+    line = "balance --model m --games 4 --seed 1"
+    assert document(line) == wanted.to_dict()
+    assert run(f"{line} --html page.html").out.split() == str(wanted).split()
+    assert Path("page.html").read_text("utf-8") == wanted.to_html()
+    assert "exists already" in refusal(f"{line} --html page.html")
+
+
+@pytest.mark.slow
+def test_balance_trains_if_it_must_and_can_keep_the_model():
+    first = run(f"balance {FLAGS} --games 4 --seed 1 --effort 0.0002 --save kept")
+    assert Model.load("kept").rules == RULES
+    assert run("balance --games 4 --seed 1 --model kept").out == first.out
+    assert "No model was saved" in run("balance --games 1 --save none").err
 
 
 def test_a_model_for_other_rules_is_refused_by_name(model):

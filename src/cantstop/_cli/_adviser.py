@@ -1,5 +1,6 @@
 """What hints and reviews share: the model that advises, and how its values read."""
 
+from math import inf
 from typing import NamedTuple
 
 from .. import Model, Move, Rules, analysis
@@ -28,7 +29,7 @@ class Adviser:
         self.measure = _MEASURES[self.goal]
 
     def amount(self, value: float) -> str:
-        return percent(value) if self.goal == "win" else f"{value:.2f}"
+        return percent(value) if self.goal == "win" else f"{value:z.2f}"
 
 
 class Option(NamedTuple):
@@ -38,10 +39,12 @@ class Option(NamedTuple):
     move: Move | None = None
     value: float | None = None
     choice: str | None = None
+    error: float | None = None
 
     @classmethod
     def of(cls, option: analysis.Option) -> "Option":
-        return cls(option.action, option.move, option.value, option.choice)
+        error = option.error if option.error != inf else None  # one game has no spread
+        return cls(option.action, option.move, option.value, option.choice, error)
 
     @property
     def name(self) -> str:

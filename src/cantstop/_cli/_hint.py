@@ -8,7 +8,7 @@ from rich.text import Text
 
 from .. import CantStopError, State, VariantError, analysis
 from ._adviser import Adviser, Option
-from ._output import Screen, board, explain, percent, print_json, table
+from ._output import Screen, board, explain, percent, print_json, progress_bar, table
 from ._reading import read_path
 from ._rules import load_game, read_position
 from ._seats import recall
@@ -17,12 +17,12 @@ from ._seats import recall
 def hint(arguments: Namespace, screen: Screen) -> None:
     state, names = _subject(arguments)
     adviser = Adviser(state.rules, arguments.model)
+    options, why_unranked = _weigh(state, adviser, arguments)
     if not arguments.json:
         screen.print(board(state, names, screen))
         if not state.is_over:
-            screen.print(Group("", ranking(state, adviser)))
+            screen.print(Group("", _table(state, adviser, options, why_unranked)))
         return
-    options, why_unranked = _options(state, adviser)
     document = {
         "position": state.notation(),
         "player": state.player,
@@ -42,11 +42,38 @@ def _subject(arguments: Namespace) -> tuple[State, list[str] | None]:
     return game.state, [seat.name for seat in recall(game)[0]]
 
 
+def _weigh(state: State, adviser: Adviser, arguments: Namespace) -> tuple[list[Option], str | None]:
+    """As `_options`, by the method that the flags ask for. Only the default can go unranked."""
+    if arguments.rollout:
+        with progress_bar(unit="games") as progress:
+            found = analysis.rollout(
+                state,
+                arguments.rollout,
+                seed=arguments.seed,
+                model=adviser.model,
+                threads=arguments.threads,
+                progress=progress,
+            )
+    elif arguments.seed is not None or arguments.threads:
+        raise CantStopError("--seed and --threads are for --rollout")
+    elif arguments.deep:
+        found = analysis.hint(state, model=adviser.model, deep=True)
+    else:
+        return _options(state, adviser)
+    return list(map(Option.of, found)), None
+
+
 def ranking(state: State, adviser: Adviser) -> RenderableType:
     """The options, best first; under rules that no model knows, only their risks."""
-    options, why_unranked = _options(state, adviser)
+    return _table(state, adviser, *_options(state, adviser))
+
+
+def _table(
+    state: State, adviser: Adviser, options: list[Option], why_unranked: str | None
+) -> RenderableType:
     worth = () if why_unranked else (f">{adviser.measure.heading}", ">Cost")
-    grid = table("Option", ">Bust chance", *worth)
+    errors = [">Standard error"] * any(option.error is not None for option in options)
+    grid = table("Option", ">Bust chance", *worth, *errors)
     best = options[0].value
     for rank, option in enumerate(options):
         risk = _risk(state, option)
@@ -54,6 +81,10 @@ def ranking(state: State, adviser: Adviser) -> RenderableType:
         if option.value is not None and best is not None:
             cost = adviser.amount(abs(best - option.value)) if rank else "best"
             cells += [adviser.amount(option.value), cost]
+        if option.error is not None:
+            cells.append(
+                percent(option.error, 2) if adviser.goal == "win" else f"{option.error:.3f}"
+            )
         grid.add_row(*cells, style="" if rank or why_unranked else "bold green")
     return Group(grid, Text(f"Not ranked: {why_unranked}", "dim")) if why_unranked else grid
 

@@ -108,6 +108,21 @@ def fingerprint(path: Path) -> bytes | None:
         return hashlib.sha256(file.read(2**27)).digest()  # more than any saved game
 
 
+def check_new(path: Path) -> None:
+    """Refuse, before long work, a file that exists or could not be written."""
+    if os.path.lexists(path):
+        raise CantStopError(f"{path} exists already: choose another name")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def still_new(path: Path) -> Path:
+    """The same name after that work, or the next if a file has taken it meanwhile."""
+    return unused_name(path.parent, path.stem, path.suffix) if os.path.lexists(path) else path
+
+
 def unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
     names = (folder / f"{stem}-{number}{suffix}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

@@ -2,25 +2,27 @@
 
 import re
 import textwrap
-from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
+from argparse import ArgumentParser, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TypeVar
+from itertools import pairwise
+from typing import NoReturn
 
 from .. import CantStopError, __version__, vector_path
+from ._balance import balance
 from ._bots import BOT_NAMES
 from ._hint import hint
 from ._odds import calculate
 from ._output import Screen, quote
 from ._play import play
-from ._reading import read_numbers, read_path, squeeze, tidy
+from ._reading import read_numbers, tidy
 from ._review import review
 from ._simulate import compare
 from ._train import make_model
+from ._values import FILE, MODEL, OCCUPIED, SEED, THREADS, checked, decimal, occupied, whole
 from ._variants import VARIANTS, read_variant
 
-T = TypeVar("T")
-
-_OCCUPIED = ("stack", "jump", "no_stop")
+_ROLLOUT_GAMES = 500
+_DEEP = "search each turn to its end, and solve small endgames"
 
 
 class _Parser(ArgumentParser):
@@ -67,23 +69,17 @@ def build_parser() -> ArgumentParser:
             made.add_argument("--json", action="store_true", help="write JSON, for programs")
         return made
 
-    seed: dict[str, Any] = {"type": _whole(0, 2**64 - 1), "metavar": "N"}
-    file: dict[str, Any] = {"type": _checked(read_path), "metavar": "FILE"}
-    trained = "a model from cantstop train, which brings its rules"
-    model: dict[str, Any] = {**file, "dest": "model_file", "help": trained}
-    threads: dict[str, Any] = {"type": _whole(1, 256), "metavar": "N"}
-
     sub = command("play", play, "play a game, with people or bots", "Ann Bo expert")
     add = sub.add_argument
     seats = f"a person's name, or a bot: {BOT_NAMES} (default: you against the expert)"
     add("operands", nargs="*", metavar="SEAT", help=seats)
-    add("--seed", **seed, help="the same seed gives the same dice")
+    add("--seed", **SEED, help="the same seed gives the same dice")
     add("--real-dice", action="store_true", help="type in every roll, for the bots too")
-    add("--save", **file, help="keep the game in this new file as it goes")
-    add("--resume", **file, help="go on with a saved game")
+    add("--save", **FILE, help="keep the game in this new file as it goes")
+    add("--resume", **FILE, help="go on with a saved game")
     pause = "the pause after a bot's roll (default: 0.6 on a terminal, else 0)"
-    add("--delay", type=_decimal(60), metavar="SECONDS", help=pause)
-    add("--model", **model)
+    add("--delay", type=decimal(60), metavar="SECONDS", help=pause)
+    add("--model", **MODEL)
     _add_rules(sub)
 
     sub = command("odds", calculate, "work out the chance of a bust", "6 7 8")
@@ -91,51 +87,60 @@ def build_parser() -> ArgumentParser:
     where = "where the markers are, as 6 7 8 or 6:1 7:13; or a position (default: every set)"
     add("operands", nargs="*", metavar="COLUMN", help=where)
     rolls = "how many rolls to look ahead (default: 10 for given columns, 3 in the whole table)"
-    add("--rolls", type=_whole(1, 100), metavar="N", help=rolls)
+    add("--rolls", type=whole(1, 100), metavar="N", help=rolls)
     _add_rules(sub)
 
     sub = command("simulate", compare, "measure bots against each other", "rule28 random --seed 1")
     add = sub.add_argument
     add("operands", nargs="+", metavar="BOT", help=BOT_NAMES)
     games = "how many to play (default: 10,000)"
-    add("--games", type=_whole(1, 10**12), default=10_000, metavar="N", help=games)
-    add("--seed", **seed, help="the same seed gives the same results")
-    add("--threads", **threads, help="default: one for each processor")
+    add("--games", type=whole(1, 10**12), default=10_000, metavar="N", help=games)
+    add("--seed", **SEED, help="the same seed gives the same results")
+    add("--threads", **THREADS, help="default: one for each processor")
     turns = "give up on a game after this many turns (default: 10,000)"
-    add("--max-turns", type=_whole(1, 10**6), default=10_000, metavar="N", help=turns)
-    add("--model", **model)
+    add("--max-turns", type=whole(1, 10**6), default=10_000, metavar="N", help=turns)
+    add("--model", **MODEL)
     _add_rules(sub)
 
     sub = command("hint", hint, "rank the options in a position", "-/- p0 - 2,3,4,6")
     add = sub.add_argument
-    add(
-        "operands",
-        nargs="+",
-        metavar="POSITION",
-        help="in notation, quoted or not; or a saved game",
-    )
-    add("--model", **model)
+    position = "in notation, quoted or not; or a saved game"
+    add("operands", nargs="+", metavar="POSITION", help=position)
+    method = sub.add_mutually_exclusive_group().add_argument
+    method("--deep", action="store_true", help=_DEEP)
+    rollout = f"play each option out, so many times (default: {_ROLLOUT_GAMES})"
+    method("--rollout", nargs="?", type=whole(1, 10**7), metavar="GAMES", help=rollout)
+    add("--seed", **SEED, help="the same seed gives the same rollout")
+    add("--threads", **THREADS, help="for a rollout (default: as many as help)")
+    add("--model", **MODEL)
     _add_rules(sub)
 
-    sub = command("review", review, "list the costliest decisions of a saved game", "game.json")
+    sub = command("review", review, "show the luck and the mistakes in a saved game", "game.json")
     add = sub.add_argument
-    add("file", **file, help="a saved game, which holds its own rules")
+    add("file", **FILE, help="a saved game, which holds its own rules")
     top = "how many decisions to list (default: 5)"
-    add("--top", type=_whole(1, 10**6), default=5, metavar="N", help=top)
-    add("--model", **model)
+    add("--top", type=whole(1, 10**6), default=5, metavar="N", help=top)
+    add("--deep", action="store_true", help=_DEEP)
+    add("--model", **MODEL)
     _add_variants(sub.add_argument, "a variant of your own that the game uses, as module:Name")
 
     example = "--variant adjacent-columns --save adjacent.weights"
     sub = command("train", make_model, "train the expert for any rules", example)
     add = sub.add_argument
-    add("--save", **file, help="a new file for the model (default: cantstop-model-1.weights)")
-    effort = "scales the work; 1, the default, takes a few minutes of one processor"
-    add("--effort", type=_decimal(1000), default=1.0, metavar="X", help=effort)
-    goal = "to win, the highest score, or the fewest turns (default: win; in solitaire, turns)"
-    add("--goal", type=tidy, choices=("win", "score", "turns"), metavar="GOAL", help=goal)
-    add("--seed", **seed, help="the same seed gives the same model")
-    add("--threads", **threads, help="default: as many as help")
-    _add_rules(sub, players=True)
+    add("--save", **FILE, help="a new file for the model (default: cantstop-model-1.weights)")
+    add("--seed", **SEED, help="the same seed gives the same model")
+    _add_training(sub)
+
+    summary = "measure how fair and interesting some rules are, training for them if need be"
+    sub = command("balance", balance, summary, "--variant extra-turn --html report.html")
+    add = sub.add_argument
+    add("--html", **FILE, help="also write a page with charts to this new file")
+    games = "how many to play (default: 5,000, or 500 under a variant in Python)"
+    add("--games", type=whole(1, 10**7), metavar="N", help=games)
+    add("--seed", **SEED, help="the same seed gives the same figures")
+    add("--model", **MODEL)
+    add("--save", **FILE, help="keep the model that is trained in this new file")
+    _add_training(sub)
     return parser
 
 
@@ -143,6 +148,10 @@ def parse(argv: Sequence[str]) -> Namespace:
     parser = build_parser()
     # A position may begin with "-". With a space before it, argparse does not take it for a flag.
     shielded = [f" {word}" if re.match(r"-[/\s]", word) else word for word in argv]
+    # Nor may an operand be taken for the number of games, which --rollout can do without.
+    for place, (word, following) in enumerate(pairwise([*shielded, ""])):
+        if word == "--rollout" and not re.fullmatch("[0-9][0-9,_e]*", tidy(following)):
+            shielded[place] = f"--rollout={_ROLLOUT_GAMES}"
     arguments, strays = parser.parse_known_args(shielded)
     # What argparse leaves over is unknown flags, and operands that come after a flag.
     for word in strays:
@@ -152,21 +161,31 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
+def _add_training(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    effort = "scales the training; 1, the default, takes a few minutes of one processor"
+    add("--effort", type=decimal(1000), default=1.0, metavar="X", help=effort)
+    goal = "win, the highest score, or the fewest turns (default: win; in solitaire, turns)"
+    add("--goal", type=tidy, choices=("win", "score", "turns"), metavar="GOAL", help=goal)
+    add("--threads", **THREADS, help="default: as many as help")
+    _add_rules(parser, players=True)
+
+
 def _add_rules(parser: ArgumentParser, *, players: bool = False) -> None:
     group = parser.add_argument_group("rules")
     board = group.add_mutually_exclusive_group()
     sides = "dice of N sides, on columns of heights 3, 5, 7 and so on (default: 6)"
-    board.add_argument("--sides", type=_whole(2, 12), metavar="N", help=sides)
-    heights = _checked(lambda text: read_numbers(text, "heights", "3,5,7,5,3"))
+    board.add_argument("--sides", type=whole(2, 12), metavar="N", help=sides)
+    heights = checked(lambda text: read_numbers(text, "heights", "3,5,7,5,3"))
     board.add_argument("--heights", type=heights, metavar="H,H,...", help="of columns 2 and up")
     add = group.add_argument
     if players:
-        add("--players", type=_whole(1, 6), metavar="N", help="default: 2")
-    add("--dice", type=_whole(2, 6), metavar="N", help="how many are rolled (default: 4)")
-    add("--markers", type=_whole(1, 8), metavar="N", help="default: 3")
-    add("--columns-to-win", type=_whole(1, 23), metavar="N", help="default: 3")
+        add("--players", type=whole(1, 6), metavar="N", help="default: 2")
+    add("--dice", type=whole(2, 6), metavar="N", help="how many are rolled (default: 4)")
+    add("--markers", type=whole(1, 8), metavar="N", help="default: 3")
+    add("--columns-to-win", type=whole(1, 23), metavar="N", help="default: 3")
     shared = "on another's token: stack (the default), jump over it, or no_stop there"
-    add("--occupied", type=_occupied, choices=_OCCUPIED, metavar="RULE", help=shared)
+    add("--occupied", type=occupied, choices=OCCUPIED, metavar="RULE", help=shared)
     _add_variants(
         add,
         f"a house rule; repeat the flag for more: {', '.join(VARIANTS)}, or your own as "
@@ -175,7 +194,7 @@ def _add_rules(parser: ArgumentParser, *, players: bool = False) -> None:
 
 
 def _add_variants(add: Callable[..., object], summary: str) -> None:
-    read = _checked(read_variant)
+    read = checked(read_variant)
     add(
         "--variant",
         dest="variants",
@@ -185,42 +204,3 @@ def _add_variants(add: Callable[..., object], summary: str) -> None:
         metavar="NAME",
         help=summary,
     )
-
-
-def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
-    """A reader whose messages argparse passes on."""
-
-    def checked(text: str) -> T:
-        try:
-            return read(text)
-        except CantStopError as error:
-            raise ArgumentTypeError(str(error)) from error
-
-    return checked
-
-
-def _whole(low: int, high: int) -> Callable[[str], int]:
-    def whole(text: str) -> int:
-        """Read ``1000000``, ``1,000,000``, ``1_000_000`` or ``1e6``."""
-        form = r"([0-9]{1,30}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,9})(?:e([0-9]{1,2}))?"
-        if match := re.fullmatch(form, tidy(text)):
-            number: int = int(re.sub("[,_ ]", "", match[1])) * 10 ** int(match[2] or 0)
-            if low <= number <= high:
-                return number
-        raise ArgumentTypeError(f"expected a whole number, {low} to {high:,}, not {quote(text)}")
-
-    return whole
-
-
-def _decimal(high: int) -> Callable[[str], float]:
-    def decimal(text: str) -> float:
-        number = tidy(text).replace(",", ".")
-        if not re.fullmatch(r"[0-9]*\.?[0-9]+(e-?[0-9])?", number) or float(number) > high:
-            raise ArgumentTypeError(f"expected a number, 0 to {high:,}, not {quote(text)}")
-        return float(number)
-
-    return decimal
-
-
-def _occupied(text: str) -> str:
-    return next((rule for rule in _OCCUPIED if squeeze(rule) == squeeze(text)), text)
