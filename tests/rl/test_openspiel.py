@@ -115,8 +115,8 @@ def test_value_iteration_solves_solitaire_with_a_turn_limit(monkeypatch):
     monkeypatch.setitem(sys.modules, "cvxpy", mock.Mock())
     from open_spiel.python.algorithms import value_iteration
 
-    rules = Rules(1, heights=(1, 3, 1))
-    game = openspiel.game_for(rules, max_turns=8)
+    rules = Rules(1, heights=(1, 2, 1), columns_to_win=2)
+    game = openspiel.game_for(rules, max_turns=5)
     values = value_iteration.value_iteration(game, -1, 1e-9, cyclic_game=True)
     turns = solver.solve(rules).value(State(rules))
     assert values[str(game.new_initial_state())] == pytest.approx(-turns, abs=1e-4)

@@ -109,19 +109,27 @@ def test_step_for_step_the_same_as_the_single_environment(name):
     assert native.positions == sync.get_attr("position")
 
 
-@pytest.mark.parametrize("seed", range(14))
-def test_shipped_variants_in_any_order_and_their_features(seed):
+def shipped_mix(seed, heights):
     rng = random.Random(seed)
     names = rng.sample(variants.__all__, 8 if seed % 3 == 0 else rng.randint(1, 4))
-    rules = Rules(
-        seed % 4 + 1,
-        heights=(2, 3, 3, 3, 2),
-        markers=2,
+    return Rules(
+        rng.randint(2, 4) if seed % 7 else 1,
+        heights=heights,
+        markers=rng.randint(2, 3),
         columns_to_win=2,
-        occupied=rng.choice(["stack", "jump", "no_stop"]),
+        occupied=rng.choice(["stack", "stack", "jump", "no_stop"]),
         variants=[getattr(variants, name)() for name in names],
     )
-    assert assert_compiled_environment_agrees(rules, 100)
+
+
+def against_bots(rules):
+    seated = ["rule28", "random", "glenn"] if rules.markers == 3 else ["random", "glenn", "random"]
+    return {"rules": rules, "opponents": seated[: rules.players - 1]}
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_shipped_variants_in_any_order_and_their_features(seed):
+    assert assert_compiled_environment_agrees(shipped_mix(seed, (2, 3, 3, 3, 2)), 100)
 
 
 @pytest.mark.parametrize(
@@ -133,13 +141,18 @@ def test_shipped_variants_in_any_order_and_their_features(seed):
         {"opponents": ["random"] * 5, "rules": {"heights": SMALL.heights}},
         {"opponents": ["rule28"], "rules": {"heights": (3,) * 15, "markers": 5}},
         IN_C["opens in mid-turn"],
+        *(against_bots(shipped_mix(seed, (2, 3, 4, 5, 4, 3, 2))) for seed in range(1, 7)),
+        *(
+            against_bots(Rules(heights=(2, 2, 3, 4, 3, 2, 2), variants=[getattr(variants, name)()]))
+            for name in variants.__all__
+        ),
     ],
 )
 def test_opponents_play_the_same_on_every_vector_path(settings):
     def play():
-        envs, rng = gymnasium.make_vec(ID, 300, **settings), np.random.default_rng(0)
+        envs, rng = gymnasium.make_vec(ID, 200, **settings), np.random.default_rng(0)
         masks, results = envs.reset(seed=1)[1]["action_mask"], []
-        for _ in range(80):
+        for _ in range(60):
             results.append(envs.step(pick(masks, rng)))
             masks = results[-1][4]["action_mask"]
         return tuple(results), envs.positions, envs._games.__reduce__()[2]

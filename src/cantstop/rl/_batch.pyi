@@ -4,6 +4,7 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core._errors import VariantError
 from .._core._rules import Rules
 from .._core._state import State
 from ..bots import Bot
@@ -11,6 +12,7 @@ from ._episode import Bytes, Outputs
 
 EVERY_SEAT: int
 
+def endless_wait() -> VariantError: ...
 def fits_batch(rules: Rules, opponents: Iterable[Bot]) -> bool: ...
 
 @final

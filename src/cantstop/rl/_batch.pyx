@@ -14,20 +14,23 @@ from .._engine._dice cimport MAX_GROUPS, Move
 from .._engine._kernel cimport CANDIDATES, MAX_PLAYERS, ROW
 from .._engine._position cimport Position
 from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
+from .._game._c_turn cimport MAX_TURN_ACTIONS
 from .._game._referee cimport Referee
 from ..encoding._layout cimport layout_of
 from . cimport _games
 from ._games cimport (
     CACHE_LINE, DRAWN_SEAT, MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Features, Game,
-    Games, Outputs, await_learner, deal, payoff, place_of, refresh, rngs_of, seed_game, write_mask,
+    Games, Outputs, await_learner, deal, game_at, game_size, payoff, place_of, refresh, rngs_of,
+    seed_game, write_mask,
 )
 from ._opponents cimport Lanes, set_up_lanes
 from ._seeds cimport seed_after
-from ._queues cimport step_all, take_actions
+from ._stepping cimport step_all, take_actions
 
 import numpy as np
 
 from .._core._arguments import bounded
+from .._core._errors import VariantError
 from .._core._state import features_of
 from ..encoding import Encoding
 from ..encoding._memory import CLAIMS_HELD, forgiven_key
@@ -49,6 +52,13 @@ cdef inline void* aligned(void* memory) noexcept:
     return <void*>((<size_t>memory | CACHE_LINE - 1) + 1)
 
 
+def endless_wait():
+    """The error for opponents who never hand over the dice."""
+    return VariantError(
+        f"the opponents took {<int>MAX_TURN_ACTIONS:,} actions, and the learner's turn never came"
+    )
+
+
 def fits_batch(Rules rules not None, opponents):
     """Whether a Batch can play these rules against these bots."""
     cdef Referee referee = Referee(rules)
@@ -67,7 +77,7 @@ cdef class Batch:
     cdef Rules rules
     cdef Referee referee
     cdef tuple opponents
-    cdef object contents
+    cdef object contents, endless_wait
     cdef set origins  # of the Positions, which borrow them
     cdef Position opening
     cdef Features features
@@ -89,6 +99,7 @@ cdef class Batch:
             raise ValueError("a Batch needs compiled rules, and a compiled bot in each seat")
         self.rules, self.referee, self.opponents = rules, Referee(rules), opponents
         self.contents, self.origins = Encoding(rules)._contents, set()
+        self.endless_wait = endless_wait
         self.load(&self.opening, State(rules))
         batch.book = rules.book
         batch.layout = layout_of(rules, self.contents.feature_count)
@@ -103,13 +114,14 @@ cdef class Batch:
         batch.opening, batch.features = &self.opening, &self.features
         batch.entries, batch.bot_states = self.referee.entries, self.bot_states
         batch.referee, batch.contents = <PyObject*>self.referee, <PyObject*>self.contents
+        batch.endless_wait = <PyObject*>self.endless_wait
         for index, bot in enumerate(opponents):
             (<CompiledBot>bot).check_rules(rules)
             init_bot_state(&self.bot_states[index], bot, &rules.book)
             batch.opponents[index] = <PyObject*>bot
-        if opponents and rules.in_kernel:
+        if opponents and batch.sweeps:
             self.lane_memory = allocate(sizeof(Lanes) + CACHE_LINE, 1)
-            if set_up_lanes(<Lanes*>aligned(self.lane_memory), &batch.book, opponents):
+            if set_up_lanes(<Lanes*>aligned(self.lane_memory), batch, opponents):
                 batch.lanes = aligned(self.lane_memory)
         self.find_features()
         self.number_moves()
@@ -185,12 +197,12 @@ cdef class Batch:
     cdef int lay_out_games(self) except -1:
         cdef Games* batch = &self.batch
         cdef size_t rngs = batch.book.players - 1
-        cdef size_t each = sizeof(Game) + rngs * sizeof(uint64_t) + batch.layout.size + 2
+        cdef size_t each = game_size() + rngs * sizeof(uint64_t) + batch.layout.size + 2
         self.memory = allocate(batch.count + 1, each)  # one more, for the alignment
         self.backup = NULL if batch.sweeps else allocate(batch.count, each)
         self.size = batch.count * each
-        batch.games = <Game*>aligned(self.memory)
-        batch.rngs = <uint64_t*>(batch.games + batch.count)
+        batch.games = <char*>aligned(self.memory)
+        batch.rngs = <uint64_t*>(batch.games + batch.count * game_size())
         batch.observations = <int8_t*>(batch.rngs + batch.count * rngs)
         batch.seats = <uint8_t*>(batch.observations + batch.count * batch.layout.size)
         batch.outcomes = batch.seats + batch.count
@@ -220,7 +232,7 @@ cdef class Batch:
             self.back_up()
             try:
                 for index, given in wanted:
-                    seed = seed_after(self.batch.games[index].seed) if given is None else given
+                    seed = seed_after(game_at(&self.batch, index).seed) if given is None else given
                     with nogil:
                         deal(&self.batch, index, seed)
                         await_learner(&self.batch, index)
@@ -318,7 +330,7 @@ cdef class Batch:
     cdef Game game(self, size_t index) noexcept:
         cdef Game game
         with self.lock:
-            game = self.batch.games[index]
+            game = game_at(&self.batch, index)[0]
         return game
 
     def position(self, index):
@@ -331,7 +343,7 @@ cdef class Batch:
         cdef uint64_t rngs[MAX_PLAYERS]
         cdef size_t opponent, opponents = len(self.opponents)
         with self.lock:
-            game = self.batch.games[index]
+            game = game_at(&self.batch, index)[0]
             memcpy(rngs, rngs_of(&self.batch, index), opponents * sizeof(uint64_t))
         position = self.referee.state_at(&game.at)
         streams = [rngs[opponent] for opponent in range(opponents)]
@@ -351,7 +363,7 @@ cdef class Batch:
         game.ended = bool(ended)
         for opponent in range(opponents):
             rngs[opponent] = streams[opponent]
-        cdef Game* kept = &self.batch.games[index]
+        cdef Game* kept = game_at(&self.batch, index)
         with self.lock:
             seed_game(&self.batch, index, game.seed)
             memcpy(rngs_of(&self.batch, index), rngs, opponents * sizeof(uint64_t))

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core._errors import VariantError
 from .._core._state import State, turn_has_ended
 from .._game._bot_protocol import bot_for_game
 from .._game._turns import MAX_TURN_ACTIONS, Player
 from ..encoding import ROLL, Encoding
 from . import _chance
-from ._batch import EVERY_SEAT
+from ._batch import EVERY_SEAT, endless_wait
 
 if TYPE_CHECKING:
     from ..bots import Bot
@@ -116,9 +115,3 @@ def payoff(position: State, player: int) -> float:
     if not position.winners:
         return 0.0
     return 1.0 if player in position.winners else -1.0
-
-
-def endless_wait() -> VariantError:
-    return VariantError(
-        f"the opponents took {MAX_TURN_ACTIONS:,} actions, and the learner's turn never came"
-    )

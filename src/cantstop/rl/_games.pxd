@@ -39,7 +39,6 @@ cdef struct Game:  # what every step touches, up to `at.turn`, fills the first c
     uint8_t ended  # the learner has been told, so the next step starts afresh
     Position at
     uint64_t seed
-    uint8_t padding[16]
 
 
 cdef struct Features:  # those of the shipped variants
@@ -65,12 +64,13 @@ cdef struct Games:  # all the games, and what they have in common
     const Entry* entries
     PyObject* referee
     PyObject* contents  # of the Encoding
+    PyObject* endless_wait  # makes that error
     PyObject* opponents[MAX_PLAYERS]
     BotState* bot_states  # by opponent
     void* lanes  # for `_opponents.pxd`; NULL if they cannot play there
 
     # By game
-    Game* games
+    char* games  # see `game_at`
     uint64_t* rngs  # and by opponent
     int8_t* observations
     uint8_t* seats
@@ -93,6 +93,15 @@ cdef struct Outputs:
     uint8_t* illegal
 
 
+cdef inline size_t game_size() noexcept nogil:
+    """An odd number of cache lines, so that the games' first lines spread over the whole cache."""
+    return ((sizeof(Game) - 1) // CACHE_LINE + 1 | 1) * CACHE_LINE
+
+
+cdef inline Game* game_at(const Games* batch, size_t index) noexcept nogil:
+    return <Game*>(batch.games + index * game_size())
+
+
 cdef inline size_t place_of(Move move) noexcept nogil:
     """Compiled variants give no move of four steps."""
     return (move.steps[2] * ROW + move.steps[1]) * ROW + move.steps[0]
@@ -112,7 +121,7 @@ cdef inline int payoff(unsigned outcome, unsigned player) noexcept nogil:
 
 
 cdef inline void seed_game(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     cdef unsigned opponent, players = batch.book.players
     game.seed, game.dice.key = seed, key_of(seed)
     game.seat = seat_from(seed, players) if batch.seat == DRAWN_SEAT else max(batch.seat, 0)
@@ -122,7 +131,7 @@ cdef inline void seed_game(const Games* batch, size_t index, uint64_t seed) noex
 
 cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
     """Begin an episode. `await_learner` must follow."""
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     seed_game(batch, index, seed)
     game.dice.rolls = game.steps = game.ended = 0
     game.at = batch.opening[0]
@@ -130,11 +139,11 @@ cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept 
 
 cdef inline bint awaits_opponent(const Games* batch, const Game* game) noexcept nogil:
     cdef const Turn* turn = &game.at.turn
-    return batch.seat != EVERY_SEAT and turn.player != game.seat and not turn.outcome
+    return (batch.seat != EVERY_SEAT) & (turn.player != game.seat) & (turn.outcome == 0)
 
 
 cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil:
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     cdef uint64_t turns = 0, first_roll = game.dice.rolls
     cdef unsigned opponent
     cdef BotState* bot_state
@@ -142,8 +151,7 @@ cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil
     while awaits_opponent(batch, game):
         if not ended or max(turns, game.dice.rolls - first_roll) >= MAX_TURN_ACTIONS:
             with gil:
-                from ._episode import endless_wait
-                raise endless_wait()
+                raise (<object>batch.endless_wait)()
         opponent = opponent_at(batch, game, game.at.turn.player)
         bot_state = &batch.bot_states[opponent]
         bot_state.rng = rngs_of(batch, index)[opponent]
@@ -182,7 +190,7 @@ cdef inline void write_features(const Games* batch, const Game* game, int8_t* ou
 
 cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
     """Work out what is legal in a game, and write its whole observation."""
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     cdef const Position* at = &game.at
     cdef int8_t* seen = batch.observations + index * batch.layout.size
     if batch.seat == EVERY_SEAT:
@@ -206,7 +214,7 @@ cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
 
 
 cdef inline int await_learner(const Games* batch, size_t index) except -1 nogil:
-    if awaits_opponent(batch, &batch.games[index]):
+    if awaits_opponent(batch, game_at(batch, index)):
         play_opponents(batch, index)
     return refresh(batch, index)
 
@@ -232,7 +240,7 @@ cdef inline int write_moves(const Games* batch, const Position* at, int8_t* mask
 
 cdef inline int write_mask(const Games* batch, size_t index, int8_t* mask) except -1 nogil:
     """Fill in a row of zeros."""
-    cdef const Game* game = &batch.games[index]
+    cdef const Game* game = game_at(batch, index)
     cdef unsigned allowed = game.allowed
     if not allowed >> MAY_ROLL:
         if batch.sweeps:
@@ -254,7 +262,7 @@ cdef inline void count_step(
 
 cdef inline int report(const Games* batch, size_t index, const Outputs* out) except -1 nogil:
     """Finish a step, with the opponents' turns after it. A step that deals has no result."""
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     cdef unsigned actor = game.seat
     await_learner(batch, index)
     if game.at.turn.outcome and game.steps:
@@ -266,7 +274,7 @@ cdef inline int report(const Games* batch, size_t index, const Outputs* out) exc
 
 cdef inline void step_aside(const Games* batch, size_t index, const Outputs* out) noexcept nogil:
     """The rare steps, which play no action. `report` must follow."""
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     if game.ended:
         deal(batch, index, seed_after(game.seed))
         return
@@ -297,7 +305,7 @@ cdef inline int is_legal(const Games* batch, const Game* game, unsigned action) 
 
 cdef inline int step_one(const Games* batch, size_t index, const Outputs* out) except -1 nogil:
     """A step under any compiled rules."""
-    cdef Game* game = &batch.games[index]
+    cdef Game* game = game_at(batch, index)
     cdef unsigned action = batch.actions[index]
     cdef bint turn_ended
     if game.ended or game.at.turn.outcome or not is_legal(batch, game, action):

@@ -1,41 +1,58 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """The opponents' turns of many games at once, in the simulator's byte lanes.
 
+A lane plays a turn up to its stop or bust, which the kernel or the variants then carry out. Until a
+marker reaches a top, shipped variants change nothing else, so under them a lane halts there too.
 This only saves time: `_games.play_opponents` plays whatever is left, with the same result.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from .._core._vector_path cimport PORTABLE, chosen_path
-from .._engine cimport _kernel as kernel
-from .._engine._kernel cimport MAX_PLAYERS, ROLL, Board, Rulebook, lowest
+from .._engine._dice cimport Move
+from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, STACK, Rulebook, Turn, lowest
+from .._engine._position cimport Position, resting_phase
+from .._game._c_turn cimport next_roll
+from .._game._referee cimport Referee
 from .._simulation cimport _sweep as simulator
 from .._simulation._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
 from .._simulation._sweep cimport (
-    LANES, SPLITMIX_STEP, Strategy, following, get_claims, get_word, lanes_of,
-    set_position, set_word,
+    LANE_COLUMNS, LANES, SPLITMIX_STEP, Columns, Positions, Strategy, get_word, lanes_of,
+    set_columns, set_heights, set_position, set_word,
 )
 from ..bots._published cimport KINDS
-from ._games cimport Game, Games, awaits_opponent, opponent_at, rngs_of
+from ._games cimport Game, Games, game_at, opponent_at, rngs_of
+from ._queues cimport Queues, append
 
-cdef enum:
-    FEWEST_GAMES = 8  # a sweep costs the same however many lanes are empty
+
+cdef extern from "_opponents.h" nogil:
+    ctypedef struct Endings:
+        uint32_t stopped, bust, arrived
+
+    void roll_in_lanes(simulator.Games* games, bint halts_on_arrival, Endings* endings) noexcept
+    void get_move(const simulator.Games* games, size_t lane, uint8_t* steps) noexcept
 
 
 cdef struct Lanes:
     simulator.Games games  # first, since it must be aligned
     uint8_t strategy_of[MAX_PLAYERS]  # by opponent
-    uint32_t index[LANES]  # of each lane's game
-    uint32_t first_sweep[LANES]
+    uint32_t rolls  # so far, in every lane
+    # By lane
+    uint32_t index[LANES]
+    uint32_t first_roll[LANES]
+    uint64_t* rng[LANES]  # NULL if the bot has no use for one
 
 
-cdef inline bint set_up_lanes(Lanes* lanes, const Rulebook* book, tuple opponents) noexcept:
+cdef inline bint set_up_lanes(Lanes* lanes, const Games* batch, tuple opponents) noexcept:
     """Return whether these bots can play there."""
+    cdef const Rulebook* book = &batch.book
     cdef Strategy strategy
     cdef Py_ssize_t opponent
     if not board_fits(book):
         return False
     set_rules(&lanes.games, book)
+    lanes.games.variants.use_all_markers = batch.hooks_stops  # the only shipped `may_stop`
+    if not batch.in_kernel:  # the variants say who wins
+        lanes.games.rules.columns_to_win = LANE_COLUMNS + 1
     for opponent in range(len(opponents)):
         if not read_strategy(&strategy, opponents[opponent], book):
             return False
@@ -43,85 +60,105 @@ cdef inline bint set_up_lanes(Lanes* lanes, const Rulebook* book, tuple opponent
     return True
 
 
-cdef inline void enter_lane(const Games* batch, size_t index, size_t lane) noexcept nogil:
-    cdef Lanes* lanes = <Lanes*>batch.lanes
-    cdef const Game* game = &batch.games[index]
-    cdef unsigned seat, first = opponent_at(batch, game, game.at.turn.player)
-    cdef unsigned turns = batch.book.players - 1 - first
+cdef inline void enter_lane(
+    const Games* batch, Lanes* lanes, size_t lane, size_t index
+) noexcept nogil:
+    cdef const Game* game = game_at(batch, index)
+    cdef const Turn* turn = &game.at.turn
+    cdef Positions* at = &lanes.games.at
+    cdef unsigned opponent = opponent_at(batch, game, turn.player)
+    cdef unsigned strategy = lanes.strategy_of[opponent]
     set_word(lanes.games.dice.counters, lane, game.dice.key + game.dice.rolls * SPLITMIX_STEP)
-    set_position(&lanes.games.at, lane, &batch.book, &game.at.board, &game.at.turn)
-    for seat in range(turns):
-        lanes_of(&lanes.games.strategy[seat])[lane] = lanes.strategy_of[first + seat]
-        if lanes.games.any_random:
-            set_word(lanes.games.rng[seat], lane, rngs_of(batch, index)[first + seat])
-    lanes_of(&lanes.games.turns_left)[lane] = turns
+    if batch.book.occupied == STACK:  # then the rivals' tokens do not matter
+        set_heights(at.reach, lane, turn.reach)
+        set_columns(&at.held, lane, 0)
+        set_columns(&at.playable, lane, turn.playable)
+        lanes_of(&at.free)[lane] = turn.free
+        lanes_of(&at.claim_count[0])[lane] = game.at.board.claim_count[turn.player]
+    else:
+        set_position(at, lane, &batch.book, &game.at.board, turn)
+    lanes_of(&lanes.games.strategy[0])[lane] = strategy
     lanes_of(&lanes.games.progress)[lane] = 0
     lanes_of(&lanes.games.kinds)[lane] = KINDS - 1
-    lanes.index[lane] = <uint32_t>index
+    lanes.index[lane], lanes.first_roll[lane], lanes.rng[lane] = <uint32_t>index, lanes.rolls, NULL
+    if lanes.games.strategies[strategy].is_random:
+        lanes.rng[lane] = rngs_of(batch, index) + opponent
+        set_word(lanes.games.rng[0], lane, lanes.rng[lane][0])
 
 
-cdef inline void leave_lane(const Games* batch, size_t lane, uint32_t rolls) noexcept nogil:
+cdef inline Game* leave_lane(const Games* batch, Lanes* lanes, size_t lane) noexcept nogil:
+    cdef Game* game = game_at(batch, lanes.index[lane])
+    game.dice.rolls += lanes.rolls - lanes.first_roll[lane]
+    if lanes.rng[lane]:
+        lanes.rng[lane][0] = get_word(lanes.games.rng[0], lane)
+    return game
+
+
+cdef inline uint32_t get_columns(Columns* sets, size_t lane) noexcept nogil:
+    return lanes_of(&sets.low)[lane] << 2 | lanes_of(&sets.high)[lane] << 10
+
+
+cdef inline void get_turn(Positions* at, size_t lane, Turn* turn) noexcept nogil:
+    cdef size_t column
+    for column in range(LANE_COLUMNS):
+        turn.reach[column + 2] = lanes_of(&at.reach[column])[lane]
+    turn.held, turn.playable = get_columns(&at.held, lane), get_columns(&at.playable, lane)
+    turn.free, turn.phase = lanes_of(&at.free)[lane], DECIDE
+
+
+cdef inline void hand_back_bust(const Games* batch, Lanes* lanes, size_t lane) noexcept nogil:
+    cdef Game* game = leave_lane(batch, lanes, lane)
+    if not batch.in_kernel:  # which has no use for the markers
+        get_turn(&lanes.games.at, lane, &game.at.turn)
+        game.dice.rolls -= 1
+        game.at.turn.roll = next_roll(&batch.book, &game.dice)
+        game.allowed = resting_phase(&game.at.turn)
+
+
+cdef inline int hand_back_arrival(const Games* batch, Lanes* lanes, size_t lane) except -1 nogil:
+    cdef Game* game = leave_lane(batch, lanes, lane)
+    cdef Position before  # as the turn began: shipped variants read only its board and player
+    cdef Move move
+    if batch.hooks_moves:
+        before = game.at
+    get_turn(&lanes.games.at, lane, &game.at.turn)
+    if batch.hooks_moves:
+        before.turn.phase, move.steps[2], move.steps[3] = MOVE, 0, 0
+        get_move(&lanes.games, lane, move.steps)
+        (<Referee>batch.referee).after_advance(&before, move, &game.at)
+    return 0
+
+
+cdef inline int play_in_lanes(const Games* batch, Queues* queues) except -1 nogil:
+    """Take each of the `waiting` games through a turn, and queue it for what comes next."""
     cdef Lanes* lanes = <Lanes*>batch.lanes
-    cdef Game* game = &batch.games[lanes.index[lane]]
-    cdef Board* board = &game.at.board
-    cdef uint32_t claimed = board.claimed
-    cdef unsigned players = batch.book.players, player = game.at.turn.player
-    cdef unsigned seat, column, opponent = opponent_at(batch, game, player)
-    cdef unsigned turns = players - 1 - opponent - lanes_of(&lanes.games.turns_left)[lane]
-    cdef size_t columns = batch.layout.columns
-    cdef uint8_t* tokens
-    # Seats count from the player whose turn it is, so those who have played are the last.
-    for seat in range(players - turns, players):
-        tokens = &board.banked[player][2]
-        for column in range(columns):
-            tokens[column] = lanes_of(&lanes.games.at.tokens[seat][column])[lane]
-        if lanes.games.strategies[lanes.strategy_of[opponent]].is_random:
-            rngs_of(batch, lanes.index[lane])[opponent] = get_word(lanes.games.rng[seat], lane)
-        opponent += 1
-        player = following(player, players)
-    get_claims(&lanes.games.at, lane, &batch.book, board, False)
-    if board.claimed != claimed:
-        clear_losers(&batch.book, board, board.claimed & ~claimed)
-    kernel.begin_turn(&batch.book, board, &game.at.turn, player)
-    if board.claimed != claimed:
-        game.at.turn.outcome = kernel.outcome(&batch.book, board)
-    game.dice.rolls += rolls
-
-
-cdef inline void clear_losers(const Rulebook* book, Board* board, uint32_t claims) noexcept nogil:
-    """In a lane, the others' tokens stay on a claimed column."""
-    cdef unsigned player, column
-    while claims:
-        column = lowest(claims)
-        claims &= claims - 1
-        for player in range(MAX_PLAYERS):
-            board.banked[player][column] *= board.banked[player][column] == book.top[column]
-
-
-cdef inline void play_in_lanes(
-    const Games* batch, const uint32_t* indices, size_t count
-) noexcept nogil:
-    """Play on to the learner's turn, in those of some games where an opponent's is to begin."""
-    cdef Lanes* lanes = <Lanes*>batch.lanes
-    cdef uint32_t due, sweeps = 0, in_use = 0, every_lane = <uint32_t>((1ULL << LANES) - 1)
-    cdef size_t lane, place = 0
-    cdef const Game* game
-    if chosen_path == PORTABLE or count < FEWEST_GAMES:
-        return
-    while True:
-        while place < count and in_use != every_lane:
-            game = &batch.games[indices[place]]
-            if awaits_opponent(batch, game) and game.at.turn.phase == ROLL:
-                lane = lowest(~in_use)
-                enter_lane(batch, indices[place], lane)
-                lanes.first_sweep[lane] = sweeps
-                in_use |= <uint32_t>1 << lane
+    cdef uint32_t rest, in_use = 0, every_lane = <uint32_t>((1ULL << LANES) - 1)
+    cdef size_t lane, place = 0, count = queues.waiting.length
+    cdef Endings endings
+    while place < count or in_use:
+        rest = every_lane ^ in_use
+        while rest and place < count:
+            enter_lane(batch, lanes, lowest(rest), queues.waiting.games[place])
+            rest &= rest - 1
             place += 1
-        if not in_use:
-            return
-        due = simulator.sweep(&lanes.games) & in_use
-        sweeps += 1
-        in_use ^= due
-        while due:
-            leave_lane(batch, lowest(due), sweeps - lanes.first_sweep[lowest(due)])
-            due &= due - 1
+        in_use = every_lane ^ rest
+        roll_in_lanes(&lanes.games, not batch.in_kernel, &endings)
+        lanes.rolls += 1
+
+        rest = endings.stopped & in_use
+        while rest:
+            lane, rest = lowest(rest), rest & rest - 1
+            get_turn(&lanes.games.at, lane, &leave_lane(batch, lanes, lane).at.turn)
+            append(&queues.stopping, lanes.index[lane])
+        rest = endings.bust & in_use
+        while rest:
+            lane, rest = lowest(rest), rest & rest - 1
+            hand_back_bust(batch, lanes, lane)
+            append(&queues.busted, lanes.index[lane])
+        rest = endings.arrived & in_use
+        while rest:
+            lane, rest = lowest(rest), rest & rest - 1
+            hand_back_arrival(batch, lanes, lane)
+            append(&queues.reporting, lanes.index[lane])
+        in_use &= ~(endings.stopped | endings.bust | endings.arrived)
+    return 0
