@@ -4,14 +4,12 @@ cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from .._core._memory cimport allocate, release
-from .._core._rolls cimport packed
 from .._core._rules cimport MOVES, PAIRINGS, Rules, is_hooked
 from .._core._state cimport State, checked_state
-from .._engine._dice cimport MAX_GROUPS, Move
-from .._engine._kernel cimport CANDIDATES, MAX_PLAYERS, ROW
+from .._engine._kernel cimport MAX_PLAYERS
 from .._engine._position cimport Position
 from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
 from .._game._c_turn cimport MAX_TURN_ACTIONS
@@ -19,10 +17,10 @@ from .._game._referee cimport Referee
 from ..encoding._layout cimport layout_of
 from . cimport _games
 from ._games cimport (
-    CACHE_LINE, DRAWN_SEAT, MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Features, Game,
-    Games, Outputs, await_learner, deal, game_at, game_size, payoff, place_of, refresh, rngs_of,
-    seed_game, write_mask,
+    CACHE_LINE, DRAWN_SEAT, Features, Game, Games, Outputs, await_learner, deal, game_at, game_size,
+    payoff, refresh, rngs_of, seed_game, write_mask,
 )
+from ._numbering cimport number_moves
 from ._opponents cimport Lanes, set_up_lanes
 from ._seeds cimport seed_after
 from ._stepping cimport step_all, take_actions
@@ -32,8 +30,7 @@ import numpy as np
 from .._core._arguments import bounded
 from .._core._errors import VariantError
 from .._core._state import features_of
-from ..encoding import Encoding
-from ..encoding._memory import CLAIMS_HELD, forgiven_key
+from ..encoding import Encoding, _memory
 from ..variants import SecondChance
 
 EVERY_SEAT = _games.EVERY_SEAT
@@ -124,7 +121,7 @@ cdef class Batch:
             if set_up_lanes(<Lanes*>aligned(self.lane_memory), batch, opponents):
                 batch.lanes = aligned(self.lane_memory)
         self.find_features()
-        self.number_moves()
+        number_moves(batch, self.contents.moves, Encoding(rules).action_count)
         self.lay_out_games()
         for index in range(batch.count):
             deal(batch, index, 0)
@@ -149,6 +146,7 @@ cdef class Batch:
 
     cdef int find_features(self) except -1:
         cdef Features* features = &self.features
+        cdef tuple keys = self.referee.keys
         if not self.contents.feature_count:
             return 0
         self.asks_features = self.contents.shipped is None
@@ -156,42 +154,11 @@ cdef class Batch:
             if isinstance(variant, SecondChance):
                 features.busts[features.count] = variant.busts
                 for player in range(self.rules.book.players):
-                    features.forgiven[player] = self.referee.keys.index(forgiven_key(player))
+                    features.forgiven[player] = keys.index(_memory.forgiven_key(player))
             else:
                 features.busts[features.count] = -1
-                features.claims_held = self.referee.keys.index(CLAIMS_HELD)
+                features.claims_held = keys.index(_memory.CLAIMS_HELD)
             features.count += 1
-        return 0
-
-    cdef int number_moves(self) except -1:
-        cdef Games* batch = &self.batch
-        cdef size_t action
-        batch.action_count = Encoding(self.rules).action_count
-        batch.move_of = <Move*>allocate(batch.action_count, sizeof(Move))
-        batch.number_of = <uint16_t*>allocate(ROW * ROW * ROW, sizeof(uint16_t))
-        memset(batch.move_of, ROW, batch.action_count * sizeof(Move))  # what no roll offers
-        for action, move in enumerate(self.contents.moves, STOP_ACTION + 1):
-            if len(move) <= MAX_GROUPS:
-                batch.move_of[action] = packed(move)
-                batch.number_of[place_of(batch.move_of[action])] = <uint16_t>action
-        return self.number_candidates() if batch.sweeps else 0
-
-    cdef int number_candidates(self) except -1:
-        cdef Games* batch = &self.batch
-        cdef int roll, candidate
-        cdef uint8_t* bits
-        cdef Move move = packed(())
-        batch.action_of = <uint16_t*>allocate(batch.book.roll_count * CANDIDATES, sizeof(uint16_t))
-        batch.bit_of = <uint8_t*>allocate(batch.book.roll_count, batch.action_count)
-        for roll in range(batch.book.roll_count):
-            bits = batch.bit_of + roll * batch.action_count
-            memset(bits, NEVER, batch.action_count)
-            bits[ROLL_ACTION], bits[STOP_ACTION] = MAY_ROLL, MAY_STOP
-            for candidate in range(CANDIDATES):
-                memcpy(move.steps, batch.book.rolls[roll].steps[candidate], 2)
-                if move.steps[0]:
-                    batch.action_of[roll * CANDIDATES + candidate] = batch.number_of[place_of(move)]
-                    bits[batch.number_of[place_of(move)]] = candidate
         return 0
 
     cdef int lay_out_games(self) except -1:

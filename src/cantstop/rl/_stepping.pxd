@@ -128,37 +128,29 @@ cdef inline Position* position_in(
     return &game_at(batch, queue.games[place]).at
 
 
-cdef inline int bust_all(const Games* batch, Queues* queues, const Outputs* out) except -1 nogil:
+cdef inline int end_turns(
+    const Games* batch, Queues* queues, bint banks, const Outputs* out
+) except -1 nogil:
+    """Carry out the stops, or else the busts. A variant may let a turn go on."""
+    cdef Queue* queue = &queues.stopping if banks else &queues.busted
     cdef size_t place, index
     cdef unsigned roll
     cdef bint turn_ended = True
     cdef Position* at
-    for place in range(queues.busted.length):
-        index = queues.busted.games[place]
-        at = position_in(batch, &queues.busted, place)
-        if batch.in_kernel:
+    for place in range(queue.length):
+        index, at = queue.games[place], position_in(batch, queue, place)
+        if batch.in_kernel and banks:
+            kernel.stop(&batch.book, &at.board, &at.turn)
+        elif batch.in_kernel:
             kernel.pass_turn(&batch.book, &at.board, &at.turn)
+        elif banks:
+            turn_ended = (<Referee>batch.referee).stop(at)
         else:
             roll, at.turn.roll, at.turn.phase = at.turn.roll, 0, game_at(batch, index).allowed
             turn_ended = (<Referee>batch.referee).bust(at, roll)
         charge(batch, index, turn_ended, out)
         append(&queues.played, index)
-    return 0
-
-
-cdef inline int stop_all(const Games* batch, Queues* queues, const Outputs* out) except -1 nogil:
-    cdef size_t place, index
-    cdef bint turn_ended = True
-    cdef Position* at
-    for place in range(queues.stopping.length):
-        index = queues.stopping.games[place]
-        at = position_in(batch, &queues.stopping, place)
-        if batch.in_kernel:
-            kernel.stop(&batch.book, &at.board, &at.turn)
-        else:
-            turn_ended = (<Referee>batch.referee).stop(at)
-        charge(batch, index, turn_ended, out)
-        append(&queues.played, index)
+    queue.length = 0
     return 0
 
 
@@ -209,16 +201,15 @@ cdef inline int sweep_chunk(
         move_all(batch[0], &queues, out.masks, True)
     else:
         move_all(batch[0], &queues, out.masks, False)
-    stop_all(batch, &queues, out)
-    bust_all(batch, &queues, out)
+    end_turns(batch, &queues, True, out)
+    end_turns(batch, &queues, False, out)
     arrive_all(batch, &queues, out)
     if not batch.lanes or chosen_path == PORTABLE:
         return report_all(batch, &queues.played, out)
     while sort_played(batch, &queues) >= FEWEST_IN_LANES:
-        queues.stopping.length = queues.busted.length = 0
         play_in_lanes(batch, &queues)
-        stop_all(batch, &queues, out)
-        bust_all(batch, &queues, out)
+        end_turns(batch, &queues, True, out)
+        end_turns(batch, &queues, False, out)
     report_all(batch, &queues.waiting, out)
     return report_all(batch, &queues.reporting, out)
 
