@@ -17,8 +17,8 @@ def forgiven_key(player: int) -> str:
 def shipped_features(rules: Rules) -> list[Variant] | None:
     """The variants that give features, in order; None if any hook is not a shipped one."""
     hooks = overrides(rules.variants, "features")
-    shipped = SecondChance.features, ExtraTurn.features
-    if all(getattr(method, "__func__", None) in shipped for _, method in hooks):
+    shipped = _function(SecondChance().features), _function(ExtraTurn().features)
+    if all(_function(method) in shipped for _, method in hooks):
         return [variant for variant, _ in hooks]
     return None
 
@@ -47,3 +47,7 @@ def data_behind(
         elif next(rest) and claims:
             data[CLAIMS_HELD] = claims - 1
     return data
+
+
+def _function(method: object) -> object:
+    return getattr(method, "__func__", method)
