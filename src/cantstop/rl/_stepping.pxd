@@ -12,7 +12,7 @@ from .._core._vector_path cimport PORTABLE, chosen_path
 from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport prefetch
 from .._engine._dice cimport Move
-from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, ROLL, Roll, Turn
+from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, ROLL, Turn
 from .._engine._position cimport Position
 from .._game._c_turn cimport next_roll
 from .._game._referee cimport Referee
@@ -47,7 +47,7 @@ cdef inline void sort_actions(
         prefetch(<void*>(<size_t>game + AHEAD * game_size()))
         legal = game.allowed >> bit_of[game.at.turn.roll * action_count + action] & 1
         if game.ended | game.at.turn.outcome | (legal ^ 1):
-            step_aside(batch, index, out)
+            prefetch(&game.seed)
             append(&queues.played, index)
             continue
         count_step(game, step_limit, &truncated[index])
@@ -61,22 +61,30 @@ cdef inline void sort_actions(
 # of its fields, for all the C compiler knows, and it would load them again and again.
 
 cdef inline void roll_all(Games batch, Queues* queues, int8_t* masks) noexcept nogil:
-    cdef size_t place, index, busts = 0, count = queues.rolling.length
-    cdef unsigned number, offered
+    """In three short loops, since one would run out of registers."""
+    cdef size_t place, index, number, busts = 0, count = queues.rolling.length
+    cdef unsigned offered
     cdef Game* game
-    cdef const Roll* roll
-    cdef uint16_t numbers[CHUNK]
+    cdef uint32_t numbers[CHUNK]
+    cdef uint32_t offers[CHUNK]
     for place in range(count):
         numbers[place] = next_roll(&batch.book, &game_at(&batch, queues.rolling.games[place]).dice)
     for place in range(count):
-        index, number = queues.rolling.games[place], numbers[place]
-        game, roll = game_at(&batch, index), &batch.book.rolls[number]
-        offered = kernel.offers(&batch.book, &game.at.board, &game.at.turn, roll)
+        game = game_at(&batch, queues.rolling.games[place])
+        offers[place] = kernel.offers(
+            &batch.book, &game.at.board, &game.at.turn, &batch.book.rolls[numbers[place]]
+        )
+    for place in range(count):
+        index, number, offered = queues.rolling.games[place], numbers[place], offers[place]
+        game = game_at(&batch, index)
         # A bust goes through all this too.
         busts = enqueue(&queues.busted, busts, index, offered == 0)
         game.allowed = offered | game.at.turn.phase & -<unsigned>(offered == 0)
         kernel.await_move(&game.at.turn, number)
-        write_phase(&batch.layout, batch.observations + index * batch.layout.size, MOVE, roll.dice)
+        write_phase(
+            &batch.layout, batch.observations + index * batch.layout.size, MOVE,
+            batch.entries[number].dice,
+        )
         write_offers(
             batch.action_of + number * CANDIDATES, offered, masks + index * batch.action_count
         )
@@ -193,9 +201,12 @@ cdef inline int sweep_chunk(
     const Games* batch, size_t start, size_t end, const Outputs* out
 ) except -1 nogil:
     cdef Queues queues
+    cdef size_t place
     queues.arriving.length = queues.played.length = queues.reporting.length = 0
     sort_actions(batch, start, end, &queues, out)
     roll_all(batch[0], &queues, out.masks)
+    for place in range(queues.played.length):  # so far, those that play no action
+        step_aside(batch, queues.played.games[place], out)
     # Each call has a constant, so that the standard game copies no Turn.
     if batch.hooks_moves:
         move_all(batch[0], &queues, out.masks, True)
