@@ -33,7 +33,16 @@ from .._engine._random cimport key_of, scramble, word
 from .._game._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll
 from .._game._referee cimport Referee
 from .coach cimport Coach
-from .deep_boards cimport Endgame, count_boards, includes, number_boards, read_board, values_in
+from .deep_boards cimport (
+    Endgame,
+    count_boards,
+    includes,
+    number_boards,
+    number_of,
+    part_of,
+    read_board,
+    values_at,
+)
 from .graph cimport Graph, Values
 from .judge cimport (
     DEEPEST,
@@ -64,7 +73,6 @@ from threading import local
 
 from .._core._errors import VariantError
 from .counting import count_ahead, count_by_spaces
-from .graph import MOST_POSITIONS
 
 include "deep_plans.pxi"
 include "deep_turn.pxi"

@@ -9,6 +9,7 @@ from libc.stdint cimport uint32_t
 
 from .._engine cimport _kernel as kernel
 from .._engine._kernel cimport ROW, Board, Rulebook, has, lowest
+from .._engine._position cimport claimant
 
 
 cdef struct Endgame:
@@ -62,24 +63,34 @@ cdef inline bint includes(const Endgame* endgame, const Board* board) noexcept n
     return True
 
 
-cdef inline double* values_in(
-    const Endgame* endgame, const Board* board, int mover
+cdef inline size_t part_of(
+    const Endgame* endgame, const Board* board, int column, int mover, int height
 ) noexcept nogil:
-    cdef const Rulebook* book = endgame.book
-    cdef uint32_t rest = book.columns & ~endgame.first.claimed
-    cdef size_t number = 0, digit
-    cdef int player, column, lowest_token
+    """What an open column adds to a board's number, with the mover's token at some height."""
+    cdef int player, lowest_token, top = endgame.book.top[column]
+    cdef size_t digit = 0
+    if height == top:
+        return (endgame.open_digits[column] + mover) * endgame.strides[column]
+    for player in range(endgame.book.players):
+        lowest_token = endgame.first.banked[player][column]
+        digit *= top - lowest_token
+        digit += (height if player == mover else board.banked[player][column]) - lowest_token
+    return digit * endgame.strides[column]
+
+
+cdef inline size_t number_of(const Endgame* endgame, const Board* board) noexcept nogil:
+    cdef uint32_t rest = endgame.book.columns & ~endgame.first.claimed
+    cdef size_t number = 0
+    cdef int player, column
     while rest:
-        column, rest, digit = lowest(rest), rest & rest - 1, 0
-        for player in range(book.players):
-            if board.banked[player][column] == book.top[column]:
-                digit = endgame.open_digits[column] + player
-                break
-            lowest_token = endgame.first.banked[player][column]
-            digit *= book.top[column] - lowest_token
-            digit += board.banked[player][column] - lowest_token
-        number += digit * endgame.strides[column]
-    return endgame.values + (number * book.players + mover) * book.players
+        column, rest = lowest(rest), rest & rest - 1
+        player = max(claimant(endgame.book, board, column), 0)
+        number += part_of(endgame, board, column, player, board.banked[player][column])
+    return number
+
+
+cdef inline double* values_at(const Endgame* endgame, size_t number, int mover) noexcept nogil:
+    return endgame.values + (number * endgame.book.players + mover) * endgame.book.players
 
 
 cdef inline void read_board(const Endgame* endgame, size_t number, Board* board) noexcept nogil:

@@ -1,8 +1,8 @@
 # Small endgames solved to their end, from the last board back.
 
 cdef enum:
-    ENDGAME_BUDGET = 40_000_000  # boards, times the cells of everyone's turn on the first
-    MOST_BOARDS = 100_000
+    ENDGAME_BUDGET = 120_000_000  # boards, times the cells of everyone's turn on the first
+    MOST_BOARDS = 250_000
     BOARDS_PER_PAUSE = 128
     NEWTON_ROUNDS = 12
     MOST_ROUNDS = 2000
@@ -40,8 +40,7 @@ cdef int solve_endgame(
                 while True:
                     left -= 1
                     read_board(endgame, left, &at.board)
-                    if not kernel.outcome(at.book, &at.board):
-                        solve_board(climb, &at)
+                    solve_board(climb, &at, values_at(endgame, left, 0))
                     if left % <size_t>BOARDS_PER_PAUSE == 0:
                         break
             if interruptible:
@@ -53,20 +52,21 @@ cdef int solve_endgame(
     return 0
 
 
-cdef int solve_board(Climb* climb, Position* at) except -1 nogil:
+cdef int solve_board(Climb* climb, Position* at, double* values) except -1 nogil:
     """Find the values of each player's turn, which a bust makes depend on the next player's.
 
     For fixed play that dependence is linear. So each round finds the best play for the last
     round's values, and then the exact values of that play.
     """
     cdef int rounds, mover, player, players = at.book.players
-    cdef double* values = values_in(climb.endgame, &at.board, 0)
+    cdef unsigned outcome = kernel.outcome(at.book, &at.board)
     cdef Cell turns[MAX_PLAYERS]
     cdef double change, former
     for mover in range(players):
         kernel.begin_turn(at.book, &at.board, &at.turn, mover)
+        at.turn.outcome = outcome
         guess_start(climb.judge, at, values + mover * players)
-    for rounds in range(MOST_ROUNDS):
+    for rounds in range(0 if outcome else <int>MOST_ROUNDS):
         change = 0
         for mover in range(players):
             kernel.begin_turn(at.book, &at.board, &at.turn, mover)

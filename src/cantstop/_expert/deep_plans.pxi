@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_MOVES = ROW * (ROW + 1) // 2
+    FEW_MOVES = 9  # all that three columns can offer
     PLAN_BITS = 12
     PLAN_SLOTS = 1 << 12
 
@@ -18,6 +19,7 @@ cdef struct Plan:
     int move_count, offer_count
     const uint8_t* moves  # two columns each; a double is listed even where one step is left
     const Offer* offers
+    const double* covers  # with few moves, by a set of them: the chance that a roll offers any
 
 
 cdef struct Plans:
@@ -89,8 +91,57 @@ cdef int draw_up(
         kept = bytearray((<char*>offers)[:plan.offer_count * sizeof(Offer)])
     finally:
         release(offers)
+    cdef size_t covers = 1 << plan.move_count if plan.move_count <= FEW_MOVES else 0
+    kept += bytes(covers * sizeof(double))
     kept += (<char*>moves)[:2 * plan.move_count]
     (<list>owners).append(kept)
     plan.offers = <const Offer*><char*>kept
-    plan.moves = <const uint8_t*>(plan.offers + plan.offer_count)
+    plan.covers = <const double*>(plan.offers + plan.offer_count)
+    plan.moves = <const uint8_t*>(plan.covers + covers)
+    if covers:
+        list_covers(plan, <double*>plan.covers, covers)
     return 0
+
+
+cdef void list_covers(const Plan* plan, double* covers, size_t count) noexcept:
+    """A set's cover is what the offers within the other moves leave."""
+    cdef double within[1 << FEW_MOVES]
+    cdef size_t each, moves, place
+    memset(within, 0, sizeof(within))
+    for each in range(<size_t>plan.offer_count):
+        moves = 0
+        for place in range(<size_t>plan.offers[each].count):
+            moves |= <size_t>1 << plan.offers[each].moves[place]
+        within[moves] += plan.offers[each].chance
+    for place in range(<size_t>plan.move_count):
+        for moves in range(count):
+            if moves >> place & 1:
+                within[moves] += within[moves ^ <size_t>1 << place]
+    for moves in range(count):
+        covers[moves] = within[count - 1] - within[count - 1 - moves]
+
+
+cdef inline void share_out(const Plan* plan, const double* merits, double* chances) noexcept nogil:
+    """The chance that each move is the best on offer."""
+    cdef const Offer* offer
+    cdef unsigned better[FEW_MOVES]
+    cdef unsigned beats, own
+    cdef int each, other, best
+    if plan.move_count <= FEW_MOVES:  # most of the time, and with no branch to mispredict
+        for each in range(plan.move_count):
+            own = 0
+            for other in range(each):
+                beats = merits[each] > merits[other]
+                better[other] |= beats << each
+                own |= (beats ^ 1) << other
+            better[each] = own
+        for each in range(plan.move_count):
+            chances[each] = plan.covers[better[each] | 1u << each] - plan.covers[better[each]]
+        return
+    memset(chances, 0, plan.move_count * sizeof(double))
+    for each in range(plan.offer_count):
+        offer = plan.offers + each
+        best = offer.moves[0]
+        for other in range(1, offer.count):
+            best = offer.moves[other] if merits[offer.moves[other]] > merits[best] else best
+        chances[best] += offer.chance

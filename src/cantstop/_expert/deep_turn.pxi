@@ -20,8 +20,12 @@ cdef struct Climb:
     Cell bust
     double ceiling  # no merit is higher
     int horizon  # after so many spaces, the networks guess at the rest
-    uint8_t above[ROW][MAX_HEIGHT + 1]  # where a step lands; from the top, on the top
     uint64_t weights[ROW]  # a key is the sum of the heights times these
+    uint64_t steps[ROW][MAX_HEIGHT + 1][2]  # what a step from a height adds to it, and a second
+    # In an endgame: the board's number, and what a stop adds to it for a marker at each height.
+    size_t number
+    size_t gains[ROW][MAX_HEIGHT + 1]
+    int next_player
     char* cells
     uint32_t* slots  # one more than a cell's number
     size_t cell_size, count, room, slot_count
@@ -56,18 +60,26 @@ cdef int guess_start(Judge* judge, const Position* at, double* values) except -1
 cdef int value_turn_end(
     const Climb* climb, const Turn* turn, bint stops, Cell* cell
 ) except -1 nogil:
-    cdef Position after = climb.at
-    after.turn = turn[0]
-    if stops:
-        kernel.stop(after.book, &after.board, &after.turn)
+    cdef const Rulebook* book = climb.at.book
+    cdef Position after
+    cdef const double* known
+    cdef uint32_t rest = turn.held if stops else 0
+    cdef size_t number = climb.number
+    cdef int each
+    if climb.endgame:
+        while rest:
+            each, rest = lowest(rest), rest & rest - 1
+            number += climb.gains[each][turn.reach[each]]
+        known = values_at(climb.endgame, number, climb.next_player)
+        for each in range(book.players):
+            cell.of[each] = known[each]
     else:
-        kernel.pass_turn(after.book, &after.board, &after.turn)
-    if climb.endgame and not after.turn.outcome:
-        memcpy(
-            cell.of, values_in(climb.endgame, &after.board, after.turn.player),
-            after.book.players * sizeof(double),
-        )
-    else:
+        after = climb.at
+        after.turn = turn[0]
+        if stops:
+            kernel.stop(book, &after.board, &after.turn)
+        else:
+            kernel.pass_turn(book, &after.board, &after.turn)
         guess_start(climb.judge, &after, cell.of)
     cell.busts = not stops
     rate(climb, cell)
@@ -100,16 +112,31 @@ cdef void begin_climb(Climb* climb, const Position* at, size_t cells) noexcept n
     cdef const Rulebook* book = at.book
     cdef Turn turn = at.turn
     cdef uint32_t rest = book.columns & ~at.board.claimed
-    cdef unsigned column, height
+    cdef int column, height, above
     climb.at, climb.count, climb.slot_count = at[0], 0, slots_for(cells)
     memset(climb.slots, 0, climb.slot_count * sizeof(uint32_t))
     while rest:
         column, rest = lowest(rest), rest & rest - 1
-        climb.above[column][book.top[column]] = book.top[column]
-        for height in range(at.board.banked[turn.player][column], book.top[column]):
+        for height in range(book.top[column] - 1, at.board.banked[turn.player][column] - 1, -1):
             turn.reach[column] = height
-            climb.above[column][height] = kernel.landing(book, &at.board, &turn, column)
+            above = kernel.landing(book, &at.board, &turn, column)
+            climb.steps[column][height][0] = (above - height) * climb.weights[column]
+            climb.steps[column][height][1] = climb.steps[column][above][0]  # 0 on the top
+        if climb.endgame:
+            list_gains(climb, column)
+    if climb.endgame:
+        climb.number = number_of(climb.endgame, &at.board)
+        kernel.pass_turn(book, &at.board, &turn)
+        climb.next_player = turn.player
     value_turn_end(climb, &at.turn, False, &climb.bust)
+
+
+cdef inline void list_gains(Climb* climb, int column) noexcept nogil:
+    cdef const Board* board = &climb.at.board
+    cdef int height, mover = climb.at.turn.player, token = board.banked[mover][column]
+    cdef size_t part = part_of(climb.endgame, board, column, mover, token)
+    for height in range(token + 1, climb.at.book.top[column] + 1):
+        climb.gains[column][height] = part_of(climb.endgame, board, column, mover, height) - part
 
 
 cdef inline size_t slots_for(size_t cells) noexcept nogil:
@@ -139,21 +166,26 @@ cdef inline uint64_t key_of_turn(const Climb* climb, const Turn* turn) noexcept 
 
 
 cdef inline const Cell* after_move(
-    Climb* climb, const Turn* turn, uint64_t key, int climbed, unsigned first, unsigned second
+    Climb* climb, const Turn* turn, uint64_t key, int climbed, size_t first, size_t second
 ) except NULL nogil:
-    cdef int height = climb.above[first][turn.reach[first]], other = 0
-    if second == first:
-        height = climb.above[first][height]
-    elif second:
-        other = climb.above[second][turn.reach[second]] - turn.reach[second]
-    height -= turn.reach[first]
-    key += height * climb.weights[first] + other * climb.weights[second]
-    cdef uint32_t number = slot_of(climb, key)[0]
-    if number:
-        return cell_at(climb, number)
+    key += climb.steps[first][turn.reach[first]][0]
+    key += climb.steps[second][turn.reach[second]][first == second]
+    cdef uint32_t* slot = slot_of(climb, key)
+    if slot[0]:
+        return cell_at(climb, slot[0])
+    if climb.count == climb.room or climb.count + 1 == climb.slot_count:
+        with gil:
+            raise RuntimeError("a turn has more positions than were counted")
+    climb.count += 1
+    slot[0] = climb.count
+    cdef Cell* cell = cell_at(climb, slot[0])
     cdef Turn moved = turn[0]
+    cell.key = key
     kernel.advance(climb.at.book, &climb.at.board, &moved, first, second)
-    return solve_cell(climb, &moved, key, climbed + height + other)
+    climbed += moved.reach[first] - turn.reach[first]
+    climbed += (moved.reach[second] - turn.reach[second]) * (first != second)
+    solve_cell(climb, &moved, climbed, cell)
+    return cell
 
 
 cdef inline Cell* cell_at(const Climb* climb, uint32_t number) noexcept nogil:
@@ -167,32 +199,24 @@ cdef inline uint32_t* slot_of(const Climb* climb, uint64_t key) noexcept nogil:
     return climb.slots + slot
 
 
-cdef const Cell* solve_cell(
-    Climb* climb, const Turn* turn, uint64_t key, int climbed
-) except NULL nogil:
-    """Value a position in DECIDE, and keep it."""
-    cdef Cell best, roll
+cdef int solve_cell(Climb* climb, const Turn* turn, int climbed, Cell* cell) except -1 nogil:
+    """Value a position in DECIDE. The cell has its key."""
+    cdef Cell roll
     cdef Plan plan
+    cdef int player
     if climbed >= climb.horizon:
-        guess_cell(climb, turn, &best)
-    else:
-        find_plan(&climb.plans, climb.at.book, turn, &plan)
-        if not kernel.may_stop(climb.at.book, &climb.at.board, turn):
-            value_roll(climb, turn, key, climbed, &plan, &best)
-        else:
-            value_turn_end(climb, turn, True, &best)
-            if might_roll(climb, &plan, &best):
-                value_roll(climb, turn, key, climbed, &plan, &roll)
-                if roll.merit > best.merit:
-                    best = roll
-    if climb.count == climb.room or climb.count + 1 == climb.slot_count:
-        with gil:
-            raise RuntimeError("a turn has more positions than were counted")
-    climb.count += 1
-    best.key = key
-    memcpy(cell_at(climb, climb.count), &best, climb.cell_size)
-    slot_of(climb, key)[0] = climb.count
-    return cell_at(climb, climb.count)
+        return guess_cell(climb, turn, cell)
+    find_plan(&climb.plans, climb.at.book, turn, &plan)
+    if not kernel.may_stop(climb.at.book, &climb.at.board, turn):
+        return value_roll(climb, turn, cell.key, climbed, &plan, cell)
+    value_turn_end(climb, turn, True, cell)
+    if might_roll(climb, &plan, cell):
+        value_roll(climb, turn, cell.key, climbed, &plan, &roll)
+        if roll.merit > cell.merit:
+            cell.merit, cell.busts = roll.merit, roll.busts
+            for player in range(climb.at.book.players):
+                cell.of[player] = roll.of[player]
+    return 0
 
 
 cdef inline bint might_roll(const Climb* climb, const Plan* plan, const Cell* stop) noexcept nogil:
@@ -218,26 +242,22 @@ cdef int value_roll(
     cdef const Cell* cells[MOST_MOVES]
     cdef double merits[MOST_MOVES]
     cdef double chances[MOST_MOVES]  # that each move is the one played
-    cdef const Offer* offer
-    cdef int each, other, best, player, players = climb.at.book.players
+    cdef int each, player, players = climb.at.book.players
     for each in range(plan.move_count):
         cells[each] = after_move(
             climb, turn, key, climbed, plan.moves[2 * each], plan.moves[2 * each + 1]
         )
-        merits[each], chances[each] = cells[each].merit, 0
-    for each in range(plan.offer_count):
-        offer = plan.offers + each
-        best = offer.moves[0]
-        for other in range(1, offer.count):
-            best = offer.moves[other] if merits[offer.moves[other]] > merits[best] else best
-        chances[best] += offer.chance
-    mean.busts = plan.risk
-    for player in range(players):
-        mean.of[player] = plan.risk * climb.bust.of[player]
+        merits[each] = cells[each].merit
+    share_out(plan, merits, chances)
+    cdef double total = plan.risk
     for each in range(plan.move_count):
-        mean.busts += chances[each] * cells[each].busts
-        for player in range(players):
-            mean.of[player] += chances[each] * cells[each].of[player]
+        total += chances[each] * cells[each].busts
+    mean.busts = total
+    for player in range(players):
+        total = plan.risk * climb.bust.of[player]
+        for each in range(plan.move_count):
+            total += chances[each] * cells[each].of[player]
+        mean.of[player] = total
     rate(climb, mean)
     return 0
 

@@ -37,7 +37,7 @@ cdef class PartialGraph(Graph):
 
 cdef PartialGraph graph_for(Deep deep, State state, bint splits_turns):
     cdef PartialGraph graph = PartialGraph(
-        state.shared.rules, deep.networks.architecture.goal, MOST_POSITIONS, sys.maxsize
+        state.shared.rules, deep.networks.architecture.goal, sys.maxsize, sys.maxsize
     )
     graph.judge, graph.expands_all, graph.splits_turns = deep.judge, False, splits_turns
     return graph
