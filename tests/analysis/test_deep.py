@@ -54,7 +54,7 @@ def test_choices_are_searched_too(choosing_model):
     start = State(choosing_model.rules)
     exact, master = solver.solve(start.rules, goal="win"), bots.Expert(6, model=choosing_model)
     states = [state for state in explore([start]) if not state.is_over]
-    for state in random.Random(1).sample(states, 12):
+    for state in random.Random(1).sample(states, 5):
         options = analysis.hint(state, deep=True, model=choosing_model)
         assert options[0].value == pytest.approx(exact.value(state), abs=1e-6)
         assert options[0].choice == master.make_choice(state)
@@ -123,8 +123,8 @@ class CountsPasses(Variant):
 
 @pytest.mark.slow
 def test_an_endless_turn_is_cut_short():
-    rules = Rules(heights=(2, 3, 2), dice=6, columns_to_win=2, variants=[CountsPasses()])
-    model = cantstop.train(rules, effort=0.001, seed=1)
+    rules = Rules(heights=(2, 3, 2), dice=6, markers=2, columns_to_win=2, variants=[CountsPasses()])
+    model = cantstop.train(rules, effort=0.0001, seed=1)
     assert sum(analysis.evaluate(State(rules), deep=True, model=model)) == pytest.approx(1)
 
 

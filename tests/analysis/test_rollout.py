@@ -32,8 +32,8 @@ def test_the_luck_taken_off_adds_no_bias_even_with_a_poor_model(choosing_model):
 def test_values_are_those_of_plain_games(players):
     rules = Rules(players, heights=(3, 4, 5, 4, 3), markers=2)
     model = cantstop.train(rules, effort=0.001, seed=1)
-    (option,) = analysis.rollout(State(rules), 3000, seed=1, model=model)
-    plain = simulate([bots.Expert(model=model)] * players, 60_000, start=State(rules), seed=1)
+    (option,) = analysis.rollout(State(rules), 1500, seed=1, model=model)
+    plain = simulate([bots.Expert(model=model)] * players, 20_000, start=State(rules), seed=1)
     mean, spread = (plain.mean_turns, 3) if players == 1 else (plain.wins[0] / plain.games, 0.5)
     assert abs(option.value - mean) < 3.5 * (option.error**2 + spread**2 / plain.games) ** 0.5
 

@@ -7,6 +7,7 @@ import threading
 from array import array
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from house_rules import (
@@ -283,3 +284,11 @@ def test_pickles_and_threads(solution):
     with pytest.raises(FormatError, match="wrong size"):
         restore(version, rules, sys.byteorder, values[8:], *rest)
     assert pickle.loads(pickle.dumps(solver.solve(DUEL, goal="win"))).goal == "win"
+
+
+def test_stored_solutions_of_version_2_open_whole():
+    stored = Path(__file__).parents[1] / "fixtures" / "v2" / "solutions.pickle"
+    explored, table = pickle.loads(stored.read_bytes())
+    assert explored.value(State(explored.rules)) == pytest.approx(3.30458966)
+    assert len(explored._graph) == 72  # so nothing had to be solved again
+    assert (table.goal, table.value(State(table.rules))) == ("win", pytest.approx(0.79426828))

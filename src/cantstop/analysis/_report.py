@@ -153,8 +153,8 @@ def report(game: Game, *, model: Model | None = None, deep: bool = False) -> Rep
     >>> game = Game()
     >>> _ = game.roll((1, 1, 1, 1)), game.advance((2, 2)), game.stop()
     >>> first, second = analysis.report(game)
-    >>> first.luck > 0 > second.luck, [decision.grade for decision in first.decisions]
-    (True, ['blunder'])
+    >>> first.luck > 0 > second.luck, first.cost > 0 == second.cost
+    (True, True)
     """
     walk = _Walk(Analyst(checked_game(game).state.rules, model, deep), game.state_at(0))
     for index, event in enumerate(game.history):
