@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 from cantstop import Dice, Phase, Rules, State, Variant
 
@@ -31,7 +31,7 @@ class WildOnes(Variant):
             wild = combinations_with_replacement(range(1, rules.sides + 1), len(pair) - len(tame))
             return [tame + faces for faces in wild]
 
-        return tuple((x, y) for a, b in pairings for x in readings(a) for y in readings(b))
+        return tuple(read for pairing in pairings for read in product(*map(readings, pairing)))
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class RerollTokens(Variant):
         return left
 
     def after_bust(self, before: State, dice: Dice, after: State) -> State:
-        can_pay = self._left(before, before.player)
-        return before.replace(phase=Phase.CHOOSE, dice=dice) if can_pay else after
+        asks = self._left(before, before.player) and before.data.get("reroll") != "declined"
+        return before.replace(phase=Phase.CHOOSE, dice=dice) if asks else self._tidy(after)
 
     def choices(self, state: State, choices: Names) -> Names:
         if state.dice is None or not self._left(state, state.player):
@@ -54,19 +54,25 @@ class RerollTokens(Variant):
         return (*choices, "reroll", "bust") if state.phase is Phase.CHOOSE else (*choices, "reroll")
 
     def after_choice(self, before: State, choice: str, after: State) -> State:
-        if choice != "reroll":
-            return after.forfeit_turn() if choice == "bust" else after
-        spent = {f"tokens.{before.player}": self._left(before, before.player) - 1, "reroll": True}
-        return after.replace(phase=Phase.DECIDE, dice=None, data={**after.data, **spent})
+        if choice not in ("reroll", "bust") or before.dice is None:
+            return after
+        data = {**after.data, "reroll": "declined" if choice == "bust" else "due"}
+        if choice == "reroll":
+            data[f"tokens.{before.player}"] = self._left(before, before.player) - 1
+        after = after.replace(phase=Phase.DECIDE, dice=None, data=data)
+        return after.roll(before.dice) if choice == "bust" else after
 
     def may_stop(self, state: State, allowed: bool) -> bool:
-        return allowed and not state.data.get("reroll")
+        return allowed and "reroll" not in state.data
 
     def after_advance(self, before: State, move: Numbers, after: State) -> State:
-        return self.after_turn(before, after)
+        return self._tidy(after)
 
     def after_turn(self, before: State, after: State) -> State:
-        return after.replace(data={k: v for k, v in after.data.items() if k != "reroll"})
+        return self._tidy(after)
+
+    def _tidy(self, state: State) -> State:
+        return state.replace(data={k: v for k, v in state.data.items() if k != "reroll"})
 
 
 @dataclass(frozen=True)
@@ -114,16 +120,18 @@ class TurnLimit(Variant):
     rounds: int = 6
 
     def after_turn(self, before: State, after: State) -> State:
-        return after.replace(data={**after.data, "turns": after.data.get("turns", 0) + 1})
+        key = f"turns.{before.player}"
+        return after.replace(data={**after.data, key: after.data.get(key, 0) + 1})
 
     def scores(self, state: State, scores: Numbers) -> list[int]:
         return [sum(own.values()) + 5 * n for own, n in zip(state.banked, scores, strict=True)]
 
     def outcome(self, state: State, winners: Numbers | None) -> Numbers | None:
-        full = len(state.claims) == len(state.rules.columns)
-        if state.data.get("turns", 0) < self.rounds * state.rules.players and not full:
+        playing = [p for p in range(state.rules.players) if p not in state.resigned]
+        turns = min(state.data.get(f"turns.{p}", 0) for p in playing)
+        if turns < self.rounds and len(state.claims) < len(state.rules.columns):
             return None
-        points = {p: score for p, score in enumerate(state.scores) if p not in state.resigned}
+        points = {p: state.scores[p] for p in playing}
         return tuple(p for p, score in points.items() if score == max(points.values()))
 
 

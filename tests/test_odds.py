@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from hooked import variant
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from strategies import rule_sets, states
@@ -167,3 +168,20 @@ def test_columns_under_other_dice(dice):
     state = State(Rules(dice=dice)).replace(markers={2: 1, 7: 1, 11: 1})
     for measure in odds.bust, odds.expected_steps:
         assert measure((2, 7, 11), rules=state.rules) == measure(state)
+
+
+def test_a_states_markers_bring_their_rules():
+    for rules in Rules(markers=2), Rules(markers=4), Rules(heights=[13] * 11), Rules(dice=3):
+        state = State(rules).replace(markers=dict.fromkeys((2, 6, 7, 8)[: rules.markers], 3))
+        assert odds.bust(state.markers) == odds.bust(state) > 0
+    assert odds.bust(dict.fromkeys((6, 7, 8))) == Fraction(13, 162)
+    assert odds.bust(dict.fromkeys((5, 6, 7, 8), 1)) == Fraction(1, 18)
+
+
+def test_a_pairings_hook_may_ask_for_odds():
+    def pairings(rules, dice, pairings):
+        odds.bust((7,), rules=rules)
+        return [[dice[:2]]]
+
+    rules = Rules(variants=[variant(pairings=pairings)])
+    assert odds.bust((6, 7, 8), rules=rules) == Fraction(119, 162)

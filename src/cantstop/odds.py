@@ -90,8 +90,11 @@ def _longest_moves(where: _Where, rules: Rules | None) -> Iterator[tuple[int | N
         if rules is not None and rules_or_standard(rules) != where.rules:
             raise CantStopError("this State has other rules than those given; leave out rules")
         state = where
-    elif isinstance(where, Mapping):
-        state = _with_markers(where, rules_or_standard(rules))
+    elif isinstance(where, Mapping) and all(height is not None for height in where.values()):
+        rules = rules_or_standard(getattr(where, "_rules", None) if rules is None else rules)
+        if rules.markers < len(where) <= MAX_MARKERS:
+            rules = rules.replace(markers=len(where))
+        state = _with_markers(where, rules)
     else:
         rules = rules_or_standard(rules)
         columns = _read_columns(where, rules)
@@ -107,9 +110,14 @@ def _longest_moves(where: _Where, rules: Rules | None) -> Iterator[tuple[int | N
     )
 
 
-@lru_cache(maxsize=16)
 def _sums(rules: Rules) -> list[tuple[set[tuple[int, ...]], int]]:
     """For each roll, the sums of its pairings, among them an empty one, and its ways."""
+    # A `pairings` hook may ask about its rules while they still have the standard pairings.
+    return _cached_sums(rules, id(pairings_by_roll(rules)))
+
+
+@lru_cache(maxsize=16)
+def _cached_sums(rules: Rules, table: int) -> list[tuple[set[tuple[int, ...]], int]]:
     return [
         ({(), *(tuple(map(sum, pairing)) for pairing in pairings)}, ways)
         for pairings, (_, ways) in zip(pairings_by_roll(rules), rules.rolls, strict=True)

@@ -150,3 +150,8 @@ def test_games_with_leavers(rules, names, seed):
         assert not {*state.winners} & {*state.resigned}
         assert State.parse(state.notation(), state.rules) == state
     assert State.from_dict(state.to_dict()) == state == pickle.loads(pickle.dumps(state))
+
+
+def test_after_turn_cannot_undo_a_resignation():
+    rebuilds = variant(after_turn=lambda before, after: before.replace(player=after.player))
+    assert position(rebuilds, players=3).resign(0).resigned == (0,)

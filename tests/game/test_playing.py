@@ -353,3 +353,16 @@ def test_what_is_no_bot_is_refused_before_a_roll(bot):
     with pytest.raises(TypeError, match="choose_move and should_stop"):
         game.play_turn(bot)
     assert game.action_count == 0
+
+
+def test_a_subclass_may_keep_its_own_actions():
+    class Logged(Game):
+        def __init__(self):
+            super().__init__()
+            self.actions = []
+
+    game = Logged()
+    game.actions.append("mine")
+    assert game.actions == ["mine"]
+    with pytest.raises(AttributeError, match="cannot be set"):
+        Game().actions = []

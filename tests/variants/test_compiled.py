@@ -112,3 +112,33 @@ def test_a_variant_that_only_sets_up_is_the_standard_game_for_the_solver():
     start = State(plain.replace(variants=[variants.HeadStart()]))
     same = State(plain).replace(banked=start.banked)
     assert solver.solve(start.rules).value(start) == solver.solve(plain).value(same)
+
+
+@dataclass(frozen=True)
+class Mixed(variants.BustPenalty, variants.UseAllMarkers):
+    pass
+
+
+@dataclass(frozen=True)
+class Steep(variants.BustPenalty):
+    def __post_init__(self):
+        pass
+
+
+def test_hooks_that_are_mixed_in_and_checks_that_are_lifted_are_honoured():
+    def played(*chosen):
+        options = {"rules": Rules(variants=chosen), "seed": 1, "max_turns": 60}
+        return simulate([bots.Random()] * 2, 5, **options)
+
+    assert played(Mixed()) == played(variants.BustPenalty(), variants.UseAllMarkers())
+    assert played(Steep(1000)) == played(variants.BustPenalty(99))
+
+
+def test_a_subclass_may_have_a_field_with_the_name_of_a_hook():
+    @dataclass(frozen=True)
+    class Themed(variants.ExtraTurn):
+        features: tuple
+        level: int
+
+    state = State(Rules(variants=[Themed(("red",), 1)]))
+    assert state.replace(markers={2: 3}).stop().player == 0

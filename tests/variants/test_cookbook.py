@@ -86,3 +86,19 @@ def test_the_recipes_and_the_tutorial_pass_mypy(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", *files]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_an_accepted_bust_is_a_bust_to_other_variants():
+    rules = variants.BustPenalty(2), cookbook.RerollTokens()
+    bust = position(*rules, banked=[{6: 5}, {}], markers={6: 7, 7: 1, 8: 1}).roll(ONES)
+    assert bust.choose("bust").notation() == "6:3/- p1 - roll"
+    assert bust.choose("reroll").banked[0] == {6: 5}
+
+
+def test_a_leaver_does_not_lengthen_the_rounds():
+    state = position(cookbook.TurnLimit(1), banked=[{}, {2: 3}, {7: 1}]).resign(1)
+    assert state.forfeit_turn().forfeit_turn().winners == (2,)
+
+
+def test_wild_ones_with_three_dice():
+    assert len(position(cookbook.WildOnes(), dice=3).legal_moves((1, 6, 6))) == 6

@@ -42,7 +42,7 @@ class IllegalActionError(CantStopError):
     def __init__(
         self,
         message: str,
-        reason: "_core.Reason",
+        reason: str,
         *,
         cause: "_core.Cause | None" = None,
         column: int | None = None,
@@ -50,7 +50,8 @@ class IllegalActionError(CantStopError):
         legal_choices: tuple[str, ...] = (),
     ) -> None:
         super().__init__(message)
-        self.reason, self.cause, self.column = reason, cause or reason, column
+        self.reason = reason  # type: ignore[assignment]  # a host may raise one with its own
+        self.cause, self.column = cause or self.reason, column
         self.legal_moves, self.legal_choices = legal_moves, legal_choices
 
     def to_dict(self) -> "dict[str, Any]":

@@ -23,6 +23,8 @@ cdef enum:
 cdef class ReadOnlyDict(dict):
     """A copy that refuses edits, which would not reach the State. It prints and dumps as a dict."""
 
+    cdef readonly object _rules  # of some markers, so that `odds` can read them alone
+
     def __setitem__(self, key, value):
         refuse()
 
@@ -68,6 +70,12 @@ cdef object heights_on(const uint8_t* row, uint32_t columns):
             PyDict_SetItem(heights, column, row[column])
         column += 1
     return heights
+
+
+cdef object markers_on(const uint8_t* row, uint32_t columns, rules):
+    markers = heights_on(row, columns)
+    (<ReadOnlyDict>markers)._rules = rules
+    return markers
 
 
 cdef bint read_plain_row(const Rulebook* book, uint8_t* row, heights) except -1:

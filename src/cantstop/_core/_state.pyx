@@ -15,7 +15,7 @@ from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, OVER, ROLL, Roll, Ruleb
 from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE, claimant, ends_turn, resting_phase
 from ._arguments cimport bounded, checked_dice, integer, integers, is_bool, sequence, small_int
 from ._hooks cimport MAX_MOVES, call_hook, context_of, in_a_hook, in_force
-from ._position cimport heights_on, read_board, read_data, read_markers, read_only
+from ._position cimport heights_on, markers_on, read_board, read_data, read_markers, read_only
 from ._public cimport publish, replace_constructor
 from ._rolls cimport STANDARD_DICE, moves_of, unpacked
 from ._rules cimport (
@@ -120,7 +120,7 @@ cdef class State:
     def markers(self):
         """The markers in play, as a read-only mapping of column to height."""
         note(self, MARKERS)
-        return heights_on(self.turn.reach, self.turn.held)
+        return markers_on(self.turn.reach, self.turn.held, self.shared.rules)
 
     @property
     def banked(self):
@@ -151,7 +151,7 @@ cdef class State:
     @property
     def scores(self):
         """Each player's points: the columns claimed, unless a variant keeps its own."""
-        note(self, EVERYTHING)
+        note(self, EVERYTHING if is_hooked(self.shared.rules, SCORES) else CLAIMS)
         return scores_of(self)
 
     @property

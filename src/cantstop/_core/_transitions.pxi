@@ -131,7 +131,10 @@ cdef State left_by(State state, unsigned player):
             or awaits_move(after) and busts(after, after.turn.roll)
         ):
             return after
-    return concluded(state, judged(passed_on(shared, &state.turn)), True)
+    after = concluded(state, judged(passed_on(shared, &state.turn)), True)
+    if not has(after.shared.resigned, player):  # `after_turn` went on from its `before`
+        return after.replace(resigned=players_in(after.shared.resigned | 1u << player))
+    return after
 
 
 cdef void clear_resigned(SharedBoard shared) noexcept:

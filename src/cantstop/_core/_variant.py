@@ -5,7 +5,7 @@ from ._errors import show
 TYPE_CHECKING = False  # importing typing would take longer than importing the engine
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import ClassVar
+    from typing import Any, ClassVar
 
     from ._rules import Rules
     from ._state import State
@@ -238,15 +238,30 @@ def overrides(variants: tuple[Variant, ...], hook: str) -> tuple[tuple[Variant, 
 
 
 def compiled_twin(variant: Variant, rules: "Rules") -> object:
-    """What a variant's `__compiled__` gives. None without one, or if a subclass may differ."""
-    for cls in type(variant).__mro__:
-        if "__compiled__" in vars(cls):
-            shadowed = not getattr(variant, "__dict__", {}).keys().isdisjoint(HOOKS)
-            return None if shadowed else vars(cls)["__compiled__"](variant, rules)
-        for name, member in vars(cls).items():
-            if not name.startswith("__") and (callable(member) or hasattr(member, "__get__")):
+    """What a variant's `__compiled__` gives. None without one, or if the variant may behave
+    otherwise than the class that defines it."""
+    cls = type(variant)
+    author = next((base for base in cls.__mro__ if "__compiled__" in vars(base)), None)
+    if author is None or not getattr(variant, "__dict__", {}).keys().isdisjoint(HOOKS):
+        return None
+    for base in {*cls.__mro__} - {*author.__mro__}:  # subclasses, and whatever they mix in
+        for name, member in vars(base).items():
+            is_code = callable(member) or hasattr(member, "__get__")
+            if is_code and (name == "__post_init__" or not name.startswith("__")):
                 return None
-    return None
+    return vars(author)["__compiled__"](variant, rules)
+
+
+class InstanceOnly:
+    """A hook that its class does not show, where it would be the default of a subclass's field."""
+
+    def __init__(self, function: "Any") -> None:
+        self._function = function
+
+    def __get__(self, instance: object, owner: type) -> object:
+        if instance is None:
+            raise AttributeError(f"only instances of {owner.__name__} have this hook")
+        return self._function.__get__(instance, owner)
 
 
 def near_misses(variant: Variant) -> list[str]:
@@ -268,7 +283,8 @@ def near_misses(variant: Variant) -> list[str]:
 
 def _method(variant: Variant, name: str) -> object:
     """A variant's bound method of some name; None for a field, a property or nothing."""
-    if not callable(getattr(type(variant), name, None)):
+    member = next((vars(cls)[name] for cls in type(variant).__mro__ if name in vars(cls)), None)
+    if not isinstance(member, InstanceOnly) and not callable(getattr(type(variant), name, None)):
         return None
     return None if name in getattr(variant, "__dataclass_fields__", ()) else getattr(variant, name)
 

@@ -137,7 +137,16 @@ class Game:
         >>> game.actions
         [{'type': 'roll', 'dice': [5, 2, 6, 6]}, {'type': 'advance', 'move': [8, 11]}]
         """
+        if "actions" in vars(self):
+            return cast(list[SavedAction], vars(self)["actions"])
         return cast(list[SavedAction], json.loads(write_actions(self._record.steps)))
+
+    @actions.setter
+    def actions(self, value: Any) -> None:
+        # A subclass may keep an attribute of its own under this name.
+        if type(self) is Game:
+            raise AttributeError("the record cannot be set: use correct or undo")
+        vars(self)["actions"] = value
 
     def state_at(self, n: SupportsIndex) -> State:
         """The position after ``n`` actions, from 0 to :attr:`action_count`."""

@@ -6,11 +6,12 @@ environments run a compiled twin of each, which plays the same games.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from .. import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
 from .._core._errors import show
 from .._core._types import DataValue, Dice, Move
-from .._core._variant import overrides
+from .._core._variant import InstanceOnly, overrides
 from ..kernel import Hooks
 from . import _compiled, _fields
 
@@ -27,6 +28,13 @@ __all__ = [
 
 _Winners = tuple[int, ...] | None
 _HELD = "extra_turn.held"
+
+if TYPE_CHECKING:
+    _Method = TypeVar("_Method")
+
+    def _instance_only(method: _Method) -> _Method: ...
+else:
+    _instance_only = InstanceOnly
 
 
 @dataclass(frozen=True)
@@ -117,6 +125,7 @@ class SecondChance(Variant):
             return after
         return before.replace(data={**before.data, key: used + 1})
 
+    @_instance_only
     def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
         """For each player, from ``player`` on: how many busts will still be forgiven."""
         seats = [(player + place) % state.rules.players for place in range(state.rules.players)]
@@ -213,6 +222,7 @@ class ExtraTurn(Variant):
             return after
         return after.replace(data=_tidied(after))
 
+    @_instance_only
     def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
         """Whether the turn under way has claimed a column already."""
         held = len(_claimed(state, [state.player]))
