@@ -213,11 +213,12 @@ class ExtraTurn(Variant):
         return self.after_stop(before, after)
 
     def after_choice(self, before: State, choice: str, after: State) -> State:
+        """A choice that ends the turn earns another as a stop would."""
         began_with_it = before.phase is Phase.ROLL and after.player == before.player
         return after if began_with_it else self.after_stop(before, after)
 
     def after_turn(self, before: State, after: State) -> State:
-        # A forfeited turn earns nothing.
+        """A forfeited turn earns nothing."""
         if after.phase is not Phase.ROLL or _HELD not in after.data:
             return after
         return after.replace(data=_tidied(after))
