@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from awkward_variants import ShowsWhoIsOut
+from environments import assert_compiled_environment_agrees
 from hooked import remember, variant
 from hypothesis import given
 from players import ThroughPython
@@ -221,3 +223,26 @@ def test_an_impossible_answer_in_c(compiled, hook, message):
 def test_a_twin_must_be_hooks():
     with pytest.raises(VariantError, match="Custom.__compiled__ returned 7"):
         simulate([bots.Random()] * 2, 5, rules=with_twin(lambda: 7, "may_stop"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [1, 3])
+def test_the_vector_environment_runs_compiled_hooks(compiled, players):
+    pytest.importorskip("pettingzoo")
+    rules = Rules(players, heights=(2, 3, 4, 5, 4, 3, 2), variants=[Meddler(), ShowsWhoIsOut()])
+    assert assert_compiled_environment_agrees(rules)
+
+
+@pytest.mark.slow
+def test_a_compiled_hook_that_fails_in_a_vector_step_changes_no_game(compiled):
+    pytest.importorskip("pettingzoo")
+    from cantstop.rl import CantStopSelfPlayEnv
+
+    envs = CantStopSelfPlayEnv(3, with_twin(compiled("hooks_probe").Wrong, "after_stop"))
+    envs.reset(seed=0)
+    envs.step([0, 0, 0])
+    envs.step(envs.action_masks().argmax(axis=1))
+    before = envs.positions
+    with pytest.raises(VariantError, match="Wrong lacks after_stop"):
+        envs.step([0, 0, 1])
+    assert envs.positions == before
