@@ -12,7 +12,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "train_solitaire.py"
 
 
 @pytest.mark.slow
-def test_a_short_run_beats_the_rule_of_28(tmp_path):
+def test_a_short_run_beats_the_rule_of_28(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # its threads spin on a busy machine
     curve = tmp_path / "curve.csv"
     command = [sys.executable, EXAMPLE, "--updates", "600", "--curve", curve]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
