@@ -1,64 +1,89 @@
-"""Train the Expert's method on a board that can be solved, and measure its loss to perfect play.
+"""Train on boards that can be solved, and measure the loss to perfect play.
 
 The loss of a game is the sum of what each decision costs by the solver's values. Its mean is the
-difference in results, without the rng of the dice.
+difference in results, without the luck of the dice. With two players, the solver is the rival.
 """
 
 import argparse
+import random
 import secrets
 import statistics
-import subprocess
 import sys
-import tempfile
+import time
 from pathlib import Path
 
-from cantstop import Game, Rules, State, bots, events, solver
+import cantstop
+from cantstop import Phase, Rules, State, bots, solver, variants
 
-TRAIN = Path(__file__).parents[1] / "training" / "train.py"
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from house_rules import Deadline, KnockOff, Reroll, Strikes, TwoMarkers
+
+ALONE = Rules(1, heights=(2, 3, 4, 3, 2), markers=2)
+DUEL = Rules(2, heights=(3, 5, 3), markers=2, columns_to_win=2)
+CASES: dict[str, tuple[Rules, str]] = {
+    "solitaire": (Rules(1, heights=(3, 5, 7, 5, 3)), "turns"),
+    "BustPenalty": (ALONE.replace(variants=[variants.BustPenalty()]), "turns"),
+    "Reroll": (ALONE.replace(variants=[Reroll()]), "turns"),
+    "Deadline": (ALONE.replace(variants=[Deadline()], columns_to_win=4), "win"),
+    "Strikes": (DUEL.replace(variants=[Strikes()]), "win"),
+    "KnockOff": (DUEL.replace(variants=[KnockOff()]), "win"),
+    "TwoMarkers": (DUEL.replace(variants=[TwoMarkers()], markers=3), "win"),
+    "SecondChance": (DUEL.replace(variants=[variants.SecondChance()]), "win"),
+}
 
 
-def train(rules: Rules, effort: float) -> bots.Expert:
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "solved.weights")
-        options = f"--seed 1 --effort {effort} --players 1 --columns-to-win 3 --heights".split()
-        heights = map(str, rules.heights)
-        subprocess.run([sys.executable, TRAIN, *options, *heights, "--output", output], check=True)
-        return bots.Expert(weights=output.read_bytes())
+def loss_of_game(
+    rules: Rules, bot: bots.Bot, seat: int, perfect: solver.Solution, rng: random.Random
+) -> float:
+    def merit(state: State, after_action: bool = True) -> float:
+        value = perfect.value(state)
+        if perfect.goal == "turns":
+            return -value - (after_action and state.phase in (Phase.ROLL, Phase.OVER))
+        return value if state.player == seat else 1 - value
 
-
-def loss_of_game(rules: Rules, bot: bots.Bot, perfect: solver.Solution, seed: int) -> float:
-    def turns_after(after: State) -> float:
-        turn_ended = not after.markers and not after.dice
-        return perfect.value(after) + turn_ended
-
-    game, loss = Game(rules, seed=seed), 0.0
-    while not game.state.is_over:
-        game.play_turn(bot)
-    for event in game.history:
-        before = event.before
-        if isinstance(event, events.Advanced | events.Stopped):
-            loss += turns_after(event.state) - perfect.value(before)
-        elif isinstance(event, events.Rolled) and before.can_stop and perfect.should_stop(before):
-            rolled = sum(ways * turns_after(before.roll(d)) for d, ways in rules.rolls)
-            loss += rolled / rules.sides**4 - perfect.value(before)
+    state, loss, throws = State(rules), 0.0, rules.sides**rules.dice
+    while not state.is_over:
+        player = bot if state.player == seat else perfect
+        if state.phase is Phase.MOVE or player.should_stop(state):
+            after = state.advance(player.choose_move(state)) if state.dice else state.stop()
+            loss += (merit(state, False) - merit(after)) * (player is bot)
+        else:
+            after = state.roll(rng.choices(range(1, rules.sides + 1), k=rules.dice))
+            if player is bot and perfect.should_stop(state):
+                rolled = sum(ways * merit(state.roll(dice)) for dice, ways in rules.rolls)
+                loss += merit(state, False) - rolled / throws
+        state = after
     return loss
+
+
+def measure(name: str, effort: float, games: int, seed: int) -> None:
+    rules, goal = CASES[name]
+    perfect = solver.solve(rules, goal=goal)
+    best = perfect.value(State(rules))
+    began = time.process_time()
+    model = cantstop.train(rules, effort, seed, goal)
+    print(f"{name}: {goal} {best:.5f}; trained in {time.process_time() - began:.0f} s", end="")
+    unit, scale = ("% more turns", 100 / best) if goal == "turns" else (" points", 100)
+    for kind, bot in {"trained": bots.Expert(model=model), "untrained": bots.Expert()}.items():
+        rng = random.Random(seed)
+        losses = [loss_of_game(rules, bot, n % rules.players, perfect, rng) for n in range(games)]
+        mean, error = statistics.mean(losses), 1.96 * statistics.stdev(losses) / games**0.5
+        print(f"; {kind} {mean * scale:.2f} +- {error * scale:.2f}{unit}", end="")
+    print(flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--heights", type=int, nargs="+", default=[3, 5, 7, 5, 3])
-    parser.add_argument("--effort", type=float, default=0.02, help="as in training/train.py")
-    parser.add_argument("--games", type=int, default=10_000)
+    parser.add_argument("cases", nargs="*", help=f"by default all of {', '.join(CASES)}")
+    parser.add_argument("--effort", type=float, default=1)
+    parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="fresh by default")
     options = parser.parse_args()
-    rules = Rules(1, heights=options.heights)
-    perfect = solver.solve(rules)
-    best = perfect.value(State(rules))
-    print(f"seed {options.seed}; perfect play takes {best:.5f} turns")
-    for name, bot in {"trained": train(rules, options.effort), "formula": bots.Expert()}.items():
-        losses = [loss_of_game(rules, bot, perfect, options.seed + n) for n in range(options.games)]
-        error = 1.96 * statistics.stdev(losses) / options.games**0.5
-        print(f"{name}: {statistics.mean(losses) / best:.3%} +- {error / best:.3%} more turns")
+    if unknown := set(options.cases) - CASES.keys():
+        parser.error(f"there is no case {min(unknown)}")
+    print(f"seed {options.seed}")
+    for name in options.cases or CASES:
+        measure(name, options.effort, options.games, options.seed)
 
 
 if __name__ == "__main__":

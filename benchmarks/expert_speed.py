@@ -1,8 +1,11 @@
-"""The Expert's time per decision, against the Rule of 28 written in Python."""
+"""The Expert's speed: games against the yardstick, and decisions against a bot in Python."""
 
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
+from simulation import Yardstick
 from timing import alternate
 
 from cantstop import Move, Rules, State, bots, events, simulate
@@ -58,7 +61,20 @@ def asking(bot: bots.Bot, states: list[State]) -> Callable[[], float]:
     return ask
 
 
+def compare_games() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick, seats = Yardstick(Path(folder)), [bots.Expert()] * 2
+        contenders: dict[str, Callable[[], float]] = {
+            "yardstick": lambda: yardstick.play(40_000),
+            "expert": lambda: simulate(seats, 250, threads=1).games,
+        }
+        timings = alternate(contenders, rounds=15, clock=yardstick.clock)
+    speed, ratio = 1 / timings.seconds("expert"), timings.ratio("expert", "yardstick")
+    print(f"Expert against Expert: {speed:,.0f} games/s, 1/{ratio:.0f} of the yardstick")
+
+
 def main() -> None:
+    compare_games()
     contenders: dict[str, bots.Bot] = {
         "peer": PythonRuleOf28(),
         "expert": bots.Expert(),

@@ -11,8 +11,7 @@ BATCHES = 20
 STUDENT_T = 2.093  # two-sided 95%, for that many batches
 
 OTHER_RULES = {
-    "jump": Rules(occupied="jump"),
-    "no_stop": Rules(occupied="no_stop"),
+    "five dice": Rules(dice=5),
     "2 markers": Rules(markers=2),
     "4 markers": Rules(markers=4),
     "1 column to win": Rules(columns_to_win=1),
@@ -64,6 +63,8 @@ def trained(trial: Trial) -> None:
         rules = Rules(1, columns_to_win=columns)
         trial.turns(f"solitaire, {columns} columns", bots.Expert(), rules, 1500)
         trial.turns("    GlennAloi", bots.GlennAloi(), rules, 20_000)
+    for occupied in ("jump", "no_stop"):
+        trial.wins(occupied, bots.Expert(), bots.GlennAloi(), Rules(occupied=occupied), 1500)
     for players in (2, 3, 4):
         for columns in (3, 4, 5):
             name, rules = (
@@ -74,7 +75,7 @@ def trained(trial: Trial) -> None:
 
 
 def levels(trial: Trial) -> None:
-    for number, level in enumerate(bots.Expert.LEVELS, 1):
+    for number, level in enumerate(bots.Expert.LEVELS[:5], 1):
         bot = bots.Expert(level)
         trial.turns(f"{level}, solitaire", bot, Rules(1), 2000)
         trial.wins(f"{level} against GlennAloi", bot, bots.GlennAloi(), Rules(), 2000)

@@ -41,6 +41,13 @@ def test_the_shipped_file_is_small_and_complete():
     assert len(SHIPPED) < 3_000_000
 
 
+@pytest.mark.parametrize("occupied", ["jump", "no_stop"])
+def test_the_printed_variants_are_shipped_too(occupied):
+    for model in read_weights(SHIPPED):
+        assert bots.Expert().knows(model.rules.replace(occupied=occupied))
+    assert len(pkgutil.get_data("cantstop._expert", f"{occupied}.weights")) < 1_500_000
+
+
 def test_the_documented_format_gives_the_same_value():
     """The first model of the file, for two players, is read and run by the manual alone."""
     assert SHIPPED[8:16] == bytes([1, 0, 12, 0, 2, 3, 3, 11])

@@ -109,7 +109,7 @@ cdef int read_scores(
 ) except -1 nogil:
     cdef int player
     memset(worth, 0, sizeof(Worth))
-    if judge.referee and uses(judge, SCORES):
+    if uses(judge, SCORES):
         return ask_scores(judge, at, worth)
     for player in range(judge.book.players):
         worth.of[player] = board.claim_count[player]

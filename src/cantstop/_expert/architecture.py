@@ -22,6 +22,7 @@ class Feature(NamedTuple):
 class Architecture:
     goal: str
     hooked: bool = False  # the networks see whose turn it is, and the features
+    lopsided: bool = False  # the hooks treat a column unlike the opposite one
     flags: bool = False  # they are told when a stop is barred or unusual
     independent: bool = False  # rivals often share a win
     partners: tuple[tuple[int, ...], ...] = ()  # players who always win together
@@ -44,9 +45,10 @@ def read_architecture(saved: object, rules: Rules) -> Architecture:
     partners = tuple(_items(side, int) for side in _items(saved["partners"], list))
     features = tuple(map(_feature, _items(saved["features"], list)))
     seats = [player for side in partners for player in side]
+    switches = "hooked", "lopsided", "flags", "independent"
     valid = {
         "goal": saved["goal"] in GOALS and (saved["goal"] != "turns" or rules.players == 1),
-        **{name: type(saved[name]) is bool for name in ("hooked", "flags", "independent")},
+        **{name: type(saved[name]) is bool for name in switches},
         "partners": len(seats) == len(set(seats) & set(range(rules.players))),
         "scale": type(saved["scale"]) is int and 1 <= saved["scale"] <= LARGEST,
         "features": len({each[:2] for each in features}) == len(features) <= MOST_FEATURES,

@@ -107,7 +107,7 @@ cdef class Expert(CompiledBot):
     def knows(self, rules):
         """Whether it was trained for these rules. It can play others too, but less well.
 
-        >>> bots.Expert().knows(Rules(players=3)), bots.Expert().knows(Rules(markers=2))
+        >>> bots.Expert().knows(Rules(occupied="jump")), bots.Expert().knows(Rules(markers=2))
         (True, False)
         """
         if not isinstance(rules, Rules):

@@ -136,6 +136,6 @@ cdef list rated_choices(Coach coach, const Position* at):
     cdef Rated rated
     options = []
     for name in coach.referee.choices(at):
-        rate_choice(coach.judge, at, name, Scope(1, 0, False, False), &rated)
+        rate_choice(coach.judge, at, name, Scope(1, 0, False, 0), &rated)
         options.append((rated.appeal, "choose", name, coach.values_of(&rated.worth)))
     return options

@@ -35,7 +35,7 @@ cdef struct Scope:  # how far to look from a position
     int depth  # rolls
     int actions  # the moves and choices on the way here, since the last roll
     bint chose  # the last of them was a choice, so only a compulsory one may follow
-    bint nested  # it follows a stop or bust that is only being considered
+    int nested  # how many stops and busts on the way here were only being considered
 
 
 cdef struct Prospect:  # of a position in DECIDE
@@ -50,6 +50,7 @@ cdef struct Prospect:  # of a position in DECIDE
     bint may_stop
     bint wins  # stopping does
     bint fatal  # a stop or a bust ends the game
+    bint forgiven  # a bust does not end the turn
     bint must_stop  # rolling only throws the markers away
 
 
@@ -96,7 +97,6 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     int slots[MAX_MEMORY]  # and the number of each one's feature, or -1
     Head formula_head
     Formula formula
-    uint64_t runs  # of either network, as a measure of work
     Remembered last_bust, plain_bust
     Odds odds[4 * CACHE_SIZE]
     Appraisal appraisals[CACHE_SIZE]
@@ -105,7 +105,7 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
 
 
 # The Judge must be zeros, and the rules and the evaluator must outlive it.
-# A referee of None is faster, and will do where the kernel alone plays and no hook gives scores.
+# A referee of None is faster, and will do for rules that are `in_kernel` with nobody resigned.
 cdef int init_judge(
     Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained
 ) except -1
@@ -146,9 +146,9 @@ cdef int play_stop(const Judge* judge, Position* at) except -1 nogil
 # For training: the parts of the above, and what each network is shown.
 cdef bint dice_bust(const Judge* judge, const Position* at, unsigned roll) noexcept nogil
 cdef const Odds* odds_of(Judge* judge, const Position* at) noexcept nogil
-cdef int appraise(Judge* judge, const Position* at, bint nested, Prospect* prospect) except -1 nogil
-cdef int value_bust(
-    Judge* judge, const Position* at, unsigned roll, bint nested, Worth* worth
+cdef int appraise(Judge* judge, const Position* at, int nested, Prospect* prospect) except -1 nogil
+cdef int value_start(
+    Judge* judge, const Position* at, const Board* board, int player, unsigned phase, Worth* worth
 ) except -1 nogil
 cdef int play_on(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil
 cdef int best_move(

@@ -60,11 +60,13 @@ cdef extern from "Python.h":
     Py_ssize_t tuple_size "PyTuple_GET_SIZE" (PyObject* items) noexcept nogil  # it never changes
 
 cdef enum:
+    MAX_NESTING = 3  # forgiven busts in a row that are looked into, where no choice branches
     LOST_SOLITAIRE = 100  # the turns that a lost game counts as, without training
 
 include "actions.pxi"
 include "viewing.pxi"
 include "formula.pxi"
+include "options.pxi"
 include "search.pxi"
 
 
@@ -149,37 +151,39 @@ cdef int value_lost_turn(Judge* judge, const Position* at, Worth* worth) except 
 
 
 cdef int value_result(
-    Judge* judge, const Position* before, const Position* after, bint ended, bint nested,
+    Judge* judge, const Position* before, const Position* after, bint ended, int nested,
     Worth* worth
 ) except -1 nogil:
-    """The worth of where a stop or a bust leads. A turn that goes on is looked into once."""
+    """The worth of where a stop or a bust leads, which may be a turn that goes on."""
     cdef Rated rated
-    if nested and not ended:
+    if not ended and nested >= (1 if uses(judge, CHOICES) else MAX_NESTING):
         return value_lost_turn(judge, after, worth)
-    follow(judge, before, after, ended, Scope(0, 0, nested, True), &rated)
+    follow(judge, before, after, ended, Scope(0, 0, nested > 0, nested + 1), &rated)
     worth[0] = rated.worth
     return 0
 
 
 cdef int value_bust(
-    Judge* judge, const Position* at, unsigned roll, bint nested, Worth* worth
+    Judge* judge, const Position* at, unsigned roll, int nested, Prospect* prospect
 ) except -1 nogil:
-    """The worth of a roll that is expected to bust. It returns whether that ends the game."""
+    """Set `bust` to the worth of a roll that is expected to bust, and note what that ends."""
+    cdef Worth* worth = &prospect.bust
     cdef Position after = at[0]
     cdef bint ended = play_roll(judge, &after, roll)
     if after.turn.outcome or not ended:
-        value_result(judge, at, &after, ended, nested, worth)
-        return after.turn.outcome != 0
+        prospect.fatal |= ended
+        prospect.forgiven |= not ended
+        return value_result(judge, at, &after, ended, nested, worth)
     cdef uint64_t key = key_for(judge, &after, nested)  # most busts in a turn lead to one place
     if judge.last_bust.key != key:
         value_result(judge, at, &after, ended, nested, worth)
         judge.last_bust.key, judge.last_bust.worth = key, worth[0]
     worth[0] = judge.last_bust.worth
-    return False
+    return 0
 
 
 cdef int appraise(
-    Judge* judge, const Position* at, bint nested, Prospect* prospect
+    Judge* judge, const Position* at, int nested, Prospect* prospect
 ) except -1 nogil:
     """Value both options of a position in DECIDE, by the odds of the dice alone."""
     cdef uint64_t key = key_for(judge, at, nested)
@@ -188,9 +192,9 @@ cdef int appraise(
         prospect[0] = known.prospect
         return 0
     cdef Odds odds = odds_of(judge, at)[0]
-    prospect.risk, prospect.fatal = odds.risk, False
+    prospect.risk, prospect.fatal, prospect.forgiven = odds.risk, False, False
     if odds.risk and judge.referee:
-        prospect.fatal = value_bust(judge, at, odds.roll, nested, &prospect.bust)
+        value_bust(judge, at, odds.roll, nested, prospect)
     else:
         value_plain_bust(judge, at, &prospect.bust)
     complete(judge, at, nested, prospect)
@@ -211,7 +215,7 @@ cdef int value_plain_bust(Judge* judge, const Position* at, Worth* worth) except
 
 
 cdef int complete(
-    Judge* judge, const Position* at, bint nested, Prospect* prospect
+    Judge* judge, const Position* at, int nested, Prospect* prospect
 ) except -1 nogil:
     """Fill in a Prospect that has its `risk` and its `bust`."""
     cdef Position banked = at[0], stopped

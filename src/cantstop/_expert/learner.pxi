@@ -1,11 +1,14 @@
 # Batches of examples, and gradient descent on them.
 
 cdef enum:
-    MAX_EXAMPLES = GAMES * (MAX_PATH + 2)
+    MAX_EXAMPLES = GAMES * (MAX_PATH + HORIZON + 2)
     # A row is updated for so many steps after an example has used it. Its momentum is then spent.
     LINGER = 40
 
 cdef float LIMIT = 7.99  # of a weight, which a file must hold
+# The rows for what variants add start from nothing and may matter most, so they learn faster.
+cdef float EXTRA_PACE = 3
+cdef float SPREAD = 0.7  # the share of a row's gradient that reaches the next height
 
 
 cdef struct Example:
@@ -47,6 +50,26 @@ cdef int grow(Batch* batch) except -1 with gil:
     return 0
 
 
+cdef void link_heights(
+    const InputRows* layout, const Rulebook* book, uint8_t* linked, bint markers
+) noexcept:
+    """Mark the rows that follow on from the one before. The top of a column is a thing apart."""
+    cdef int column, seat, top
+    for column in range(2, 2 * book.sides + 1):
+        top = book.top[column]
+        for seat in range(book.players):
+            memset(linked + layout.tokens[column] + seat * top + 1, True, max(top - 2, 0))
+        if book.players > 1:
+            memset(linked + layout.tokens[column] + book.players * top + 1, True, 2 * top - 1)
+        if markers:
+            memset(linked + layout.markers[column] + 1, True, max(top - 2, 0))
+
+
+cdef inline void add_row(float* row, const float* other, float share) noexcept nogil:
+    cdef Input only = Input(0, share)
+    add_inputs(chosen_path, row, row, other, &only, 1)
+
+
 @cython.final
 cdef class Examples:
     """A batch, which an Actor fills and a Learner reads."""
@@ -79,6 +102,7 @@ cdef class Learner:
     cdef void* memory
     cdef int* mirrors  # by row, the board network's first
     cdef uint8_t* lingering
+    cdef uint8_t* linked  # whether a row stands for the space above that of the row before
     cdef int row_count
     cdef float warmth  # corrects the variance for starting at zero
 
@@ -93,6 +117,9 @@ cdef class Learner:
         self.variance = self.weights + 3 * size
         memcpy(self.weights, networks.weights, networks.weight_count * sizeof(float))
         self.lingering = <uint8_t*>allocate(self.row_count, 1)
+        self.linked = <uint8_t*>allocate(self.row_count, 1)
+        link_heights(&networks.evaluator.layout, &networks.rules.book, self.linked, False)
+        link_heights(&networks.evaluator.layout, &networks.rules.book, self.linked + boards, True)
         self.mirrors = <int*>allocate(self.row_count, sizeof(int))
         for row in range(self.row_count):
             self.mirrors[row] = row
@@ -104,6 +131,7 @@ cdef class Learner:
     def __dealloc__(self):
         release(self.memory)
         release(self.lingering)
+        release(self.linked)
         release(self.mirrors)
 
     def learn(self, batches, float rate):
@@ -157,14 +185,17 @@ cdef class Learner:
         cdef bint mirrored = self.networks.evaluator.mirrored
         cdef Py_ssize_t row, image, unit, dense = self.row_count * <Py_ssize_t>BOTH
         cdef float shared[WIDE]
+        cdef float pace
         self.warmth += <float>0.001 * (1 - self.warmth)
         rate *= sqrtf(self.warmth)
+        self.smooth()
         for row in range(self.row_count):
             if not self.lingering[row]:
                 continue
             self.lingering[row] -= 1
+            pace = rate * (EXTRA_PACE if self.is_extra(row) else 1)
             if not mirrored:
-                self.step(row * BOTH, BOTH, rate)
+                self.step(row * BOTH, BOTH, pace)
                 continue
             # The second half of the mirrored row is the same weights as the first half of this.
             image = self.mirrors[row] * <Py_ssize_t>BOTH + WIDE
@@ -172,9 +203,31 @@ cdef class Learner:
             memset(self.gradient + image, 0, sizeof(shared))
             for unit in range(WIDE):
                 self.gradient[row * BOTH + unit] += shared[unit]
-            self.step(row * BOTH, WIDE, rate)
+            self.step(row * BOTH, WIDE, pace)
             memcpy(self.weights + image, self.weights + row * BOTH, sizeof(shared))
         self.step(dense, self.networks.weight_count - dense, rate)
+
+    cdef void smooth(self) noexcept nogil:
+        """Spread each row's gradient over the heights above and below, which mean much the same.
+
+        That changes the way down, and not where it ends: only a zero gradient is spread to zero.
+        """
+        cdef float* rows = self.gradient
+        cdef Py_ssize_t row
+        for row in range(self.row_count):
+            if self.linked[row] and self.lingering[row - 1] == LINGER:
+                add_row(rows + row * BOTH, rows + (row - 1) * BOTH, SPREAD)
+                self.lingering[row] = LINGER
+        for row in range(self.row_count - 1, 0, -1):
+            if self.linked[row] and self.lingering[row] == LINGER:
+                add_row(rows + (row - 1) * BOTH, rows + row * BOTH, SPREAD)
+                self.lingering[row - 1] = LINGER
+
+    cdef inline bint is_extra(self, Py_ssize_t row) noexcept nogil:
+        cdef const Network* both = self.networks.evaluator.networks
+        if row < both[BOARD].row_count:
+            return row >= both[BOARD].extra
+        return row - both[BOARD].row_count >= both[TURN].extra
 
     cdef inline void step(self, Py_ssize_t first, Py_ssize_t count, float rate) noexcept nogil:
         adam(

@@ -11,7 +11,7 @@ from .weights import read_weights
 if TYPE_CHECKING:
     from .networks import _PlainGame
 
-FILES = ("standard.weights",) * 3  # by the kernel's `occupied`
+FILES = ("standard.weights", "jump.weights", "no_stop.weights")  # by the kernel's `occupied`
 STANDARD_DICE = Rules().dice
 
 
@@ -33,8 +33,7 @@ class Library:
     def trained_for(self, rules: Rules) -> Networks | None:
         if rules in self._by_rules:
             return self._by_rules[rules]
-        model = self.for_game(plain_game(rules))
-        return None if model is None or needs_hooks(rules, model.architecture.goal) else model
+        return None if needs_hooks(rules) else self.for_game(plain_game(rules))
 
     def stand_in(self, game: "_PlainGame") -> Networks | None:
         """The model that comes nearest to a game with four dice: one for the same board."""

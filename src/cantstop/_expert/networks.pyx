@@ -6,7 +6,7 @@ from libc.stdint cimport INT16_MAX, INT16_MIN, uintptr_t
 from libc.string cimport memcpy
 
 from .._core._memory cimport allocate, release
-from .._core._rules cimport SCORES, is_hooked
+from .._core._rules cimport OUTCOME, is_hooked
 from .._engine._compiler cimport static_assert
 from .._engine._kernel cimport MAX_HEIGHT, MAX_PLAYERS, ROW, STACK
 from .._engine._random cimport key_of, word
@@ -42,7 +42,7 @@ cdef class Networks:
         cdef Evaluator* evaluator = &self.evaluator
         self.rules, self.architecture = rules, architecture
         evaluator.hooked = architecture.hooked
-        evaluator.mirrored = not evaluator.hooked and rules.heights == rules.heights[::-1]
+        evaluator.mirrored = not architecture.lopsided and rules.heights == rules.heights[::-1]
         lay_out(&rules.book, &evaluator.layout)
         read_head(self, architecture)
         read_features(self, architecture.features)
@@ -118,7 +118,7 @@ cdef class Networks:
         share_rows(self)
 
     def inherit(self, Networks parent not None):
-        """Start from the networks of a game with the same board and players."""
+        """Start from the networks of a game with the same board, players and goal."""
         cdef const Evaluator* old = parent.unpack()
         cdef const Evaluator* new = self.unpack()
         cdef int network, rows
@@ -132,13 +132,18 @@ cdef class Networks:
                 new.networks[network].rows, old.networks[network].rows, rows * BOTH * sizeof(float)
             )
             new.networks[network].dense[0] = old.networks[network].dense[0]
-            fit_outputs(new.networks[network].dense, &old.head, &new.head, network)
+            if new.head.outcomes > old.head.outcomes:
+                add_draw(new.networks[network].dense, new.head.players, 5 * (network == BOARD))
         share_rows(self)
 
 
-def needs_hooks(Rules rules not None, goal):
+def needs_hooks(Rules rules not None):
     """Whether a model must learn more of some rules than their `plain_game`."""
-    return not rules.in_kernel or (goal == "score" and is_hooked(rules, SCORES))
+    return not rules.in_kernel
+
+
+def changes_goal(Rules rules not None):
+    return is_hooked(rules, OUTCOME)
 
 
 def plain_game(Rules rules not None):
@@ -247,17 +252,12 @@ cdef unsigned char* write_floats(unsigned char* stored, const float* weights, in
     return stored + 2 * count
 
 
-cdef void fit_outputs(Dense* dense, const Head* old, const Head* new, int network) noexcept:
-    """Adapt an inherited output layer: clear it for another goal, and make a draw a rare thing."""
+cdef void add_draw(Dense* dense, int players, float rarity) noexcept:
+    """Give an inherited output layer a draw, which begins as the players' mean less `rarity`."""
     cdef float* weights
     cdef int unit, output
     for unit in range(DEEP + 1):
         weights = &dense.output[unit][0] if unit < DEEP else &dense.output_bias[0]
-        if old.goal != new.goal or new.independent:
-            for output in range(OUTPUTS):
-                weights[output] = 0
-        elif new.outcomes > old.outcomes:
-            weights[new.players] = 0
-            for output in range(new.players):
-                weights[new.players] += <float><int>(weights[output] * UNIT / new.players) / UNIT
-            weights[new.players] -= 3 * (unit == DEEP and network == BOARD and not new.has_partners)
+        weights[players] = -rarity * (unit == DEEP)
+        for output in range(players):
+            weights[players] += <float><int>(weights[output] * UNIT / players) / UNIT

@@ -1,159 +1,14 @@
-# Ranking options, and looking ahead over every roll with the networks' values at the leaves.
+# Close calls: looking ahead over every roll, with the networks' values at the leaves.
 
 cdef enum:
-    MAX_ACTIONS = 4  # moves and choices in a row that are looked into
     # The moves of up to two steps: on each column, on each pair of them, and the empty one.
     SHORT_MOVES = (ROW - 2) + (ROW - 2) * (ROW - 1) // 2 + 1
-
-# Without training, nothing says what a variant's data is worth. A move that takes no step, or a
-# choice that changes the data, probably spends something, so it must gain this much to be taken.
-cdef float PRICE_OF_PASS = 0.15
-cdef float PRICE_OF_CHOICE = 0.03
-cdef float PRICE_OF_DELAY = 1e-6  # of any choice, so that choosing never goes round in circles
 
 
 cdef struct Seen:  # the moves that one search has rated, since many rolls offer the same
     int count
     uint16_t slots[ROW][ROW]
     Rated rated[SHORT_MOVES + 1]
-
-
-cdef int value(Judge* judge, const Position* at, int depth, Worth* worth) except -1 nogil:
-    cdef Rated rated
-    follow(judge, at, at, False, Scope(depth, 0, False, False), &rated)
-    worth[0] = rated.worth
-    return 0
-
-
-cdef int follow(
-    Judge* judge, const Position* before, const Position* after, bint ended, Scope scope,
-    Rated* rated
-) except -1 nogil:
-    if after.turn.outcome:
-        value_ending(judge, after, &rated.worth)
-    elif ended:
-        value_start(judge, after, &after.board, after.turn.player, after.turn.phase, &rated.worth)
-        if uses(judge, CHOICES) and after.turn.phase == ROLL and not scope.chose:
-            rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, after))
-            weigh_choices(judge, after, Scope(0, scope.actions, True, True), rated)
-        rated.worth.of[0] += judge.head.goal == TURNS
-    elif scope.actions > MAX_ACTIONS:
-        value_lost_turn(judge, after, &rated.worth)
-    else:
-        if after.turn.phase < CHOOSE:
-            play_on(judge, after, scope, rated)
-        if after.turn.phase >= CHOOSE or uses(judge, CHOICES) and not scope.chose:
-            weigh_choices(judge, after, scope, rated)
-        return 0
-    rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, before))
-    if is_won(judge, after, before.turn.player):
-        rated.appeal = INFINITY
-    return 0
-
-
-cdef int play_on(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil:
-    """Rate the best option of a position that is not a choice."""
-    cdef Prospect prospect
-    cdef int depth
-    if at.turn.phase == MOVE:
-        return play_dice(judge, at, scope, rated)
-    if at.turn.phase == ROLL:
-        if scope.depth:
-            look_ahead(judge, at, 1, &rated.worth)
-        else:
-            value_start(judge, at, &at.board, at.turn.player, ROLL, &rated.worth)
-        rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, at))
-        return 0
-    appraise(judge, at, scope.nested, &prospect)
-    for depth in range(1, scope.depth + 1):
-        deepen(judge, at, depth, &prospect)
-    rate_prospect(judge, &prospect, rated)
-    return 0
-
-
-cdef inline void rate_prospect(
-    const Judge* judge, const Prospect* prospect, Rated* rated
-) noexcept nogil:
-    rated.worth = prospect.stop if prefers_stop(judge, prospect) else prospect.roll
-    rated.appeal = INFINITY if prospect.wins else merit(judge.head, &rated.worth, prospect.aim)
-
-
-cdef int play_dice(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil:
-    cdef Move moves[MAX_CANDIDATES]
-    return best_move(judge, at, moves, list_moves(judge, at, moves), scope, rated)
-
-
-cdef int best_move(
-    Judge* judge, const Position* at, const Move* moves, int count, Scope scope, Rated* best
-) except -1 nogil:
-    cdef Rated rated
-    cdef int each, found = 0
-    if not count:  # only a hook that is not a pure function gets here
-        return follow(judge, at, at, False, Scope(0, MAX_ACTIONS + 1, True, True), best)
-    for each in range(count):
-        rate_move(judge, at, moves[each], scope, &rated)
-        if not each or rated.appeal > best.appeal:
-            best[0], found = rated, each
-    return found
-
-
-cdef int rate_move(
-    Judge* judge, const Position* at, Move move, Scope scope, Rated* rated
-) except -1 nogil:
-    cdef Position after = at[0]
-    cdef bint ended = play_move(judge, &after, move)
-    follow(
-        judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, False, scope.nested), rated
-    )
-    if not move.steps[0] and not judge.trained:
-        charge(judge, rated, PRICE_OF_PASS)
-    return 0
-
-
-cdef inline void charge(const Judge* judge, Rated* rated, float price) noexcept nogil:
-    if rated.appeal != INFINITY:
-        rated.appeal -= max(price * room(judge.head, rated.appeal, rated.appeal), PRICE_OF_DELAY)
-
-
-cdef int rate_choice(
-    Judge* judge, const Position* at, str name, Scope scope, Rated* rated
-) except -1:
-    cdef Position after = at[0]
-    cdef bint ended = (<Referee>judge.referee).choose(&after, name)
-    cdef bint spends = (<SharedBoard>after.origin).data != (<SharedBoard>at.origin).data
-    follow(
-        judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, True, scope.nested), rated
-    )
-    charge(judge, rated, PRICE_OF_CHOICE if spends and not judge.trained else PRICE_OF_DELAY)
-    return 0
-
-
-cdef object best_choice(Judge* judge, const Position* at, Scope scope, Rated* best):
-    """The choice that beats playing on, or None. `best` holds the latter, unless in CHOOSE."""
-    cdef Rated rated
-    found = None
-    for name in (<Referee>judge.referee).choices(at):
-        rate_choice(judge, at, name, scope, &rated)
-        if (at.turn.phase >= CHOOSE and found is None) or rated.appeal > best.appeal:
-            best[0], found = rated, name
-    if at.turn.phase >= CHOOSE and found is None:  # as above
-        follow(judge, at, at, False, Scope(0, MAX_ACTIONS + 1, True, True), best)
-    return found
-
-
-cdef int weigh_choices(
-    Judge* judge, const Position* at, Scope scope, Rated* best
-) except -1 with gil:
-    best_choice(judge, at, scope, best)
-    return 0
-
-
-cdef object pick_choice(Judge* judge, const Position* at, int depth):
-    cdef Rated best
-    if at.turn.phase < CHOOSE:
-        # Rated just as it would be if a choice had led here, so that none is taken back.
-        play_on(judge, at, Scope(depth, 1, True, False), &best)
-    return best_choice(judge, at, Scope(depth, 0, False, False), &best)
 
 
 cdef inline bint is_close(
@@ -187,7 +42,7 @@ cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) ex
     if known.key == key:
         mean[0] = known.worth
         return 0
-    cdef Scope scope = Scope(depth - 1, 0, False, False)
+    cdef Scope scope = Scope(depth - 1, 0, False, 0)
     cdef Seen seen
     cdef Rated rated
     cdef Worth total, bust
@@ -272,29 +127,31 @@ cdef int recount(Judge* judge, const Position* at, Prospect* prospect) except -1
     only told of it at the top of a search, since it takes a call of the hooks for each roll.
     """
     cdef Move moves[MAX_CANDIDATES]
-    cdef Worth bust, total
+    cdef Prospect exact
+    cdef Worth total
     cdef int roll, throws = 0
-    cdef bint fatal = False, uneven = False
+    cdef bint uneven = False
     if judge.trained or not (uses(judge, MOVES) or uses(judge, AFTER_BUST)):
         return False
     memset(&total, 0, sizeof(total))
+    memset(&exact, 0, sizeof(exact))
     for roll in range(judge.book.roll_count):
         if uses(judge, MOVES):
             if (<Referee>judge.referee).moves(at, roll, moves):
                 continue
         elif not dice_bust(judge, at, roll):
             continue
-        fatal |= value_bust(judge, at, roll, False, &bust)
-        uneven |= memcmp(&bust, &prospect.bust, sizeof(Worth)) != 0
-        add_worth(&total, &bust, ways_of(judge, roll))
+        value_bust(judge, at, roll, 0, &exact)
+        uneven |= memcmp(&exact.bust, &prospect.bust, sizeof(Worth)) != 0
+        add_worth(&total, &exact.bust, ways_of(judge, roll))
         throws += ways_of(judge, roll)
-    cdef float risk = <float>throws / judge.book.throw_count
-    if not throws or not (uneven or risk != prospect.risk):
+    exact.risk = <float>throws / judge.book.throw_count
+    if not throws or not (uneven or exact.risk != prospect.risk):
         return False
-    memset(&prospect.bust, 0, sizeof(Worth))
-    add_worth(&prospect.bust, &total, <float>1 / throws)
-    prospect.risk, prospect.fatal = risk, fatal
-    complete(judge, at, False, prospect)
+    memset(&exact.bust, 0, sizeof(Worth))
+    add_worth(&exact.bust, &total, <float>1 / throws)
+    prospect[0] = exact
+    complete(judge, at, 0, prospect)
     return True
 
 
@@ -303,7 +160,7 @@ cdef int weigh_stop(
 ) except -1 nogil:
     """Value stopping and rolling, and search deeper for as long as it is a close call."""
     cdef int each
-    appraise(judge, at, False, prospect)
+    appraise(judge, at, 0, prospect)
     if recount(judge, at, prospect) or prospect.wins:
         return 0
     if depth and judge.trained and uses(judge, MOVES):  # the odds that it went by may be far out
@@ -324,7 +181,7 @@ cdef int recount_move(Judge* judge, const Position* at, Move move, Rated* rated)
         return False
     if play_move(judge, &after, move) or after.turn.phase != DECIDE:
         return False
-    appraise(judge, &after, False, &prospect)
+    appraise(judge, &after, 0, &prospect)
     if not recount(judge, &after, &prospect):
         return False
     rate_prospect(judge, &prospect, rated)
@@ -339,7 +196,7 @@ cdef int rate_moves(
     cdef float highest
     cdef int each, deeper, rivals
     for each in range(count):
-        rate_move(judge, at, moves[each], Scope(0, 0, False, False), &rated[each])
+        rate_move(judge, at, moves[each], Scope(0, 0, False, 0), &rated[each])
         if recount_move(judge, at, moves[each], &rated[each]):
             depth = 0
     for deeper in range(1, depth + 1):
@@ -350,7 +207,7 @@ cdef int rate_moves(
             break
         for each in range(count):
             if is_close(judge, at, highest, rated[each].appeal, deeper):
-                rate_move(judge, at, moves[each], Scope(deeper, 0, False, False), &rated[each])
+                rate_move(judge, at, moves[each], Scope(deeper, 0, False, 0), &rated[each])
     return first_best(rated, count)
 
 

@@ -2,10 +2,10 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, fsum, sqrt
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .._core._phase import Phase
 from .._core._rules import Rules
@@ -15,6 +15,7 @@ from .networks import LARGEST, MOST_FEATURES, MOST_LEVELS, needs_hooks
 
 MAX_TURNS = 10_000  # as in `simulate`
 _Place = tuple[str, tuple[int, ...]]
+_Action = tuple[str, tuple[Any, ...]]  # a method of State, and its arguments
 _Item = TypeVar("_Item")
 
 
@@ -24,8 +25,9 @@ class Survey:
     def __init__(self, rules: Rules, seed: int, actions: int) -> None:
         self.rules = rules
         self.endings: list[State] = []
-        self.longest = 0  # of the games that ended, in rolls that began a turn or in busts
+        self.longest = 0  # of the games that ended, in turns
         self._seen: defaultdict[_Place, Counter[object]] = defaultdict(Counter)
+        self._lopsided = rules.heights != rules.heights[::-1]
         self._random = Random(seed).random  # the one method that is the same in every Python
         while actions > 0:
             actions -= self._play(min(max(actions, 1000), 5 * MAX_TURNS))
@@ -38,7 +40,7 @@ class Survey:
     def architecture(self, goal: str) -> Architecture:
         rules = self.rules
         scale = self._scale() if goal == "score" else 1
-        if not needs_hooks(rules, goal):
+        if not needs_hooks(rules):
             flags = rules.occupied == "no_stop" and rules.players > 1
             return Architecture(goal, flags=flags or goal == "score", scale=scale)
         sides = self._sides() if goal == "win" else []
@@ -47,6 +49,7 @@ class Survey:
         return Architecture(
             goal,
             hooked=True,
+            lopsided=self._lopsided,
             flags=True,
             independent=shared > 0.02 * len(won),
             partners=tuple(side for side in sides if len(side) > 1),
@@ -58,7 +61,7 @@ class Survey:
         caution = self._pick((0.1, 0.25, 0.5, 0.9))
         eagerness = self._pick((0.02, 0.1, 0.5))  # to take a choice, or a move with no steps
         state, data, turns = State(self.rules), None, 0
-        for action in range(1, most_actions + 1):  # noqa: B007
+        for action in range(1, most_actions + 1):
             if state.is_over:
                 self.endings.append(state)
                 self.longest = max(self.longest, turns)
@@ -68,22 +71,25 @@ class Survey:
                 for key, value in data.items():
                     for path, leaf in _leaves(value, ()):
                         self._seen[key, path][leaf] += 1
-            before, state = state, self._act(state, caution, eagerness)
+            name, arguments = self._next_action(state, caution, eagerness)
+            before, state = state, getattr(state, name)(*arguments)
+            if not self._lopsided and self.rules.variants and (state.is_over or action % 3 == 0):
+                self._lopsided = not _is_mirrored(before, name, arguments, state)
             turns += state.phase is Phase.ROLL or state.player != before.player
         return action
 
-    def _act(self, state: State, caution: float, eagerness: float) -> State:
+    def _next_action(self, state: State, caution: float, eagerness: float) -> _Action:
         choices = state.choices()
         if choices and (state.phase is Phase.CHOOSE or self._random() < eagerness):
-            return state.choose(self._pick(choices))
+            return "choose", (self._pick(choices),)
         if state.phase is Phase.MOVE:
             moves = state.legal_moves()
             steps = [move for move in moves if move or self._random() < eagerness]
-            return state.advance(self._pick(steps or moves))
+            return "advance", (self._pick(steps or moves),)
         if state.can_stop and self._random() < caution:
-            return state.stop()
+            return "stop", ()
         faces = range(1, self.rules.sides + 1)
-        return state.roll([self._pick(faces) for _ in range(self.rules.dice)])
+        return "roll", ([self._pick(faces) for _ in range(self.rules.dice)],)
 
     def _pick(self, items: Sequence[_Item]) -> _Item:
         return items[int(self._random() * len(items))]
@@ -121,6 +127,35 @@ class Survey:
                 stacklevel=4,
             )
         return tuple(features)
+
+
+def _is_mirrored(before: State, name: str, arguments: tuple[Any, ...], after: State) -> bool:
+    """Whether an action does the same on the board's mirror image, with the same data."""
+    sides = before.rules.sides
+
+    def flipped(heights: Mapping[int, int]) -> dict[int, int]:
+        return {2 * sides + 2 - column: height for column, height in heights.items()}
+
+    def image(state: State) -> dict[str, Any]:
+        return {
+            "banked": [flipped(tokens) for tokens in state.banked],
+            "markers": flipped(state.markers),
+            "dice": state.dice and tuple(sorted(sides + 1 - die for die in state.dice)),
+        }
+
+    if name in ("roll", "advance"):
+        total = sides + 1 if name == "roll" else 2 * sides + 2
+        arguments = (tuple(sorted(total - number for number in arguments[0])),)
+    try:
+        twin = getattr(before.replace(**image(before), phase=before.phase), name)(*arguments)
+    except Exception:  # a hook need not cope with a position that its game cannot reach
+        return False
+    parts = "player", "phase", "data", "winners", "scores", "can_stop"
+    return (
+        image(twin) == {"banked": list(after.banked), "markers": after.markers, "dice": after.dice}
+        and all(getattr(twin, part) == getattr(after, part) for part in parts)
+        and len(twin.legal_moves()) == len(after.legal_moves())
+    )
 
 
 def _leaves(value: object, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], object]]:

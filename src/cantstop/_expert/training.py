@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from math import sqrt
 from numbers import Real
 from operator import call
 from typing import SupportsIndex
@@ -18,18 +19,19 @@ from .._simulation._batches import MAX_IN_FLIGHT, cores
 from .architecture import default_goal
 from .library import SHIPPED
 from .model import Model, model_of
-from .networks import GOALS, Networks, plain_game
+from .networks import GOALS, Networks, changes_goal, plain_game
 from .selfplay import Actor, Examples, Learner
 from .survey import Survey
 
 MAX_EFFORT = 1000
 ACTORS = 8  # whatever the threads, so that those do not change the result
-# At an effort of 1: runs of a network, without Python hooks and with them.
-WORK = 200_000_000
-WORK_WITH_PYTHON = 30_000_000
+WORK = 120_000_000  # options rated at an effort of 1; each busy hook in Python lowers it
+SHORT_RUN = 3_000_000
 SURVEY_ACTIONS = 100_000
-RATE = 8e-4
+RATE = 2.5e-3
+CARRY = 0.95
 
+_Map = Callable[..., Iterator[int | None]]
 Progress = Callable[[int, int], object]
 
 
@@ -47,8 +49,8 @@ def train(
     >>> bots.Expert(model=cantstop.train(rules, effort=0.001, seed=1)).knows(rules)
     True
 
-    :param effort: scales the work, up to 1000. At 1 it takes about a minute of processor time, or
-        a few if a hook is written in Python.
+    :param effort: scales the work, up to 1000. At 1 it takes two or three minutes of processor
+        time, or about twice that if a hook is written in Python.
     :param seed: fixes the model, whatever the threads or the processor. By default one is drawn.
     :param goal: ``"win"`` for the best chance to be among the winners, ``"score"`` for the highest
         score at the end, or in solitaire ``"turns"`` for the fewest. The default is ``"turns"`` in
@@ -68,7 +70,8 @@ def train(
         threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of (done, total), not {show(progress)}")
-    return model_of(learn(rules, float(effort), seed, goal, _parent(rules), threads, progress))
+    parent = _parent(rules, goal)
+    return model_of(learn(rules, float(effort), seed, goal, parent, threads, progress))
 
 
 train.__module__ = "cantstop"
@@ -82,7 +85,6 @@ def learn(
     parent: Networks | None,
     threads: int | None = None,
     progress: Progress | None = None,
-    rate: float = RATE,
 ) -> Networks:
     """Train networks, from a parent's weights or else from random ones."""
     survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
@@ -92,13 +94,14 @@ def learn(
         networks.randomize(seed)
     else:
         networks.inherit(parent)
-    seeds = [(seed * ACTORS + each) & MAX_SEED ^ seed >> 61 for each in range(ACTORS)]
-    actors = [Actor(networks, each, survey.max_turns) for each in seeds]
+    actors = [Actor(networks, seed, number, survey.max_turns) for number in range(ACTORS)]
     needs_python = actors[0].needs_python
-    total = max(1, round(effort * (WORK_WITH_PYTHON if needs_python else WORK)))
+    total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
+    # A long run can afford small steps, which leave less noise; so can one with a head start.
+    rate = RATE / sqrt(sqrt(max(total / SHORT_RUN, 1))) / (1 if parent is None else 2)
     threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
     with ExitStack() as stack:
-        run: Callable[..., Iterator[int | None]] = map
+        run: _Map = map
         if threads > 1:
             run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
         for done in _rounds(Learner(networks), actors, total, rate, run):
@@ -109,11 +112,7 @@ def learn(
 
 
 def _rounds(
-    learner: Learner,
-    actors: list[Actor],
-    total: int,
-    rate: float,
-    run: Callable[..., Iterator[int | None]],
+    learner: Learner, actors: list[Actor], total: int, rate: float, run: _Map
 ) -> Iterator[int]:
     """Play and learn, and give the work done so far after each round."""
     played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
@@ -121,16 +120,25 @@ def _rounds(
     while done < total:
         # The rate rises briefly, then falls to nothing, which averages the noise away.
         share = min(50 * done / total, 1 - done / total)
+        # News from later turns speeds up the beginning, and at the end is only noise.
+        carry = CARRY * max(1 - 1.5 * done / total, 0)
         jobs: list[Callable[[], int | None]] = [partial(learner.learn, played, rate * share)]
-        jobs += [partial(actor.play, batch) for actor, batch in zip(actors, playing, strict=True)]
+        for actor, batch in zip(actors, playing, strict=True):
+            jobs.append(partial(actor.play, batch, carry))
         done += sum(filter(None, run(call, jobs)))
         learner.publish()
         played, playing = playing, played
         yield min(done, total)
 
 
-def _parent(rules: Rules) -> Networks | None:
-    """The shipped networks to start from: any for the same board and players are a head start."""
+def _parent(rules: Rules, goal: str) -> Networks | None:
+    """The shipped networks to start from, if some have the same board and players.
+
+    They help where a rule changes how the game is played. Where it changes what wins, there is
+    too much to unlearn.
+    """
+    if goal != default_goal(rules) or changes_goal(rules):
+        return None
     players, _, to_win, heights, occupied = plain_game(rules)
     return SHIPPED.stand_in((players, Rules().markers, min(max(to_win, 3), 5), heights, occupied))
 

@@ -77,7 +77,6 @@ cdef void run(
         chosen_path, last.sums, last.sums, network.rows, inputs.each + others, inputs.count - others
     )
     last.board, last.ready = board[0], True
-    judge.runs += 1
     add_inputs(chosen_path, activity.first, last.sums, network.rows, inputs.each, others)
     forward(chosen_path, network.dense, activity)
 
@@ -126,7 +125,10 @@ cdef int value_success(
     cdef float base = merit(head, &prospect.base, prospect.aim)
     cdef Activity activity
     cdef Inputs inputs
-    prospect.stake = max(lead(head, base, merit(head, &prospect.bust, prospect.aim)), <float>0)
+    cdef Worth lost = prospect.bust
+    if prospect.forgiven:  # the markers are still at stake, only later
+        value_plain_bust(judge, at, &lost)
+    prospect.stake = max(lead(head, base, merit(head, &lost, prospect.aim)), <float>0)
     prospect.roll = prospect.base
     if not judge.evaluator:
         guess_success(judge, at, prospect)

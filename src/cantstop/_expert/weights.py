@@ -113,6 +113,6 @@ def _read_described(take: _Take, variant_types: Iterable[type[Variant]]) -> Netw
         raise FormatError("its description must have the fields rules and architecture")
     rules = Rules.from_dict(saved["rules"], variant_types=variant_types)
     architecture = read_architecture(saved["architecture"], rules)
-    if architecture.hooked != needs_hooks(rules, architecture.goal):
+    if architecture.hooked != needs_hooks(rules):
         raise FormatError("its variants no longer have the hooks that it was trained with")
     return Networks(rules, architecture)

@@ -1,0 +1,204 @@
+import pickle
+import threading
+
+import pytest
+from hooked import remember, variant
+from house_rules import Deadline, Points, Reroll, Strikes, Together
+from players import EndlessTurn
+from tables import Earthquake, Shop
+from vector_paths import on_every_path
+
+from cantstop import CantStopError, Phase, Rules, State, analysis, simulate, solver, train, variants
+from cantstop._expert.architecture import Feature
+from cantstop._expert.survey import Survey
+from cantstop.bots import Expert
+
+DUEL = Rules(2, heights=(2, 3, 2), markers=2, columns_to_win=2)
+ALONE = Rules(1, heights=(2, 3, 2), markers=2, columns_to_win=3)
+LEAST = 1e-4  # a round or two
+
+
+def under(rules, *house_rules):
+    return rules.replace(variants=house_rules)
+
+
+def architecture(rules, goal="win"):
+    return Survey(rules, 1, 3000).architecture(goal)
+
+
+@pytest.mark.parametrize(
+    ("rules", "effort"),
+    [(Rules(), 3e-4), (under(DUEL, variants.SecondChance()), 2e-4), (under(DUEL, Shop()), 3e-4)],
+    ids=["kernel", "compiled", "python"],
+)
+def test_a_seed_fixes_the_model_on_any_threads_and_processor(rules, effort):
+    def trained(seed=1, threads=1):
+        return pickle.dumps(train(rules, effort, seed, threads=threads))
+
+    assert {*on_every_path(trained).values()} == {trained(threads=3)} != {trained(seed=2)}
+
+
+def test_one_thread_starts_none_and_reports_progress():
+    calls, before = [], threading.active_count()
+    train(
+        DUEL,
+        5e-4,
+        threads=1,
+        progress=lambda *both: calls.append((*both, threading.active_count())),
+    )
+    done, totals, threads = zip(*calls, strict=True)
+    assert len(done) > 3
+    assert list(done) == sorted(set(done))
+    assert ({*totals}, {*threads}) == ({done[-1]}, {before})
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_interruption_ends_training_at_once(threads):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        train(DUEL, effort=1000, threads=threads, progress=interrupt)
+    assert threading.active_count() == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"rules": State()}, TypeError, "rules must be a Rules"),
+        ({"effort": "1"}, TypeError, "effort"),
+        ({"effort": 0}, CantStopError, "above 0"),
+        ({"effort": float("nan")}, CantStopError, "above 0"),
+        ({"effort": 10**400}, CantStopError, "at most 1000"),
+        ({"seed": -1}, CantStopError, "seed"),
+        ({"goal": "fun"}, CantStopError, "the goals are win, turns, score"),
+        ({"goal": 1}, TypeError, "goal"),
+        ({"goal": "turns"}, CantStopError, "for solitaire"),
+        ({"threads": 0}, CantStopError, "threads"),
+        ({"progress": 1}, TypeError, "progress"),
+        ({"rules": Rules(1, variants=[Deadline()])}, CantStopError, "goal='win'"),
+        ({"rules": under(DUEL, variant(outcome=lambda *_: ()))}, CantStopError, "nothing to learn"),
+    ],
+)
+def test_wrong_arguments_are_refused(arguments, error, message):
+    with pytest.raises(error, match=message):
+        train(**{"rules": DUEL, "effort": LEAST, **arguments})
+
+
+def test_the_survey_finds_the_data():
+    def note(before, after):
+        return remember(after, last=(before.player, ("early", None)[bool(after.claims)]))
+
+    assert architecture(under(DUEL, Strikes(), variant(after_stop=note))).features == (
+        Feature("last", (0,), (0, 1), ()),
+        Feature("last", (1,), (), (None, "early")),
+        Feature("strikes.0", (), (1,), ()),
+        Feature("strikes.1", (), (1,), ()),
+    )
+
+
+def test_too_much_data_is_warned_of():
+    def hoard(before, after):
+        return remember(after, pile=tuple(range(70)))
+
+    with pytest.warns(UserWarning, match=r"\['pile'\].*room for 64"):
+        train(under(DUEL, variant(after_stop=hoard)), LEAST)
+
+
+def test_the_survey_finds_partners_and_lopsided_hooks():
+    teams = architecture(under(DUEL.replace(players=4), variants.Teams()))
+    assert (teams.partners, teams.lopsided) == (((0, 2), (1, 3)), False)
+    assert architecture(under(DUEL, Together())).partners == ()  # five columns are out of reach
+    points = architecture(under(DUEL, Points(4)))
+    assert (points.partners, points.lopsided, points.independent) == ((), True, False)
+
+
+@pytest.mark.slow
+def test_wins_that_rivals_share_are_learnt():
+    def both_win_on_3(state, winners):
+        return (0, 1) if winners and 3 in state.claims else winners
+
+    rules = under(DUEL, variant(outcome=both_win_on_3))
+    assert sum(analysis.evaluate(State(rules), model=train(rules, 0.002, seed=1))) > 1.4
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal"),
+    [
+        (Rules(3, heights=(2, 3, 3, 3, 2), variants=[Earthquake()]), "win"),
+        (under(DUEL, Shop()), "score"),
+        (under(ALONE, EndlessTurn()), "turns"),
+        (under(DUEL, variant(outcome=lambda state, winners: None)), "win"),
+        (Rules(6, heights=(9, 1, 4, 2, 7), markers=8, dice=6, occupied="jump"), "win"),
+        (Rules(heights=[30] * 23, columns_to_win=12, occupied="no_stop"), "score"),
+    ],
+    ids=["wild", "choices", "endless turn", "endless game", "crowded", "large"],
+)
+def test_any_rules_give_a_model_that_plays(rules, goal):
+    bot = Expert("strong", model=train(rules, LEAST, seed=1, goal=goal))
+    state = State(rules).roll([1] * rules.dice)
+    state = state.advance(bot.choose_move(state))
+    assert bot.should_stop(state) in (False, state.can_stop)
+
+
+def insured(before, dice, after):
+    return after.replace(player=before.player, phase=Phase.CHOOSE) if before.markers else after
+
+
+def pay_out(before, choice, after):
+    rival = (before.player + 1) % before.rules.players
+    banked = [dict(tokens) for tokens in before.banked]
+    if choice == "step" and 3 not in before.claims:
+        banked[before.player][3] = 2
+    return after.replace(banked=banked, player=rival, phase=Phase.ROLL)
+
+
+INSURANCE = variant(
+    "Insurance",
+    after_bust=insured,
+    choices=lambda state, choices: ("nothing", "step") if state.phase is Phase.CHOOSE else (),
+    after_choice=pay_out,
+)
+PIPS = variant("Pips", scores=lambda state, scores: [sum(state.claims)])
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal"),
+    [
+        (ALONE, "turns"),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [
+                (DUEL.replace(heights=(1, 3, 3), occupied="no_stop"), "win"),
+                (under(DUEL, Strikes()), "win"),
+                (under(DUEL, INSURANCE), "win"),
+                (under(ALONE, Reroll()), "turns"),
+                (under(ALONE, Deadline(), PIPS).replace(heights=(4, 6, 4)), "score"),
+            ]
+        ),
+    ],
+    ids=str,
+)
+def test_training_comes_close_to_the_solver(rules, goal):
+    model, start = train(rules, 0.005, seed=1, goal=goal), State(rules)
+    for state in (start, start.replace(markers={3: 1, 4: 1})):
+        value = analysis.hint(state, model=model)[0].value
+        assert value == pytest.approx(solver.solve(rules, goal=goal).value(state), rel=0.04)
+
+
+def test_a_model_plays_for_the_scores_of_a_hook():
+    rules = under(ALONE, PIPS).replace(heights=(1, 1, 1), columns_to_win=1, markers=1)
+    bot = Expert(model=train(rules, LEAST, seed=1, goal="score"))
+    assert bot.choose_move(State(rules).roll((1, 1, 2, 2))) == (4,)
+    assert bot.should_stop(State(rules).replace(markers={4: 1}))
+
+
+@pytest.mark.slow
+def test_partners_learn_to_win_together():
+    rules = Rules(heights=(2, 3, 4, 5, 4, 3, 2), variants=[Together()])
+    untrained, trained = Expert("strong"), Expert("strong", model=train(rules, 0.004, seed=1))
+    lost = [
+        simulate([bot] * 2, games=100, rules=rules, seed=1).draws for bot in (untrained, trained)
+    ]
+    assert lost[0] > 2 * lost[1]
