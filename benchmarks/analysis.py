@@ -13,7 +13,7 @@ from math import prod, sqrt
 from pathlib import Path
 from statistics import fmean, median, stdev
 
-from cantstop import Game, Phase, Rules, State, analysis, bots, events
+from cantstop import Game, Rules, State, analysis, bots, events
 
 FIVE_COLUMNS = Rules(columns_to_win=5)
 
@@ -90,8 +90,12 @@ def luck_of(roll: events.Rolled) -> float:
     mean = next(o.value for o in analysis.hint(before, deep=True) if o.action == "roll")
     if roll.moves:
         return analysis.hint(roll.state, deep=True)[0].value - mean
-    empty_handed = before.replace(markers={}, phase=Phase.DECIDE)
-    return next(o.value for o in analysis.hint(empty_handed) if o.action == "stop") - mean
+    # A bust is worth what makes up the mean.
+    rolls = [(ways / 1296, before.roll(dice)) for dice, ways in before.rules.rolls]
+    rest = sum(
+        chance * analysis.hint(after, deep=True)[0].value for chance, after in rolls if after.dice
+    )
+    return (mean - rest) / before.bust_probability() - mean
 
 
 def master(games: int, weights: Path | None) -> None:

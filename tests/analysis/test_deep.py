@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import pytest
-from value_iteration import ends_turn, explore, iterate
+from value_iteration import explore, iterate
 
 import cantstop
 from cantstop import Game, Phase, Rules, State, Variant, analysis, bots, simulate, solver, variants
@@ -69,26 +69,36 @@ def test_an_endgame_on_the_standard_board_is_exact():
         assert mover_value(state) == pytest.approx(value, abs=1e-6), state
 
 
-@pytest.mark.parametrize("players", [1, 3])
+@pytest.mark.parametrize("players", [2, 3])
 def test_a_turn_is_solved_for_the_values_between_turns(players):
     start = State(Rules(players)).replace(markers={3: 2, 7: 10, 10: 4})
-    sign = -1 if players == 1 else 1
 
     def after_stop(state):
         return next(o.value for o in analysis.hint(state) if o.action == "stop")
 
-    stuck = start.replace(markers={}, phase=Phase.DECIDE)
-    lost = after_stop(stuck)
+    lost = after_stop(start.replace(markers={}, phase=Phase.DECIDE))
 
     @cache
     def best(state):
         if state.phase is Phase.MOVE:
             return max(best(state.advance(move)) for move in state.legal_moves())
         rolls = [(ways, state.roll(dice)) for dice, ways in state.rules.rolls]
-        mean = sum(w * (sign * lost if ends_turn(state, to, True) else best(to)) for w, to in rolls)
-        return max(mean / 1296 if state.bust_probability() < 1 else -99, sign * after_stop(state))
+        mean = sum(ways * (best(to) if to.dice else lost) for ways, to in rolls) / 1296
+        return max(mean * (state.bust_probability() < 1), after_stop(state))
 
-    assert mover_value(start) == pytest.approx(sign * best(start), abs=1e-6)
+    assert mover_value(start) == pytest.approx(best(start), abs=1e-6)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_late_in_a_game_a_bust_is_worth_the_turn_that_it_leads_to(players):
+    banked = [{6: 11, 8: 11, 4: 2}, {7: 13, 9: 9, 2: 1}][:players]
+    stuck = State(Rules(players)).replace(banked=banked, markers={2: 1, 3: 1, 12: 1})
+    rolls = [(ways, stuck.roll(dice)) for dice, ways in stuck.rules.rolls]
+    bust = next(to for _, to in rolls if not to.dice)
+    lost = 1 + mover_value(bust) if players == 1 else 1 - mover_value(bust)
+    mean = sum(ways * (mover_value(to) if to.dice else lost) for ways, to in rolls) / 1296
+    roll = next(option for option in analysis.hint(stuck, deep=True) if option.action == "roll")
+    assert roll.value == pytest.approx(mean, abs=2e-4 * (10 if players == 1 else 1))
 
 
 @pytest.mark.parametrize("start", [State(Rules(3)), State.parse(LATE, FIVE)], ids=["open", "late"])

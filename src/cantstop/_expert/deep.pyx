@@ -77,6 +77,7 @@ from .counting import count_ahead, count_by_spaces
 include "deep_plans.pxi"
 include "deep_turn.pxi"
 include "deep_endgame.pxi"
+include "deep_bust.pxi"
 include "deep_variants.pxi"
 include "deep_rollout.pxi"
 
@@ -152,6 +153,7 @@ cdef class Deep:
     cdef int prepare(self, const Position* at, bint interruptible) except -1:
         """Solve the endgame if it is small, and begin a climb unless the last one will serve."""
         cdef Climb* climb = self.climb
+        cdef Cell bust
         cdef size_t endgame_cells = cells_of_endgame(at)
         if len(self.plans) > PLAN_SLOTS:
             memset(climb.plans.slots, 0, sizeof(climb.plans.slots))
@@ -168,9 +170,13 @@ cdef class Deep:
             or memcmp(&at.board, &climb.at.board, sizeof(Board))
             or not leads_on(&climb.at.turn, &at.turn)
         ):
+            searched = not endgame_cells and search_bust(climb, at, &bust)
             make_room(climb, cells)
             climb.endgame, climb.horizon = &self.endgame if endgame_cells else NULL, horizon
             begin_climb(climb, at, cells)
+            if searched:
+                memcpy(climb.bust.of, bust.of, sizeof(bust.of))
+                rate(climb, &climb.bust)
         return 0
 
     cdef list rated_moves(self, const Position* at):

@@ -11,17 +11,21 @@ cdef enum:
 cdef size_t cells_of_endgame(const Position* at) except? 0:
     """The most cells that a turn of the rest of the game can have, or 0 if that is too large."""
     cdef double boards = count_boards(at.book, &at.board)
+    counts = cells_of_round(at) if boards <= MOST_BOARDS else ()
+    return max(counts) if counts and boards * sum(counts) <= ENDGAME_BUDGET else 0
+
+
+cdef list cells_of_round(const Position* at):
+    """By player, the cells of a whole turn on a board. It is empty if one is past the budget."""
     cdef Turn turn
-    if boards > MOST_BOARDS:
-        return 0
     counts = []
     for player in range(at.book.players):
         kernel.begin_turn(at.book, &at.board, &turn, player)
         horizon, cells = reach_of(at.book, &turn)
         if horizon <= FURTHEST:
-            return 0
+            return []
         counts.append(cells)
-    return max(counts) if boards * sum(counts) <= ENDGAME_BUDGET else 0
+    return counts
 
 
 cdef int solve_endgame(
@@ -61,7 +65,7 @@ cdef int solve_board(Climb* climb, Position* at, double* values) except -1 nogil
     cdef int rounds, mover, player, players = at.book.players
     cdef unsigned outcome = kernel.outcome(at.book, &at.board)
     cdef Cell turns[MAX_PLAYERS]
-    cdef double change, former
+    cdef double change, found
     for mover in range(players):
         kernel.begin_turn(at.book, &at.board, &at.turn, mover)
         at.turn.outcome = outcome
@@ -70,16 +74,24 @@ cdef int solve_board(Climb* climb, Position* at, double* values) except -1 nogil
         change = 0
         for mover in range(players):
             kernel.begin_turn(at.book, &at.board, &at.turn, mover)
-            begin_climb(climb, at, <size_t>count_cells(at.book, &at.turn))
-            value_rolling(climb, &at.turn, &turns[mover])
-            turns[mover].of[0] -= climb.judge.head.goal == TURNS
+            solve_turn(climb, at, &turns[mover])
             for player in range(players):
-                former = values[mover * players + player]
-                change = max(change, fabs(turns[mover].of[player] - former))
-                turns[mover].of[player] -= turns[mover].busts * climb.bust.of[player]
+                found = turns[mover].of[player] + turns[mover].busts * climb.bust.of[player]
+                change = max(change, fabs(found - values[mover * players + player]))
         if change < 1e-9:
             break
         close_cycle(turns, players, values, rounds < NEWTON_ROUNDS)
+    return 0
+
+
+cdef int solve_turn(Climb* climb, const Position* at, Cell* turn) except -1 nogil:
+    """Value a whole turn, and leave out of its `of` what the busts bring."""
+    cdef int player
+    begin_climb(climb, at, <size_t>count_cells(at.book, &at.turn))
+    value_rolling(climb, &at.turn, turn)
+    turn.of[0] -= climb.judge.head.goal == TURNS
+    for player in range(at.book.players):
+        turn.of[player] -= turn.busts * climb.bust.of[player]
     return 0
 
 

@@ -104,7 +104,7 @@ def page(balance: "Balance") -> str:
 </head>
 <body>
 <h1>Balance</h1>
-<p><code>{escape(repr(balance.rules))}</code>, played for {escape(show(balance.goal))}.</p>
+<p><code>{escape(repr(balance.rules))}</code>, with the goal {escape(show(balance.goal))}.</p>
 {body(balance)}
 <p>The more often the Expert beats its casual level, the more a game rewards skill. A comeback is a
 win by a player who was rated below half an even share as some turn began.</p>
