@@ -26,7 +26,9 @@ OTHERS = {(players, to_win): 0.05 for players in (2, 3, 4) for to_win in (3, 4, 
 
 def trained(parent: Networks, occupied: str, effort: float, threads: int | None) -> Networks:
     rules, began = parent.rules.replace(occupied=occupied), time.process_time()
-    networks = learn(rules, effort, SEED, default_goal(rules), parent, threads)
+    # These runs are short, and at full pace their noise would cost more than they learn.
+    pace = 1 if rules == parent.rules else 0.2
+    networks = learn(rules, effort, SEED, default_goal(rules), parent, threads, pace=pace)
     print(f"{rules}: {time.process_time() - began:.0f} s", file=sys.stderr)
     return networks
 

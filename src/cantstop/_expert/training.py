@@ -85,8 +85,12 @@ def learn(
     parent: Networks | None,
     threads: int | None = None,
     progress: Progress | None = None,
+    pace: float = 1.0,
 ) -> Networks:
-    """Train networks, from a parent's weights or else from random ones."""
+    """Train networks, from a parent's weights or else from random ones.
+
+    A `pace` below 1 takes smaller steps on calmer targets, for a parent that is nearly right.
+    """
     survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
     _check_winnable(goal, any(not state.winners for state in survey.endings))
     networks = Networks(rules, survey.architecture(goal))
@@ -98,13 +102,13 @@ def learn(
     needs_python = actors[0].needs_python
     total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
     # A long run can afford small steps, which leave less noise; so can one with a head start.
-    rate = RATE / sqrt(sqrt(max(total / SHORT_RUN, 1))) / (1 if parent is None else 2)
+    rate = pace * RATE / sqrt(sqrt(max(total / SHORT_RUN, 1))) / (1 if parent is None else 2)
     threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
     with ExitStack() as stack:
         run: _Map = map
         if threads > 1:
             run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
-        for done in _rounds(Learner(networks), actors, total, rate, run):
+        for done in _rounds(Learner(networks), actors, total, rate, pace * CARRY, run):
             _check_winnable(goal, any(actor.met_loss for actor in actors))
             if progress is not None:
                 progress(done, total)
@@ -112,7 +116,7 @@ def learn(
 
 
 def _rounds(
-    learner: Learner, actors: list[Actor], total: int, rate: float, run: _Map
+    learner: Learner, actors: list[Actor], total: int, rate: float, first_carry: float, run: _Map
 ) -> Iterator[int]:
     """Play and learn, and give the work done so far after each round."""
     played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
@@ -121,7 +125,7 @@ def _rounds(
         # The rate rises briefly, then falls to nothing, which averages the noise away.
         share = min(50 * done / total, 1 - done / total)
         # News from later turns speeds up the beginning, and at the end is only noise.
-        carry = CARRY * max(1 - 1.5 * done / total, 0)
+        carry = first_carry * max(1 - 1.5 * done / total, 0)
         jobs: list[Callable[[], int | None]] = [partial(learner.learn, played, rate * share)]
         for actor, batch in zip(actors, playing, strict=True):
             jobs.append(partial(actor.play, batch, carry))
