@@ -13,7 +13,9 @@ from math import prod, sqrt
 from pathlib import Path
 from statistics import fmean, median, stdev
 
-from cantstop import Game, Rules, State, analysis, bots, events
+from cantstop import Game, Phase, Rules, State, analysis, bots, events
+from cantstop._expert.deep import search
+from cantstop._expert.model import networks_for
 
 FIVE_COLUMNS = Rules(columns_to_win=5)
 
@@ -85,17 +87,17 @@ def errors(number: int, games: int) -> None:
 
 
 def luck_of(roll: events.Rolled) -> float:
-    """What a roll did for its player by the deep values. Its mean over all rolls is exactly 0."""
-    before = roll.before
-    mean = next(o.value for o in analysis.hint(before, deep=True) if o.action == "roll")
+    """What a roll did for its player by the master's values. Over all rolls its mean is 0."""
+    before, networks = roll.before, networks_for(roll.before.rules, None)
+
+    def options(state: State) -> list[tuple[str, float]]:
+        return [(name, values[roll.player]) for name, _, values in search(state, networks, True)]
+
+    mean = dict(options(before))["roll"]
     if roll.moves:
-        return analysis.hint(roll.state, deep=True)[0].value - mean
-    # A bust is worth what makes up the mean.
-    rolls = [(ways / 1296, before.roll(dice)) for dice, ways in before.rules.rolls]
-    rest = sum(
-        chance * analysis.hint(after, deep=True)[0].value for chance, after in rolls if after.dice
-    )
-    return (mean - rest) / before.bust_probability() - mean
+        return options(roll.state)[0][1] - mean
+    empty_handed = before.replace(markers={}, phase=Phase.DECIDE)  # a stop here is a bust
+    return next(o.value for o in analysis.hint(empty_handed) if o.action == "stop") - mean
 
 
 def master(games: int, weights: Path | None) -> None:

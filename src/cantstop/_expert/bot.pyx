@@ -309,9 +309,8 @@ cdef inline bint searches_deeply(const Player* player) noexcept nogil:
 cdef list deep_options(const Player* player, Referee referee, const Position* at):
     cdef Networks networks = <Networks>player.deep_networks
     if referee is not None:
-        return search(referee.state_at(at), networks)
-    # The kernel's callers cannot hear of an error, so Ctrl-C must wait.
-    return search(state_of(share(networks.rules, &at.board, ()), &at.turn), networks, False)
+        return search(referee.state_at(at), networks, True)
+    return search(state_of(share(networks.rules, &at.board, ()), &at.turn), networks, True)
 
 
 cdef int deep_move(

@@ -6,7 +6,7 @@ from .coach import Coach
 from .networks import Networks
 
 def search(
-    state: State, networks: Networks, interruptible: bool = True
+    state: State, networks: Networks, to_play: bool = False
 ) -> list[tuple[str, Any, tuple[float, ...]]]: ...
 def play_out(
     coach: Coach,

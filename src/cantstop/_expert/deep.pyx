@@ -84,16 +84,18 @@ include "deep_rollout.pxi"
 cdef object idle = local()  # each thread's last Deep, since the next question often shares its work
 
 
-def search(state, Networks networks not None, bint interruptible=True):
+def search(state, Networks networks not None, bint to_play=False):
     """Each option as (action, its move or choice, values by player), best first.
 
     The networks must have been trained for the State's rules. No answer depends on earlier ones.
+    `to_play` is for a bot: the order is the same and the values are rougher, and Ctrl-C has to wait
+    unless a variant changes play, since the kernel's callers cannot hear of an error.
     """
     cdef State checked = checked_state(state)
     cdef Deep deep = idle.__dict__.pop("deep", None)  # a hook that asks meanwhile gets another
     if deep is None or deep.networks is not networks or deep.rules != checked.shared.rules:
         deep = Deep(checked.shared.rules, networks)
-    options = deep.rank(checked, interruptible)
+    options = deep.rank(checked, to_play)
     idle.deep = deep
     if deep.judge.head.goal != WIN:
         return options
@@ -114,6 +116,8 @@ cdef class Deep:
     cdef list plans
     cdef Endgame endgame
     cdef PartialGraph graph
+    cdef bint is_precise  # whether the climb has its `bust_errors`
+    cdef double bust_errors[MAX_PLAYERS]
 
     def __cinit__(self, Rules rules not None, Networks networks not None):
         cdef int column
@@ -136,7 +140,7 @@ cdef class Deep:
         release(self.judge)
         release(self.endgame.values)
 
-    cdef list rank(self, State state, bint interruptible):
+    cdef list rank(self, State state, bint to_play):
         cdef Position at
         self.referee.borrow(&at, state)
         if at.turn.outcome:
@@ -145,15 +149,16 @@ cdef class Deep:
             return search_variants(self, state, &at)
         at.origin = NULL
         begin(self.judge, None)
-        self.prepare(&at, interruptible)
+        self.prepare(&at, to_play)
         if at.turn.phase == MOVE:
-            return sorted_options(self.rated_moves(&at))
-        return sorted_options(self.rated_stop_and_roll(&at))
+            return self.ranked(self.rated_moves(&at))
+        return self.ranked(self.rated_stop_and_roll(&at))
 
-    cdef int prepare(self, const Position* at, bint interruptible) except -1:
+    cdef int prepare(self, const Position* at, bint to_play) except -1:
         """Solve the endgame if it is small, and begin a climb unless the last one will serve."""
         cdef Climb* climb = self.climb
         cdef Cell bust
+        cdef int player
         cdef size_t endgame_cells = cells_of_endgame(at)
         if len(self.plans) > PLAN_SLOTS:
             memset(climb.plans.slots, 0, sizeof(climb.plans.slots))
@@ -161,22 +166,25 @@ cdef class Deep:
             self.plans.clear()
         if endgame_cells and not (self.endgame.values and includes(&self.endgame, &at.board)):
             make_room(climb, endgame_cells)
-            solve_endgame(climb, &self.endgame, at, interruptible)
+            solve_endgame(climb, &self.endgame, at, not to_play)
             climb.horizon = 0
         horizon, cells = reach_of(at.book, &at.turn)
         if (
             min(horizon, climb.horizon) <= FURTHEST
+            or not (to_play or self.is_precise)
             or at.turn.player != climb.at.turn.player
             or memcmp(&at.board, &climb.at.board, sizeof(Board))
             or not leads_on(&climb.at.turn, &at.turn)
         ):
-            searched = not endgame_cells and search_bust(climb, at, &bust)
+            searched = not (endgame_cells or to_play) and search_bust(climb, at, &bust)
             make_room(climb, cells)
             climb.endgame, climb.horizon = &self.endgame if endgame_cells else NULL, horizon
             begin_climb(climb, at, cells)
-            if searched:
-                memcpy(climb.bust.of, bust.of, sizeof(bust.of))
-                rate(climb, &climb.bust)
+            self.is_precise = not to_play
+            for player in range(<int>at.book.players):
+                self.bust_errors[player] = 0
+                if searched:
+                    self.bust_errors[player] = bust.of[player] - climb.bust.of[player]
         return 0
 
     cdef list rated_moves(self, const Position* at):
@@ -206,10 +214,22 @@ cdef class Deep:
         return [self.option("stop", None, &stop), self.option("roll", None, &roll)]
 
     cdef tuple option(self, str action, move, const Cell* cell):
-        values = tuple([cell.of[player] for player in range(<int>self.rules.book.players)])
-        if self.judge.head.goal == TURNS:
-            values = (1 - values[0],)
-        return cell.merit, action, move, values
+        cdef int player
+        return cell.merit, action, move, tuple([
+            cell.of[player] + cell.busts * self.bust_errors[player]
+            for player in range(<int>self.rules.book.players)
+        ])
+
+    cdef list ranked(self, list rated):
+        """The order ignores `bust_errors`: a stop's board has much the same error as a bust's, and
+        to correct only one would tilt every decision. So no value may pass the one before it."""
+        cdef int mover = self.climb.at.turn.player
+        options, last = [], None
+        for _, action, move, values in sorted(rated, key=itemgetter(0), reverse=True):
+            last = values if last is None or values[mover] <= last[mover] else last
+            values = (1 - last[0],) if self.judge.head.goal == TURNS else last
+            options.append((action, move, values))
+        return options
 
 
 cdef bint leads_on(const Turn* earlier, const Turn* later) noexcept:
@@ -219,7 +239,3 @@ cdef bint leads_on(const Turn* earlier, const Turn* later) noexcept:
         if later.reach[column] < earlier.reach[column]:
             return False
     return True
-
-
-cdef list sorted_options(list rated):
-    return [option[1:] for option in sorted(rated, key=itemgetter(0), reverse=True)]
