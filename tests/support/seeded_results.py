@@ -45,6 +45,8 @@ def results():
     state = State.parse("6:4,7:2/8:5 p0 2:1,7:5 decide")
     for each in (state, state.roll((1, 3, 4, 6))):
         yield f"hint, {each!r}", [(hint.move, hint.value) for hint in analysis.hint(each)]
+    yield "a deep hint", [hint.value for hint in analysis.hint(state, deep=True)]
+    yield "a rollout", [option.value for option in analysis.rollout(state, games=8, seed=1)]
     yield "the solver", solver.solve(SMALL).value(State(SMALL))
     spiteful = Rules(heights=(2, 2, 2), columns_to_win=2, variants=[variants.BustPenalty()])
     yield "the solver, with a variant", solver.solve(spiteful).value(State(spiteful))
