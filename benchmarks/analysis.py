@@ -120,8 +120,8 @@ def master(games: int, weights: Path | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["errors", "master"])
-    parser.add_argument("--positions", type=int, default=50, help="for each phase")
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--positions", type=int, default=30, help="for each phase")
+    parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--rival", type=Path, help="default: the shipped weights")
     arguments = parser.parse_args()
     if arguments.measure == "errors":
