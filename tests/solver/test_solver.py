@@ -90,7 +90,16 @@ TINY = {
 }
 
 
-@pytest.mark.parametrize("rules", TINY.values(), ids=TINY)
+QUICK = {"board (2, 1)", "jump with draws", "no_stop with draws", "solitaire, jump"}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        pytest.param(rules, id=name, marks=() if name in QUICK else pytest.mark.slow)
+        for name, rules in TINY.items()
+    ],
+)
 def test_agrees_with_value_iteration_everywhere(rules):
     rng = random.Random(1)
     starts = [State(rules), *(random_position(rules, rng) for _ in range(25))]
