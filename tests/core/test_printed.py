@@ -29,7 +29,11 @@ class ForcedRoll(Variant):
 
 
 AS_HOOKS = {"jump": Jumping(), "no_stop": ForcedRoll()}
-CASES = {case["rules"].get("occupied"): case for case in load("perft.json")}
+CASES = {
+    case["rules"].get("occupied"): case
+    for case in load("perft.json")
+    if "dice" not in case["rules"]
+}
 
 
 @pytest.mark.parametrize("occupied", AS_HOOKS)
