@@ -3,7 +3,6 @@
 from dataclasses import asdict, replace
 from functools import reduce
 from html import escape
-from math import sqrt
 from operator import add
 from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
@@ -13,14 +12,13 @@ from .._core._errors import show
 from .._core._variant import overrides
 from ._batches import play_here
 from ._distributions import Census, Distributions
+from ._intervals import wilson
 from ._match import Match
 from ._stepwise import actions_of
 from ._tally import Tally
 
 if TYPE_CHECKING:
     from .._game import Game
-
-_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
 @final
@@ -106,11 +104,7 @@ class Results:
 
     def interval(self, bot: SupportsIndex) -> tuple[float, float]:
         """The 95% Wilson interval of a bot's win rate, ``wins[bot] / games``."""
-        games, wins = self.games, self.wins[bounded(bot, "bot", 0, len(self.wins) - 1)]
-        middle = wins + _Z**2 / 2
-        margin = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
-        low, high = (middle - margin) / (games + _Z**2), (middle + margin) / (games + _Z**2)
-        return low if wins else 0.0, high if wins < games else 1.0
+        return wilson(self.wins[bounded(bot, "bot", 0, len(self.wins) - 1)], self.games)
 
     def seating(self, game: SupportsIndex) -> tuple[int, ...]:
         """The number of the bot in each seat of a game, counting games from 0."""

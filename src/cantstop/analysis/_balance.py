@@ -19,6 +19,7 @@ from .._expert.training import train
 from .._game._referee import is_compiled
 from .._simulation import _stepwise
 from .._simulation._distributions import Census, Counts, Turns
+from .._simulation._intervals import Z, wilson
 from .._simulation._match import Match
 from . import _balance_page
 from ._tables import text_table
@@ -27,7 +28,6 @@ from ._workers import MAX_GAMES, Progress, Workers, chosen_seed
 _GAMES, _GAMES_WITH_PYTHON = 5000, 500
 _BATCH = 64
 _MAX_TURNS = 10_000  # as in `simulate`
-_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def _sum_up(census: Census, rules: Rules, model: Model | None, games: int, seed:
     turns, won = sum(found.seat_turns), census["won", 0]
     mean = turns / games
     squares = sum(count * (length - mean) ** 2 for length, count in found.turns.items())
-    margin = _Z * sqrt(squares / max(games - 1, 1) / games)
+    margin = Z * sqrt(squares / max(games - 1, 1) / games)
 
     def figures(form: Any) -> dict[str, Any]:
         """Each share, or each one's interval, from its count and what that is out of."""
@@ -219,13 +219,7 @@ def _sum_up(census: Census, rules: Rules, model: Model | None, games: int, seed:
         games=games,
         seed=seed,
         mean_turns=mean,
-        intervals=figures(_wilson) | {"mean_turns": (mean - margin, mean + margin)},
+        intervals=figures(wilson) | {"mean_turns": (mean - margin, mean + margin)},
         model=model,
         **figures(truediv),
     )
-
-
-def _wilson(count: float, total: int) -> tuple[float, float]:
-    middle, margin = count + _Z**2 / 2, _Z * sqrt(count * (1 - count / total) + _Z**2 / 4)
-    low, high = ((middle + side * margin) / (total + _Z**2) for side in (-1, 1))
-    return low if count else 0.0, high if count < total else 1.0
