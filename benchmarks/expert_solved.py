@@ -4,13 +4,13 @@ The loss of a game is the sum of what each decision costs by the solver's values
 difference in results, without the luck of the dice. With two players, the solver is the rival.
 """
 
-import argparse
 import random
-import secrets
 import statistics
 import sys
 import time
 from pathlib import Path
+
+from training_cases import run
 
 import cantstop
 from cantstop import Phase, Rules, State, bots, solver, variants
@@ -72,19 +72,5 @@ def measure(name: str, effort: float, games: int, seed: int) -> None:
     print(flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"by default all of {', '.join(CASES)}")
-    parser.add_argument("--effort", type=float, default=1)
-    parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="fresh by default")
-    options = parser.parse_args()
-    if unknown := set(options.cases) - CASES.keys():
-        parser.error(f"there is no case {min(unknown)}")
-    print(f"seed {options.seed}")
-    for name in options.cases or CASES:
-        measure(name, options.effort, options.games, options.seed)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, CASES, measure)

@@ -1,10 +1,10 @@
 """Train for house rules on the standard board, and play the model against the untrained Expert."""
 
-import argparse
-import secrets
 import sys
 import time
 from pathlib import Path
+
+from training_cases import run
 
 import cantstop
 from cantstop import Rules, bots, simulate, variants
@@ -36,19 +36,5 @@ def measure(name: str, effort: float, games: int, seed: int) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"by default all of {', '.join(CASES)}")
-    parser.add_argument("--effort", type=float, default=1)
-    parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="fresh by default")
-    options = parser.parse_args()
-    if unknown := set(options.cases) - CASES.keys():
-        parser.error(f"there is no case {min(unknown)}")
-    print(f"seed {options.seed}")
-    for name in options.cases or CASES:
-        measure(name, options.effort, options.games, options.seed)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, CASES, measure)
