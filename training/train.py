@@ -1,9 +1,7 @@
-"""Train the shipped weights, with the code behind `cantstop.train`.
+"""Train the shipped weights from random ones, with the code behind `cantstop.train`.
 
-`jump` and `no_stop` start from the standard weights, and are rebuilt byte for byte. `standard`
-trains those further, in place. They began as the first release's file, which 65 million turns of
-the same kind of self-play had made from random weights; with that file in place, this command
-gives the present one.
+The result is the same, byte for byte, on any machine. `standard` takes about 80 minutes of
+processor time. `jump` and `no_stop` start from its file, and take about 7 minutes each.
 """
 
 import argparse
@@ -19,28 +17,42 @@ from cantstop._expert.weights import read_weights, write_weights
 
 FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert"
 SEED = 1
-# Efforts by players and columns to win.
-STANDARD = {(2, 5): 0.6}
-OTHERS = {(players, to_win): 0.05 for players in (2, 3, 4) for to_win in (3, 4, 5)} | {(2, 3): 0.25}
+# By players, the efforts for 3, 4 and 5 columns to win. Each game starts from the one before.
+EFFORTS = {2: (16, 1.5, 8), 1: (1.3, 0.5, 0.5), 3: (2.2, 1, 1), 4: (2.2, 1, 1)}
+VARIANT_EFFORT, MAIN_VARIANT_EFFORT = 0.25, 1  # the latter for two players and three columns
 
 
-def trained(parent: Networks, occupied: str, effort: float, threads: int | None) -> Networks:
-    rules, began = parent.rules.replace(occupied=occupied), time.process_time()
-    # These runs are short, and at full pace their noise would cost more than they learn.
-    pace = 1 if rules == parent.rules else 0.2
-    networks = learn(rules, effort, SEED, default_goal(rules), parent, threads, pace=pace)
+def trained(
+    rules: Rules, effort: float, parent: Networks | None, threads: int | None
+) -> Networks:
+    began = time.process_time()
+    # The standard game's networks are roughly right for the printed variants already.
+    rough = None if rules.occupied == Rules().occupied else 0
+    networks = learn(rules, effort, SEED, default_goal(rules), parent, threads, rough=rough)
     print(f"{rules}: {time.process_time() - began:.0f} s", file=sys.stderr)
     return networks
 
 
-def build(name: str, threads: int | None) -> list[Networks]:
-    standard = read_weights((FOLDER / "standard.weights").read_bytes())
-    models = {(each.rules.players, each.rules.columns_to_win): each for each in standard}
-    if name != "standard":
-        return [trained(models[key], name, effort, threads) for key, effort in OTHERS.items()]
-    for key, effort in STANDARD.items():
-        models[key] = trained(models[key], Rules().occupied, effort, threads)
-    return list(models.values())
+def standard(threads: int | None) -> list[Networks]:
+    models: list[Networks] = []
+    for players, efforts in EFFORTS.items():
+        for to_win, effort in enumerate(efforts, 3):
+            parent = models[-1] if to_win > 3 else None
+            models.append(trained(Rules(players, columns_to_win=to_win), effort, parent, threads))
+    return models
+
+
+def printed_variant(occupied: str, threads: int | None) -> list[Networks]:
+    return [
+        trained(
+            parent.rules.replace(occupied=occupied),
+            MAIN_VARIANT_EFFORT if parent.rules == Rules() else VARIANT_EFFORT,
+            parent,
+            threads,
+        )
+        for parent in read_weights((FOLDER / "standard.weights").read_bytes())
+        if parent.rules.players > 1
+    ]
 
 
 def main() -> None:
@@ -49,7 +61,9 @@ def main() -> None:
     parser.add_argument("--threads", type=int, help="does not change the result")
     options = parser.parse_args()
     for name in options.files:
-        (FOLDER / f"{name}.weights").write_bytes(write_weights(build(name, options.threads)))
+        threads = options.threads
+        models = standard(threads) if name == "standard" else printed_variant(name, threads)
+        (FOLDER / f"{name}.weights").write_bytes(write_weights(models))
 
 
 if __name__ == "__main__":

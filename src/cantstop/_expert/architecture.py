@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .._core._errors import FormatError, show
 from .._core._rules import Rules
-from .networks import GOALS, LARGEST, MOST_FEATURES, MOST_LEVELS
+from .networks import GOALS, LARGEST, MOST_FEATURES, MOST_FORKS, MOST_LEVELS
 
 
 class Feature(NamedTuple):
@@ -28,9 +28,10 @@ class Architecture:
     partners: tuple[tuple[int, ...], ...] = ()  # players who always win together
     scale: int = 1  # of the scores
     features: tuple[Feature, ...] = ()
+    routes: tuple[tuple[int, ...], ...] = ()  # the sets of columns that win, if not the usual ones
 
     def to_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {name: value for name, value in vars(self).items() if name != "routes" or value}
 
 
 def default_goal(rules: Rules) -> str:
@@ -40,10 +41,11 @@ def default_goal(rules: Rules) -> str:
 def read_architecture(saved: object, rules: Rules) -> Architecture:
     """The inverse of `to_dict`, for what JSON has made of it."""
     names = Architecture.__dataclass_fields__.keys()
-    if not isinstance(saved, dict) or saved.keys() != names:
+    if not isinstance(saved, dict) or saved.keys() | {"routes"} != names:
         raise FormatError(f"the architecture must have the fields {', '.join(names)}")
     partners = tuple(_items(side, int) for side in _items(saved["partners"], list))
     features = tuple(map(_feature, _items(saved["features"], list)))
+    routes = tuple(_items(route, int) for route in _items(saved.get("routes", []), list))
     seats = [player for side in partners for player in side]
     switches = "hooked", "lopsided", "flags", "independent"
     valid = {
@@ -52,11 +54,20 @@ def read_architecture(saved: object, rules: Rules) -> Architecture:
         "partners": len(seats) == len(set(seats) & set(range(rules.players))),
         "scale": type(saved["scale"]) is int and 1 <= saved["scale"] <= LARGEST,
         "features": len({each[:2] for each in features}) == len(features) <= MOST_FEATURES,
+        "routes": (not routes or saved["hooked"] is True) and are_routes(routes, rules),
     }
     for name, holds in valid.items():
         if not holds:
             raise FormatError(f"the architecture cannot have {name} {show(saved[name])}")
-    return Architecture(**{**saved, "partners": partners, "features": features})
+    return Architecture(**{**saved, "partners": partners, "features": features, "routes": routes})
+
+
+def are_routes(routes: tuple[tuple[int, ...], ...], rules: Rules) -> bool:
+    """Whether each lists some of the board's columns in order, and a model has room for all."""
+    columns = set(rules.columns)
+    return all(route and list(route) == sorted(columns & set(route)) for route in routes) and (
+        len({route[: end + 1] for route in routes for end in range(len(route))}) <= MOST_FORKS
+    )
 
 
 def _feature(saved: list[Any]) -> Feature:

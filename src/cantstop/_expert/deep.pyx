@@ -7,6 +7,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
+from .._core._arguments cimport bounded
 from .._core._memory cimport allocate, release
 from .._core._rolls cimport move_of
 from .._core._rules cimport CHOICES, Rules

@@ -33,6 +33,26 @@ def play_out(Coach coach not None, state, action, detail, uint64_t seed, games, 
     return results
 
 
+def luck_of(Coach coach not None, before, after, player):
+    """What a roll did for a player. Benchmarks take this off a match's results."""
+    cdef State start = checked_state(before), end = checked_state(after)
+    cdef Position rolling, rolled
+    coach.load(&rolling, start)
+    coach.referee.load(&rolled, end)
+    ended = ends_turn(&start.turn, &end.turn, True)
+    return luck_for(coach.judge, &rolling, &rolled, ended, bounded(player, "player", 0, MAX_PLAYERS - 1))
+
+
+cdef float luck_for(
+    Judge* judge, const Position* before, const Position* after, bint ended, int player
+) except? -1 nogil:
+    cdef Worth mean
+    cdef Rated rated
+    look_ahead(judge, before, 1, &mean)
+    follow(judge, before, after, ended, Scope(0, 0, False, False), &rated)
+    return rated.worth.of[player] - mean.of[player]
+
+
 cdef double play_game(
     Judge* judge, Position* at, int player, uint64_t turns, bint must_roll, uint64_t key, bint luck
 ) except? -1 nogil:
@@ -42,16 +62,13 @@ cdef double play_game(
     cdef int actions = 0, ended
     cdef Position before
     cdef Worth mean
-    cdef Rated rated
     while not at.turn.outcome and turns < MAX_TURNS and actions < MAX_TURN_ACTIONS:
         ended = ROLLS if must_roll else decide(judge, at)
         if ended == ROLLS:
             before, must_roll = at[0], False
             ended = play_roll(judge, at, next_roll(at.book, &dice))
             if luck:
-                look_ahead(judge, &before, 1, &mean)
-                follow(judge, &before, at, ended, Scope(0, 0, False, False), &rated)
-                lucky += rated.worth.of[player] - mean.of[player]
+                lucky += luck_for(judge, &before, at, ended, player)
         actions += 1
         if ended:
             turns, actions = turns + 1, 0

@@ -21,8 +21,9 @@ cdef enum:
     BOARD_INPUTS = MAX_PLAYERS + (ROW - 2) * (MAX_PLAYERS + 1)
     # The markers, how many are free, and two dials; the flags, the seat, and a dial a feature.
     OTHER_INPUTS = MAX_MARKERS + 1 + 2 * 2 + FLAG_ROWS + 1 + 2 * MAX_FEATURES
+    ROUTE_INPUTS = 3 * MAX_PLAYERS + 2 * 2  # for each seat a need and a dial; and two dials
     # A change of board takes the old rows away as well.
-    MAX_INPUTS = 2 * BOARD_INPUTS + OTHER_INPUTS
+    MAX_INPUTS = 2 * BOARD_INPUTS + OTHER_INPUTS + ROUTE_INPUTS
 
 cdef enum:  # the turn network's flags; the board network's are the phases but ROLL
     STOP_BARRED = 1

@@ -19,6 +19,7 @@ from .._game._referee cimport Referee
 from .inputs cimport Inputs
 from .layers cimport BOTH
 from .networks cimport Evaluator
+from .routes cimport Standing
 from .worth cimport Head, Worth
 
 cdef enum:
@@ -97,6 +98,7 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     int slots[MAX_MEMORY]  # and the number of each one's feature, or -1
     Head formula_head
     Formula formula
+    Standing standings[MAX_PLAYERS + 1]  # see `show_routes`
     Remembered last_bust, plain_bust
     Odds odds[4 * CACHE_SIZE]
     Appraisal appraisals[CACHE_SIZE]
@@ -147,6 +149,9 @@ cdef int play_stop(const Judge* judge, Position* at) except -1 nogil
 cdef bint dice_bust(const Judge* judge, const Position* at, unsigned roll) noexcept nogil
 cdef const Odds* odds_of(Judge* judge, const Position* at) noexcept nogil
 cdef int appraise(Judge* judge, const Position* at, int nested, Prospect* prospect) except -1 nogil
+cdef int add_up_rolls(
+    Judge* judge, const Position* at, int depth, Worth* total, Worth* busts
+) except -1 nogil
 cdef int value_start(
     Judge* judge, const Position* at, const Board* board, int player, unsigned phase, Worth* worth
 ) except -1 nogil

@@ -39,6 +39,7 @@ from .inputs cimport (
 )
 from .layers cimport OUTPUTS, Activity, Network, add_inputs, forward
 from .networks cimport BOARD, TURN, strength_of
+from .routes cimport route_rows, show_routes
 from .worth cimport (
     SCORE,
     TURNS,
@@ -105,6 +106,7 @@ cdef void clear_caches(Judge* judge) noexcept nogil:
     for each in range(CACHE_SIZE):
         judge.appraisals[each].key = judge.searches[each].key = 0
     judge.last_bust.key = judge.plain_bust.key = 0
+    memset(judge.standings, 0, sizeof(judge.standings))
 
 
 cdef int aim_of(const Judge* judge, const Position* at) noexcept nogil:

@@ -15,6 +15,9 @@ cdef extern from "layers.h" nogil:
         OUTPUTS "CANTSTOP_OUTPUTS"
 
     ctypedef struct Dense "cantstop_Dense":  # the later layers; floats only
+        float of_sum[WIDE][DEEP]
+        float of_difference[WIDE][DEEP]
+        float bias[DEEP]
         float output[DEEP][OUTPUTS]
         float output_bias[OUTPUTS]
 
@@ -24,6 +27,7 @@ cdef extern from "layers.h" nogil:
 
     ctypedef struct Activity "cantstop_Activity":
         float first[BOTH]  # the sums of the rows
+        float second[2][DEEP]  # by image
         float outputs[OUTPUTS]
         uint64_t active  # a bit for each first-layer unit that is positive in either image
 

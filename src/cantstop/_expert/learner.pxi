@@ -1,53 +1,17 @@
-# Batches of examples, and gradient descent on them.
+# Gradient descent on batches of examples.
 
 cdef enum:
-    MAX_EXAMPLES = GAMES * (MAX_PATH + HORIZON + 2)
     # A row is updated for so many steps after an example has used it. Its momentum is then spent.
     LINGER = 40
+    # Old examples for each new one. The board network has but one new example a turn.
+    BOARD_REPLAYS = 6
+    TURN_REPLAYS = 1
 
 cdef float LIMIT = 7.99  # of a weight, which a file must hold
 # The rows for what variants add start from nothing and may matter most, so they learn faster.
 cdef float EXTRA_PACE = 3
 cdef float SPREAD = 0.7  # the share of a row's gradient that reaches the next height
-
-
-cdef struct Example:
-    Worth base  # what the outputs are applied to
-    Worth target
-    int network, view
-    int first, count  # of its inputs
-
-
-cdef struct Batch:
-    int count, input_count, input_room
-    Example* examples
-    Input* inputs
-
-
-cdef int add_example(
-    Batch* batch, int network, int view, const Inputs* inputs, const Worth* base,
-    const Worth* target
-) except -1 nogil:
-    cdef Example* example = &batch.examples[batch.count]
-    cdef int first = batch.input_count
-    if first + inputs.count > batch.input_room:
-        grow(batch)
-    memcpy(batch.inputs + first, inputs.each, inputs.count * sizeof(Input))
-    example.base, example.target, example.network, example.view = base[0], target[0], network, view
-    example.first, example.count = first, inputs.count
-    batch.count += 1
-    batch.input_count += inputs.count
-    return 0
-
-
-cdef int grow(Batch* batch) except -1 with gil:
-    cdef int room = 2 * batch.input_room + 16 * <int>MAX_INPUTS
-    cdef Input* inputs = <Input*>allocate(room, sizeof(Input))
-    if batch.inputs:
-        memcpy(inputs, batch.inputs, batch.input_count * sizeof(Input))
-    release(batch.inputs)
-    batch.inputs, batch.input_room = inputs, room
-    return 0
+cdef float SILENT = 0.005  # a unit that answers to a smaller share of the examples is given up
 
 
 cdef void link_heights(
@@ -65,28 +29,29 @@ cdef void link_heights(
             memset(linked + layout.markers[column] + 1, True, max(top - 2, 0))
 
 
+cdef inline void bring_within_reach(
+    const Head* head, const Worth* guess, Worth* target
+) noexcept nogil:
+    """Let a target lie no further past the end of the scale than the guess lies before it.
+
+    With its luck taken off, a chance can be below 0. No output reaches that, so to chase it would
+    make the weights grow without end; but simply to cut it to 0 would bias the mean.
+    """
+    cdef float room, gap, share = 1
+    cdef int each
+    for each in range(0 if head.goal == SCORE else head.outcomes):
+        room, gap = guess.of[each], guess.of[each] - target.of[each]
+        if gap < 0 and head.independent:
+            room, gap = 1 - room, -gap
+        if gap * share > 2 * room + <float>1e-6:  # the last term is for rounding
+            share = (2 * room + <float>1e-6) / gap
+    if share < 1:
+        blend(target, guess, 1 - share)
+
+
 cdef inline void add_row(float* row, const float* other, float share) noexcept nogil:
     cdef Input only = Input(0, share)
     add_inputs(chosen_path, row, row, other, &only, 1)
-
-
-@cython.final
-cdef class Examples:
-    """A batch, which an Actor fills and a Learner reads."""
-
-    cdef Batch batch
-    cdef Networks networks  # whose rows it names
-
-    def __cinit__(self):
-        self.batch.examples = <Example*>allocate(MAX_EXAMPLES, sizeof(Example))
-
-    def __dealloc__(self):
-        release(self.batch.examples)
-        release(self.batch.inputs)
-
-    cdef void clear(self, Networks networks) noexcept:
-        self.batch.count = self.batch.input_count = 0
-        self.networks = networks
 
 
 @cython.final
@@ -103,14 +68,20 @@ cdef class Learner:
     cdef int* mirrors  # by row, the board network's first
     cdef uint8_t* lingering
     cdef uint8_t* linked  # whether a row stands for the space above that of the row before
+    cdef Pool pools[2]  # by network
+    cdef int pool_size  # in inputs
+    cdef uint64_t firings[2][DEEP]  # by network and second-layer unit, since the last `revive`
+    cdef uint64_t examples_seen[2]
+    cdef uint64_t draws
     cdef int row_count
     cdef float warmth  # corrects the variance for starting at zero
 
-    def __cinit__(self, Networks networks not None):
+    def __cinit__(self, Networks networks not None, int pool_size):
         cdef const Network* both = <Network*>networks.unpack().networks
         cdef Py_ssize_t size = networks.weight_count + 15 & ~15
         cdef int row, boards = both[BOARD].row_count
         self.networks, self.row_count = networks, boards + both[TURN].row_count
+        self.pool_size = pool_size
         self.memory = allocate(4 * size + 16, sizeof(float))
         self.weights = <float*>((<size_t>self.memory | 63) + 1)
         self.gradient, self.momentum = self.weights + size, self.weights + 2 * size
@@ -133,10 +104,14 @@ cdef class Learner:
         release(self.lingering)
         release(self.linked)
         release(self.mirrors)
+        for network in range(2):
+            release_batch(&self.pools[network].newer)
+            release_batch(&self.pools[network].older)
 
-    def learn(self, batches, float rate):
-        """Take a step for each batch."""
+    def learn(self, batches, float rate, bint replays):
+        """Take a step for each batch. With `replays`, old examples join the new ones."""
         cdef Examples examples
+        cdef const Example* example
         cdef int each
         for item in batches:
             examples = <Examples?>item
@@ -144,8 +119,49 @@ cdef class Learner:
                 continue  # nobody has filled it yet
             with nogil:
                 for each in range(examples.batch.count):
-                    self.add_gradient(&examples.batch.examples[each], examples.batch.inputs)
+                    example = &examples.batch.examples[each]
+                    self.add_gradient(example, examples.batch.inputs)
+                    if replays:
+                        self.replay(example, examples.batch.inputs)
                 self.descend(rate)
+
+    cdef int replay(self, const Example* example, const Input* inputs) except -1 nogil:
+        """Keep a new example, and learn again from some old ones of the same network."""
+        cdef Pool* pool = &self.pools[example.network]
+        cdef const Batch* batch
+        cdef int drawn, _
+        keep(pool, example, inputs, self.pool_size)
+        for _ in range(<int>BOARD_REPLAYS if example.network == BOARD else <int>TURN_REPLAYS):
+            self.draws += 1
+            drawn = word(0, self.draws) % <uint64_t>(pool.newer.count + pool.older.count)
+            batch = &pool.newer if drawn < pool.newer.count else &pool.older
+            drawn -= pool.newer.count * (batch == &pool.older)
+            self.add_gradient(&batch.examples[drawn], batch.inputs)
+        return 0
+
+    def revive(self):
+        """Start again the second-layer units that have fallen silent, and so get no gradient.
+
+        Half of them would otherwise be lost. A new unit has no say until it has learnt something.
+        """
+        cdef const Network* both = self.networks.evaluator.networks
+        cdef Dense* dense
+        cdef int network, unit, source
+        for network in range(2):
+            dense = <Dense*>(self.weights + (<float*>both[network].dense - self.networks.weights))
+            for unit in range(DEEP):
+                if self.firings[network][unit] < SILENT * self.examples_seen[network]:
+                    for source in range(WIDE):
+                        dense.of_sum[source][unit] = self.small_weight()
+                        dense.of_difference[source][unit] = self.small_weight()
+                    dense.bias[unit] = 0.1
+                    memset(dense.output[unit], 0, sizeof(dense.output[unit]))
+                self.firings[network][unit] = 0
+            self.examples_seen[network] = 0
+
+    cdef float small_weight(self) noexcept:
+        self.draws += 1
+        return <float>(<int>(word(0, self.draws) % 1229) - 614) / UNIT
 
     def publish(self):
         """Hand the weights to the actors, none of which may be playing."""
@@ -162,7 +178,7 @@ cdef class Learner:
         cdef Py_ssize_t dense = <float*>network.dense - self.networks.weights
         cdef float errors[OUTPUTS]
         cdef float strength = strength_of(example.network)
-        cdef Worth guess = example.base
+        cdef Worth guess = example.base, target = example.target
         cdef Activity activity
         cdef int each, row
         inputs += example.first
@@ -171,8 +187,12 @@ cdef class Learner:
             chosen_path, activity.first, activity.first, self.weights + rows, inputs, example.count
         )
         forward(chosen_path, <Dense*>(self.weights + dense), &activity)
+        self.examples_seen[example.network] += 1
+        for each in range(DEEP):
+            self.firings[example.network][each] += activity.second[0][each] > 0
         apply_outputs(&evaluator.head, book, activity.outputs, example.view, strength, &guess)
-        list_errors(&evaluator.head, book, &guess, &example.target, example.view, errors)
+        bring_within_reach(&evaluator.head, &guess, &target)
+        list_errors(&evaluator.head, book, &guess, &target, example.view, errors)
         backprop(
             chosen_path, <Dense*>(self.weights + dense), &activity, errors,
             <Dense*>(self.gradient + dense), self.gradient + rows, inputs, example.count,

@@ -65,6 +65,17 @@ cdef int value_roll(Stage* stage, const Position* at, unsigned roll, Worth* wort
     return 0
 
 
+cdef int average_rolls(Stage* stage, Step* step) except -1 nogil:
+    cdef float throws = step.at.book.throw_count, risk = step.prospect.risk
+    cdef int each
+    stage.work += add_up_rolls(&stage.judge, &step.at, 1, &step.success, &step.bust)
+    stage.work += step.at.book.roll_count // 8 if stage.judge.referee else 0
+    for each in range(OUTPUTS):
+        step.success.of[each] /= throws * (1 - risk)
+        step.bust.of[each] /= throws * risk if risk else 1
+    return 0
+
+
 cdef int weigh_roll(Stage* stage, Step* step, unsigned* busting) except -1 nogil:
     """Find the risk of a roll and a sample of a bust, and say whether there is more to learn."""
     cdef Judge* judge = &stage.judge
@@ -75,16 +86,20 @@ cdef int weigh_roll(Stage* stage, Step* step, unsigned* busting) except -1 nogil
         memset(prospect, 0, sizeof(Prospect))
         prospect.risk = odds_of(judge, &step.at).risk
     step.bust, busting[0] = prospect.bust, odds_of(judge, &step.at).roll
+    cdef bint open_ended = prospect.risk < 1 and not prospect.wins
     if prospect.risk and not prospect.wins and (stage.busts_vary or step.at.turn.phase == ROLL):
         busting[0] = draw_roll(stage, &step.at, True)
         value_roll(stage, &step.at, busting[0], &step.bust)
-    return prospect.risk < 1 and not prospect.wins
+    if open_ended and stage.averages:
+        average_rolls(stage, step)
+    return open_ended
 
 
 cdef int try_roll(Stage* stage, const Step* step) except -1 nogil:
     """Learn from one roll that the game does not go on with."""
-    cdef Worth worth
-    value_roll(stage, &step.at, draw_roll(stage, &step.at, False), &worth)
+    cdef Worth worth = step.success
+    if not stage.averages:
+        value_roll(stage, &step.at, draw_roll(stage, &step.at, False), &worth)
     return teach_roll(stage, step, &worth)
 
 
@@ -154,6 +169,7 @@ cdef int play_turn(Stage* stage, Game* game) except -1 nogil:
     """Play a turn, and teach the networks on the way back through it."""
     cdef Position at = game.at
     cdef Step* step
+    cdef const Worth* rolled
     cdef Rated last
     cdef bint fresh = game.fresh, busted = False, ended = False
     cdef int each, length = 0
@@ -167,12 +183,16 @@ cdef int play_turn(Stage* stage, Game* game) except -1 nogil:
     for each in range(length - 1, -1, -1):
         step = &stage.path[each]
         if step.rolled:
+            if stage.averages:  # what the roll was rated above the mean is luck
+                rolled = &stage.path[each + 1].best if each + 1 < length else &last.worth
+                add_worth(&worth, rolled, -1)
+                add_worth(&worth, &step.success, 1)
             teach_roll(stage, step, &worth)
             blend(&worth, &step.bust, step.prospect.risk)
         if not step.on_course:
             worth = step.best
         elif step.rolled:
-            blend(&worth, &step.best, 1 - TRACE)
+            blend(&worth, &step.best, 1 - (CALM_TRACE if stage.averages else TRACE))
     if fresh and stage.path[0].at.turn.phase != ROLL:
         teach_start(stage, &stage.path[0].at, &worth)
     return 0

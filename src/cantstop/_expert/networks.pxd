@@ -5,6 +5,7 @@ from .._core._rules cimport Rules
 from .._engine._kernel cimport Rulebook
 from .inputs cimport MAX_FEATURES, Feature, InputRows
 from .layers cimport Network
+from .routes cimport Routes
 from .worth cimport Head
 
 cdef enum:
@@ -21,6 +22,7 @@ cdef struct Evaluator:  # all that has been learnt about one set of rules
     bint hooked  # whether the networks are shown the seat and the features
     bint mirrored  # whether the two images share their rows
     int view_rows  # how many extra rows each seat's view takes
+    Routes routes
     Feature features[MAX_FEATURES]
     PyObject* places  # a dict: the number of the feature for each key, or for a key and indices
     PyObject* labels  # a dict: the row for a feature's number and a value that is no number

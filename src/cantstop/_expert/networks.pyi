@@ -6,6 +6,7 @@ from .architecture import Architecture
 GOALS: tuple[str, ...]
 MOST_FEATURES: int
 MOST_LEVELS: int
+MOST_FORKS: int
 LARGEST: int
 
 _PlainGame: TypeAlias = tuple[int, int, int, bytes, int]

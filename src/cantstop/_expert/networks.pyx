@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.stdint cimport INT16_MAX, INT16_MIN, uintptr_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from .._core._memory cimport allocate, release
 from .._core._rules cimport OUTCOME, is_hooked
@@ -11,8 +11,9 @@ from .._engine._compiler cimport static_assert
 from .._engine._kernel cimport MAX_HEIGHT, MAX_PLAYERS, ROW, STACK
 from .._engine._random cimport key_of, word
 from . cimport inputs
-from .inputs cimport FLAG_ROWS, MAX_INPUTS, MAX_LEVELS, lay_out, mirrored_row
+from .inputs cimport BOARD_INPUTS, FLAG_ROWS, MAX_LEVELS, lay_out, mirrored_row
 from .layers cimport BOTH, DEEP, OUTPUTS, WIDE, Dense
+from .routes cimport MAX_FORKS, Fork, Routes, Standing, measure, route_rows
 from .worth cimport WIN, init_head
 
 from .._core._errors import CantStopError
@@ -20,6 +21,7 @@ from .._core._errors import CantStopError
 GOALS = ("win", "turns", "score")
 MOST_FEATURES = inputs.MAX_FEATURES
 MOST_LEVELS = inputs.MAX_LEVELS
+MOST_FORKS = MAX_FORKS - 1
 LARGEST = inputs.MAX_NUMBER
 
 cdef enum:
@@ -28,7 +30,7 @@ cdef enum:
 cdef Py_ssize_t DENSE_SIZE = sizeof(Dense) // sizeof(float)
 
 static_assert(<int>MAX_PLAYERS < <int>OUTPUTS)  # one more is for a draw
-static_assert(<int>MAX_INPUTS * -INT16_MIN <= 1 << 24)  # the first layer's sums are exact
+static_assert(2 * <int>BOARD_INPUTS * -INT16_MIN <= 1 << 24)  # the sums for a board are exact
 static_assert((<int>ROW - 1) % 8 == 0)  # `differing` reads eight heights at a time,
 static_assert(<int>MAX_HEIGHT < 128)  # of seven bits each
 static_assert(sizeof(Dense) % (8 * sizeof(float)) == 0)
@@ -46,9 +48,11 @@ cdef class Networks:
         lay_out(&rules.book, &evaluator.layout)
         read_head(self, architecture)
         read_features(self, architecture.features)
+        read_routes(&evaluator.routes, &rules.book, architecture.routes)
         cdef int network, extra_rows = 0
         if architecture.flags or evaluator.hooked:
             extra_rows = FLAG_ROWS + evaluator.hooked * rules.book.players * evaluator.view_rows
+        extra_rows += route_rows(&evaluator.routes, rules.book.players)
         evaluator.networks[BOARD].extra = evaluator.layout.board_rows
         evaluator.networks[TURN].extra = evaluator.layout.turn_rows
         for network in range(2):
@@ -195,6 +199,25 @@ cdef int read_features(Networks self, tuple features) except -1:
             row += 1
     self.evaluator.view_rows = row
     self.evaluator.places, self.evaluator.labels = <PyObject*>self.places, <PyObject*>self.labels
+    return 0
+
+
+cdef int read_routes(Routes* routes, const Rulebook* book, tuple listed) except -1:
+    cdef Standing empty
+    numbers = {(): 0}  # of the forks, by the columns that lead to them
+    for route in listed:
+        for length in range(1, len(route) + 1):
+            if route[:length] not in numbers:
+                if len(numbers) == MAX_FORKS or not 2 <= route[length - 1] <= 2 * book.sides:
+                    raise CantStopError("the routes are too many, or leave the board")
+                routes.forks[len(numbers)] = Fork(numbers[route[:length - 1]], route[length - 1], 0)
+                numbers[route[:length]] = len(numbers)
+        routes.forks[<int>numbers[route]].ends = True
+    if len(numbers) > 1:
+        memset(&empty, 0, sizeof(empty))
+        routes.count, routes.opening = len(numbers), 1
+        measure(routes, book, &empty)
+        routes.opening = empty.nearness
     return 0
 
 

@@ -42,15 +42,33 @@ cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) ex
     if known.key == key:
         mean[0] = known.worth
         return 0
+    cdef Worth total
+    cdef int each
+    add_up_rolls(judge, at, depth, &total, NULL)
+    for each in range(OUTPUTS):
+        mean.of[each] = total.of[each] / judge.book.throw_count
+    known.key, known.worth = key, mean[0]
+    return 0
+
+
+cdef int add_up_rolls(
+    Judge* judge, const Position* at, int depth, Worth* total, Worth* busts
+) except -1 nogil:
+    """Sum the worth of every throw, and return how many moves were rated.
+
+    If there is a place for `busts`, the throws on which the dice bust are summed there instead.
+    """
     cdef Scope scope = Scope(depth - 1, 0, False, 0)
     cdef Seen seen
     cdef Rated rated
-    cdef Worth total, bust
+    cdef Worth bust
     cdef const Worth* worth
-    cdef int roll, each
+    cdef int roll
     seen.count = 0
     memset(seen.slots, 0, sizeof(seen.slots))
-    memset(&total, 0, sizeof(total))
+    memset(total, 0, sizeof(Worth))
+    if busts:
+        memset(busts, 0, sizeof(Worth))
     if not judge.referee:
         value_plain_bust(judge, at, &bust)
     for roll in range(judge.book.roll_count):
@@ -60,11 +78,10 @@ cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) ex
             worth = &bust
         else:
             worth = value_roll_in_kernel(judge, at, roll, scope, &seen)
-        add_worth(&total, worth, ways_of(judge, roll))
-    for each in range(OUTPUTS):
-        mean.of[each] = total.of[each] / judge.book.throw_count
-    known.key, known.worth = key, mean[0]
-    return 0
+        add_worth(
+            busts if busts and dice_bust(judge, at, roll) else total, worth, ways_of(judge, roll)
+        )
+    return seen.count
 
 
 cdef inline const Rated* rate_once(

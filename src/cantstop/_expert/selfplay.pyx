@@ -4,6 +4,9 @@
 A turn is played out on rolls drawn from those that do not bust. Busts enter the targets by their
 exact odds, so the largest luck in the game adds no noise. The game itself goes on from the first
 bust that a fair roll would have given.
+
+Once the networks are roughly right, the luck of the other rolls is what holds them back. An actor
+then averages over every roll, which takes eight times as long and leaves a far calmer target.
 """
 
 cimport cython
@@ -38,6 +41,7 @@ from .judge cimport (
     Prospect,
     Rated,
     Scope,
+    add_up_rolls,
     appraise,
     begin,
     best_choice,
@@ -59,6 +63,7 @@ from .judge cimport (
 )
 from .layers cimport (
     BOTH,
+    DEEP,
     OUTPUTS,
     WIDE,
     Activity,
@@ -72,20 +77,34 @@ from .layers cimport (
     round_weights,
 )
 from .networks cimport BOARD, TURN, UNIT, Evaluator, Networks, strength_of
-from .worth cimport WIN, Head, Worth, add_worth, apply_outputs, blend, is_contested, list_errors
+from .worth cimport (
+    SCORE,
+    WIN,
+    Head,
+    Worth,
+    add_worth,
+    apply_outputs,
+    blend,
+    is_contested,
+    list_errors,
+)
 
 from .._core._errors import CantStopError
 
 cdef enum:
     GAMES = 32  # that one actor has in progress; a batch is one turn of each
     MAX_PATH = 64  # actions in a row that are learnt from; a longer turn is taken in parts
+    MOST_ROLLS_AVERAGED = 126  # as of four six-sided dice
     HORIZON = 16  # turns for which the lesson of a turn's start waits for what follows
 
-cdef float TRACE = 0.5  # the share of a target that comes from what followed, not from a guess
+# The share of a target that comes from what followed, not from a guess: with luck, and without.
+cdef float TRACE = 0.5
+cdef float CALM_TRACE = 0.9
 # How often the last turns of a game are played again, if they began undecided and otherwise.
-cdef float CLOSE_REPLAYS = 0.88
-cdef float OTHER_REPLAYS = 0.4
+cdef float CLOSE_REPLAYS = 0.85
+cdef float OTHER_REPLAYS = 0.3
 
+include "examples.pxi"
 include "learner.pxi"
 
 
@@ -105,13 +124,15 @@ cdef struct Game:
     int turns
     bint was_close  # at `earlier`
     bint fresh  # a turn begins here
+    bint settled  # the result is all but known, and a variant may let the game drag on
 
 
 cdef struct Step:  # one action of a turn
     Position at
     Prospect prospect  # for a roll in ROLL, only its `risk` and `bust` are set
     Worth best  # of the options, as the networks rate them
-    Worth bust  # a sample of what a bust leads to, where `prospect.bust` is only typical
+    Worth bust  # a sample of what a bust leads to, or the mean; `prospect.bust` is only typical
+    Worth success  # the mean over the other rolls, if the stage `averages`
     bint rolled  # with dice that do not bust
     bint on_course  # the action was the best
 
@@ -125,6 +146,7 @@ cdef struct Stage:  # what an actor works with
     int max_turns
     int work  # about how many options have been rated in this batch
     bint busts_vary
+    bint averages  # over every roll, which takes the luck out of the targets
     Position opening
     Game games[GAMES]
     Step path[MAX_PATH]
@@ -179,7 +201,7 @@ cdef void new_game(Stage* stage, Game* game) noexcept nogil:
         if not stage.judge.referee and happens(stage, 0.1):  # hooks are spared such boards
             scatter(stage, game.earlier.book, &game.earlier.board)
             kernel.begin_turn(game.earlier.book, &game.earlier.board, &game.earlier.turn, 0)
-    game.at, game.fresh = game.earlier, True
+    game.at, game.fresh, game.settled = game.earlier, True, False
     for player in range(MAX_PLAYERS):
         game.slips[player] = 0.25 if happens(stage, 0.15) else 0.03
         # A player who always spent at once would never learn what saving is worth.
@@ -187,6 +209,14 @@ cdef void new_game(Stage* stage, Game* game) noexcept nogil:
 
 
 include "lessons.pxi"
+
+
+cdef bint is_settled(const Head* head, const Worth* worth) noexcept nogil:
+    cdef int each
+    for each in range(head.outcomes):
+        if 0.03 < worth.of[each] < 0.97:
+            return False
+    return head.goal == WIN
 
 
 cdef int play_turns(Stage* stage) except -1 nogil:
@@ -208,12 +238,14 @@ cdef int play_turns(Stage* stage) except -1 nogil:
             game.at.turn.outcome
             or game.turns >= stage.max_turns
             or (head.rules_out and not is_contested(game.at.book, &game.at.board))
+            or (game.settled and happens(stage, 0.3))
         ):
             hand_in(stage, game, 0)
             new_game(stage, game)
         marks = game.fresh and happens(stage, 0.25)
         game.turns += 1
         play_turn(stage, game)
+        game.settled = stage.judge.referee and is_settled(head, &stage.path[0].best)
         if marks:
             game.earlier = stage.path[0].at
             chance = stage.path[0].best.of[game.earlier.turn.player]
@@ -267,15 +299,25 @@ cdef class Actor:
         ])
 
     @property
+    def can_average(self):
+        """Whether the rolls are few, and those that offer the same move share its value."""
+        rules = self.referee.rules
+        return rules.book.roll_count <= MOST_ROLLS_AVERAGED and not any([
+            is_hooked(rules, <Hook>hook)
+            for hook in (MOVES, LANDING, AFTER_ADVANCE, AFTER_TURN, CHOICES)
+        ])
+
+    @property
     def met_loss(self):
         """Whether it has seen a way for the game to end with no winner."""
         return self.stage.judge.met_loss
 
-    def play(self, Examples examples not None, float carry):
+    def play(self, Examples examples not None, float carry, bint averages):
         """Play a turn of each game, and return the work that this took."""
         cdef Stage* stage = self.stage
         examples.clear(self.networks)
         stage.batch, stage.carry, stage.work = &examples.batch, carry, 0
+        stage.averages = averages
         clear_caches(&stage.judge)
         if self.needs_python:
             self.forget_origins()

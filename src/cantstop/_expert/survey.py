@@ -3,17 +3,19 @@
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from math import ceil, fsum, sqrt
+from itertools import combinations
+from math import ceil, comb, fsum, sqrt
 from random import Random
 from typing import Any, TypeVar
 
 from .._core._phase import Phase
 from .._core._rules import Rules
 from .._core._state import State
-from .architecture import Architecture, Feature
-from .networks import LARGEST, MOST_FEATURES, MOST_LEVELS, needs_hooks
+from .architecture import Architecture, Feature, are_routes
+from .networks import LARGEST, MOST_FEATURES, MOST_LEVELS, changes_goal, needs_hooks
 
 MAX_TURNS = 10_000  # as in `simulate`
+MOST_TRIALS = 20_000  # of sets of columns, for each player
 _Place = tuple[str, tuple[int, ...]]
 _Action = tuple[str, tuple[Any, ...]]  # a method of State, and its arguments
 _Item = TypeVar("_Item")
@@ -55,6 +57,7 @@ class Survey:
             partners=tuple(side for side in sides if len(side) > 1),
             scale=scale,
             features=self._features(),
+            routes=_routes(rules) if changes_goal(rules) else (),
         )
 
     def _play(self, most_actions: int) -> int:
@@ -127,6 +130,44 @@ class Survey:
                 stacklevel=4,
             )
         return tuple(features)
+
+
+def _routes(rules: Rules) -> tuple[tuple[int, ...], ...]:
+    """The sets of columns that win with none to spare, if they are the same for every player."""
+    try:
+        routes, *others = (_routes_of(rules, player) for player in range(rules.players))
+    except Exception:  # a hook need not cope with a position that its game cannot reach
+        return ()
+    sizes = {len(route) for route in routes}
+    usual = len(sizes) == 1 and len(routes) == comb(len(rules.columns), *sizes)
+    shared = all(other == routes for other in others)
+    return routes if shared and not usual and are_routes(routes, rules) else ()
+
+
+def _routes_of(rules: Rules, player: int) -> tuple[tuple[int, ...], ...]:
+    opening, trials = State(rules), 0
+    routes: list[tuple[int, ...]] = []
+    short: set[tuple[int, ...]] = {()}  # the sets of the last size that do not win
+    while short:
+        longer = sorted(
+            (*held, column)
+            for held in short
+            for column in rules.columns
+            if column > max(held, default=0)
+            and short.issuperset(combinations((*held, column), len(held)))
+        )
+        trials += len(longer)
+        if trials > MOST_TRIALS:
+            return ()
+        short = set()
+        for held in longer:
+            banked: list[dict[int, int]] = [{} for _ in range(rules.players)]
+            banked[player] = {column: rules.height(column) for column in held}
+            if player in opening.replace(banked=banked).winners:
+                routes.append(held)
+            else:
+                short.add(held)
+    return tuple(routes)
 
 
 def _is_mirrored(before: State, name: str, arguments: tuple[Any, ...], after: State) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from math import sqrt
+from math import inf, sqrt
 from numbers import Real
 from operator import call
 from typing import SupportsIndex
@@ -27,6 +27,10 @@ MAX_EFFORT = 1000
 ACTORS = 8  # whatever the threads, so that those do not change the result
 WORK = 120_000_000  # options rated at an effort of 1; each busy hook in Python lowers it
 SHORT_RUN = 3_000_000
+# The work that gets networks roughly right, on single rolls: from random weights, and a parent's.
+ROUGH_WORK, ROUGH_WORK_WITH_PARENT = 100_000_000, 30_000_000
+MOST_KEPT = 4_000_000  # inputs of old examples, in each of four batches
+REVIVALS = 40  # in a run
 SURVEY_ACTIONS = 100_000
 RATE = 2.5e-3
 CARRY = 0.95
@@ -85,11 +89,11 @@ def learn(
     parent: Networks | None,
     threads: int | None = None,
     progress: Progress | None = None,
-    pace: float = 1.0,
+    rough: int | None = None,
 ) -> Networks:
     """Train networks, from a parent's weights or else from random ones.
 
-    A `pace` below 1 takes smaller steps on calmer targets, for a parent that is nearly right.
+    `rough` is the work to do on single rolls, before averaging over all of them.
     """
     survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
     _check_winnable(goal, any(not state.winners for state in survey.endings))
@@ -101,14 +105,20 @@ def learn(
     actors = [Actor(networks, seed, number, survey.max_turns) for number in range(ACTORS)]
     needs_python = actors[0].needs_python
     total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
+    if rough is None:
+        rough = ROUGH_WORK if parent is None else ROUGH_WORK_WITH_PARENT
+    if not actors[0].can_average:
+        rough = total
     # A long run can afford small steps, which leave less noise; so can one with a head start.
-    rate = pace * RATE / sqrt(sqrt(max(total / SHORT_RUN, 1))) / (1 if parent is None else 2)
+    slowing = sqrt(sqrt(max(total / SHORT_RUN, 1))) * (1 if parent is None else 2)
+    rate = RATE / min(slowing, 2.5 if rough < total else inf)
+    learner = Learner(networks, min(max(total - rough, 0) // 25, MOST_KEPT))
     threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
     with ExitStack() as stack:
         run: _Map = map
         if threads > 1:
             run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
-        for done in _rounds(Learner(networks), actors, total, rate, pace * CARRY, run):
+        for done in _rounds(learner, actors, total, rough, rate, run):
             _check_winnable(goal, any(actor.met_loss for actor in actors))
             if progress is not None:
                 progress(done, total)
@@ -116,20 +126,25 @@ def learn(
 
 
 def _rounds(
-    learner: Learner, actors: list[Actor], total: int, rate: float, first_carry: float, run: _Map
+    learner: Learner, actors: list[Actor], total: int, rough: int, rate: float, run: _Map
 ) -> Iterator[int]:
     """Play and learn, and give the work done so far after each round."""
     played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
-    done = 0
+    done, revivals, averaged = 0, 1, False
     while done < total:
         # The rate rises briefly, then falls to nothing, which averages the noise away.
         share = min(50 * done / total, 1 - done / total)
         # News from later turns speeds up the beginning, and at the end is only noise.
-        carry = first_carry * max(1 - 1.5 * done / total, 0)
-        jobs: list[Callable[[], int | None]] = [partial(learner.learn, played, rate * share)]
+        carry = CARRY * max(1 - done / min(rough, total / 1.5), 0) if rough else 0
+        jobs: list[Callable[[], int | None]]
+        jobs = [partial(learner.learn, played, rate * share, averaged)]
+        averaged = done >= rough
         for actor, batch in zip(actors, playing, strict=True):
-            jobs.append(partial(actor.play, batch, carry))
+            jobs.append(partial(actor.play, batch, carry, averaged))
         done += sum(filter(None, run(call, jobs)))
+        if averaged and revivals / REVIVALS <= done / total < 0.7:
+            learner.revive()
+            revivals = done * REVIVALS // total + 1
         learner.publish()
         played, playing = playing, played
         yield min(done, total)

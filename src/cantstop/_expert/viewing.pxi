@@ -14,15 +14,22 @@ cdef int match_slots(Judge* judge, tuple keys, dict places) except -1:
 
 
 cdef int show_extras(
-    const Judge* judge, int network, const Position* at, int view, unsigned flags, Inputs* inputs
+    Judge* judge, int network, const Position* at, const Board* board, int view, unsigned flags,
+    Inputs* inputs
 ) except -1 nogil:
-    """Add what only some rules need: the flags, the seat, and the variants' data."""
+    """Add what only some rules need: the flags, the routes, the seat, and the variants' data."""
     cdef const Evaluator* evaluator = judge.evaluator
     cdef int slot, row = evaluator.networks[network].extra
     if has_flags(judge):
         show_flags(inputs, row, flags)
     if not evaluator.hooked:
         return 0
+    if evaluator.routes.count:
+        show_routes(
+            &evaluator.routes, judge.book, judge.head, board, view,
+            at.turn.held if network == TURN else 0, judge.standings, row + FLAG_ROWS, inputs,
+        )
+    row += route_rows(&evaluator.routes, judge.book.players)
     row += FLAG_ROWS + view * evaluator.view_rows
     show(inputs, row, 1, True)
     if has_data(at):
@@ -108,7 +115,7 @@ cdef int value_start(
     cdef Inputs inputs
     inputs.count = 0
     if judge.evaluator:
-        show_extras(judge, BOARD, at, view, phase_flag(phase), &inputs)
+        show_extras(judge, BOARD, at, board, view, phase_flag(phase), &inputs)
         run(judge, BOARD, board, view, &inputs, &activity)
     else:
         guess_outputs(judge, board, view, activity.outputs)
@@ -134,7 +141,7 @@ cdef int value_success(
         guess_success(judge, at, prospect)
         return 0
     inputs.count = 0
-    show_markers(judge, at, prospect, &inputs)
+    show_markers(judge, at, banked, prospect, &inputs)
     run(judge, TURN, banked, at.turn.player, &inputs, &activity)
     apply_outputs(
         head, judge.book, activity.outputs, at.turn.player, strength_of(TURN), &prospect.roll
@@ -143,10 +150,10 @@ cdef int value_success(
 
 
 cdef inline int show_markers(
-    const Judge* judge, const Position* at, const Prospect* prospect, Inputs* inputs
+    Judge* judge, const Position* at, const Board* banked, const Prospect* prospect, Inputs* inputs
 ) except -1 nogil:
     show_turn(&judge.evaluator.layout, &at.turn, prospect.stake, prospect.risk, inputs)
-    return show_extras(judge, TURN, at, at.turn.player, prospect.flags, inputs)
+    return show_extras(judge, TURN, at, banked, at.turn.player, prospect.flags, inputs)
 
 
 cdef int describe_start(
@@ -156,7 +163,7 @@ cdef int describe_start(
     cdef int view = view_before(judge, at.turn.player)
     inputs.count = 0
     show_board(&judge.evaluator.layout, judge.book, &at.board, view, inputs)
-    show_extras(judge, BOARD, at, view, phase_flag(at.turn.phase), inputs)
+    show_extras(judge, BOARD, at, &at.board, view, phase_flag(at.turn.phase), inputs)
     read_prior(judge, at, &at.board, prior)
     return view
 
@@ -168,5 +175,5 @@ cdef int describe_turn(
     kernel.stop(judge.book, &banked.board, &banked.turn)
     inputs.count = 0
     show_board(&judge.evaluator.layout, judge.book, &banked.board, at.turn.player, inputs)
-    show_markers(judge, at, prospect, inputs)
+    show_markers(judge, at, &banked.board, prospect, inputs)
     return at.turn.player
