@@ -22,9 +22,7 @@ EFFORTS = {2: (16, 1.5, 8), 1: (1.3, 0.5, 0.5), 3: (2.2, 1, 1), 4: (2.2, 1, 1)}
 VARIANT_EFFORT, MAIN_VARIANT_EFFORT = 0.25, 1  # the latter for two players and three columns
 
 
-def trained(
-    rules: Rules, effort: float, parent: Networks | None, threads: int | None
-) -> Networks:
+def trained(rules: Rules, effort: float, parent: Networks | None, threads: int | None) -> Networks:
     began = time.process_time()
     # The standard game's networks are roughly right for the printed variants already.
     rough = None if rules.occupied == Rules().occupied else 0

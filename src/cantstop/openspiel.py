@@ -11,7 +11,7 @@ from ._core._arguments import bounded
 from ._core._errors import CantStopError, FormatError, IllegalActionError, show, show_move
 from ._core._limits import MAX_PLAYERS
 from ._core._phase import Phase
-from ._core._rules import Rules
+from ._core._rules import Rules, check_is_rules
 from ._core._state import State, turn_has_ended
 from ._core._types import Dice
 from ._core._variant import Variant
@@ -53,8 +53,7 @@ def game_for(
     >>> game_for(Rules(players=3)).num_players()
     3
     """
-    if not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    check_is_rules(rules)
     parameters = _parameters(rules, *_checked_limits(horizon, max_turns))
     _variant_types.update({variant.variant_id: type(variant) for variant in rules.variants})
     return pyspiel.load_game(_NAME, parameters)

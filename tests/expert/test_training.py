@@ -10,7 +10,9 @@ from vector_paths import on_every_path
 
 from cantstop import CantStopError, Phase, Rules, State, analysis, simulate, solver, train, variants
 from cantstop._expert.architecture import Feature
+from cantstop._expert.model import model_of
 from cantstop._expert.survey import Survey
+from cantstop._expert.training import learn
 from cantstop.bots import Expert
 
 DUEL = Rules(2, heights=(2, 3, 2), markers=2, columns_to_win=2)
@@ -112,6 +114,83 @@ def test_the_survey_finds_partners_and_lopsided_hooks():
     assert architecture(under(DUEL, Together())).partners == ()  # five columns are out of reach
     points = architecture(under(DUEL, Points(4)))
     assert (points.partners, points.lopsided, points.independent) == ((), True, False)
+
+
+def test_the_survey_finds_the_routes():
+    def routes(*house_rules, **fields):
+        return architecture(Rules(variants=house_rules, **fields)).routes
+
+    rows = tuple((first, first + 1, first + 2) for first in range(2, 11))
+    assert routes(variants.AdjacentColumns()) == rows
+    assert routes(variants.Teams(), variants.AdjacentColumns(), players=4) == rows
+    assert routes(Points(9), heights=(1, 2, 3, 2, 1)) == (
+        (3, 6),
+        (4, 5),
+        (4, 6),
+        (5, 6),
+        (2, 3, 4),
+        (2, 3, 5),
+    )
+
+
+def one_column_for_the_first(state, winners):
+    return (0,) if state.claims.get(2) == 0 else winners
+
+
+def refuses_made_up_boards(state, winners):
+    return winners if state.data or not state.claims else 1 / 0
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(variants=[Strikes()]),
+        Rules(variants=[variant(outcome=one_column_for_the_first)]),
+        Rules(heights=(1,) * 23, variants=[Points(150)]),
+        under(
+            DUEL,
+            variant(
+                after_advance=lambda before, move, after: remember(after, moved=True),
+                outcome=refuses_made_up_boards,
+            ),
+        ),
+    ],
+    ids=["the usual ones", "not for everyone", "too many", "a hook fails"],
+)
+def test_a_model_does_without_routes(rules):
+    assert architecture(rules).routes == ()
+
+
+def test_a_model_knows_a_route_that_is_closed():
+    rules = Rules(heights=(2, 3, 4, 5, 4, 3, 2), variants=[variants.AdjacentColumns()])
+    model = pickle.loads(pickle.dumps(train(rules, 0.003, seed=1)))
+    shut_out = State(rules).replace(banked=[{2: 2, 3: 3, 8: 2}, {4: 4, 6: 4, 5: 2}])
+    assert analysis.evaluate(shut_out, model=model)[0] < 0.05
+
+
+def averaged(rules, goal, effort, threads=1):
+    """Train as a long run ends: on the mean of every roll."""
+    return model_of(learn(rules, effort, 1, goal, None, threads, rough=0))
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal"),
+    [(ALONE, "turns"), (DUEL, "win"), (under(DUEL, variants.BustPenalty()), "win")],
+    ids=str,
+)
+def test_averaging_over_the_rolls_comes_close_to_the_solver(rules, goal):
+    model, start = averaged(rules, goal, 0.01), State(rules)
+    for state in (start, start.replace(markers={3: 1, 4: 1})):
+        value = analysis.hint(state, model=model)[0].value
+        assert value == pytest.approx(solver.solve(rules, goal=goal).value(state), rel=0.01)
+
+
+def test_averaging_gives_one_model_on_any_threads_and_processor():
+    def trained(threads=1):
+        rules = Rules(variants=[variants.AdjacentColumns()])
+        return pickle.dumps(averaged(rules, "win", 2e-3, threads))
+
+    assert {*on_every_path(trained).values()} == {trained(threads=3)}
 
 
 @pytest.mark.slow

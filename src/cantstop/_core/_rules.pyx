@@ -2,10 +2,9 @@
 
 cimport cython
 
-from ._arguments cimport bounded, integers, sequence
+from ._arguments cimport bounded, first_few, integers, sequence
 from .._engine._dice cimport MAX_DICE, MAX_GROUPS, MAX_THROWS, MIN_DICE
 from .._engine._kernel cimport MAX_HEIGHT, MAX_MARKERS, MAX_PLAYERS, MAX_SIDES, MIN_SIDES, bit
-from ._arguments cimport bounded, first_few, integers, sequence
 from ._public cimport publish
 from ._rolls cimport STANDARD_DICE, pairing_table, roll_table, standard_table
 
@@ -250,6 +249,11 @@ cdef tuple read_variants(given):
     for variant in variants:
         check_variant(variant)
     return variants
+
+
+def check_is_rules(rules):
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be a Rules, not {show(rules)}")
 
 
 cpdef Rules rules_or_standard(rules):

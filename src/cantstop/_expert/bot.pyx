@@ -9,7 +9,7 @@ from libc.string cimport memset
 from .._core._arguments cimport bounded
 from .._core._memory cimport allocate, release
 from .._core._public cimport publish
-from .._core._rolls cimport unpacked
+from .._core._rolls cimport STANDARD_DICE, unpacked
 from .._core._rules cimport Rules
 from .._core._state cimport State, checked_state, choices_of, share, state_of
 from .._engine._dice cimport MAX_CANDIDATES, Move
@@ -40,8 +40,9 @@ from .networks cimport Evaluator, Networks, key_of_game
 from .worth cimport Worth, is_contested, merit
 
 from .._core._errors import CantStopError, show
+from .._core._rules import check_is_rules
 from .deep import search
-from .library import SHIPPED, STANDARD_DICE, Library
+from .library import SHIPPED, Library
 from .model import checked_model, networks_for
 from .weights import read_weights
 
@@ -110,8 +111,7 @@ cdef class Expert(CompiledBot):
         >>> bots.Expert().knows(Rules(occupied="jump")), bots.Expert().knows(Rules(markers=2))
         (True, False)
         """
-        if not isinstance(rules, Rules):
-            raise TypeError(f"rules must be a Rules, not {show(rules)}")
+        check_is_rules(rules)
         return current(self).library.trained_for(rules) is not None
 
     def make_choice(self, state):

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from .networks import _PlainGame
 
 FILES = ("standard.weights", "jump.weights", "no_stop.weights")  # by the kernel's `occupied`
-STANDARD_DICE = Rules().dice
 
 
 class Library:

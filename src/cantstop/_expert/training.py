@@ -1,6 +1,5 @@
 """Training a model: rounds of self-play, with gradient descent one round behind."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -10,12 +9,16 @@ from numbers import Real
 from operator import call
 from typing import SupportsIndex
 
-from .._core._arguments import bounded
 from .._core._errors import CantStopError, show
-from .._core._limits import MAX_SEED
-from .._core._rules import Rules
-from .._core._threads import usable_threads
-from .._simulation._batches import MAX_IN_FLIGHT, cores
+from .._core._options import (
+    Progress,
+    check_progress,
+    checked_threads,
+    chosen_seed,
+    cores,
+    usable_threads,
+)
+from .._core._rules import Rules, check_is_rules
 from .architecture import default_goal
 from .library import SHIPPED
 from .model import Model, model_of
@@ -36,7 +39,6 @@ RATE = 2.5e-3
 CARRY = 0.95
 
 _Map = Callable[..., Iterator[int | None]]
-Progress = Callable[[int, int], object]
 
 
 def train(
@@ -62,18 +64,13 @@ def train(
     :param threads: by default every core, or one thread if a hook is written in Python.
     :param progress: called as ``progress(done, total)`` on this thread, as the work goes on.
     """
-    if not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    check_is_rules(rules)
     if isinstance(effort, bool) or not isinstance(effort, Real):
         raise TypeError(f"effort must be a number, not {show(effort)}")
     if not 0 < effort <= MAX_EFFORT:
         raise CantStopError(f"effort must be above 0 and at most {MAX_EFFORT}, not {show(effort)}")
-    seed = int.from_bytes(os.urandom(8)) if seed is None else bounded(seed, "seed", 0, MAX_SEED)
-    goal = _checked_goal(goal, rules)
-    if threads is not None:
-        threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of (done, total), not {show(progress)}")
+    seed, goal, threads = chosen_seed(seed), _checked_goal(goal, rules), checked_threads(threads)
+    check_progress(progress)
     parent = _parent(rules, goal)
     return model_of(learn(rules, float(effort), seed, goal, parent, threads, progress))
 

@@ -1,6 +1,5 @@
 """Playing many games between bots."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -9,11 +8,18 @@ from typing import SupportsIndex
 from .._core._arguments import bounded, is_bool, sequence
 from .._core._errors import CantStopError, show
 from .._core._limits import MAX_PLAYERS
+from .._core._options import (
+    check_executor,
+    check_progress,
+    checked_threads,
+    chosen_seed,
+    cores,
+    usable_threads,
+)
 from .._core._rules import Rules, rules_or_standard
 from .._core._state import State
-from .._core._threads import usable_threads
 from ..bots import Bot
-from ._batches import MAX_IN_FLIGHT, cores, play_here, play_on
+from ._batches import play_here, play_on
 from ._match import Match
 from ._results import Results
 from ._tally import Tally
@@ -58,17 +64,9 @@ def simulate(
     if not 1 <= len(players) <= MAX_PLAYERS:
         raise CantStopError(f"a game takes 1 to {MAX_PLAYERS} bots, not {show(bots)}")
     games = bounded(games, "games", 1, MAX_GAMES)
-    if threads is not None:
-        threads = bounded(threads, "threads", 1, MAX_IN_FLIGHT)
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of (done, games), not {show(progress)}")
-    if executor is not None and not isinstance(executor, Executor):
-        raise TypeError(
-            f"executor must be a concurrent.futures.Executor, not {show(executor)}; "
-            "a Dask client gives one with get_executor()"
-        )
-    if seed is None:
-        seed = int.from_bytes(os.urandom(8))
+    seed, threads = chosen_seed(seed), checked_threads(threads)
+    check_progress(progress)
+    check_executor(executor)
     if not is_bool(distributions):
         raise TypeError(f"distributions must be True or False, not {show(distributions)}")
     position = _position(len(players), rules, start)

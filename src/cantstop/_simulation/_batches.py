@@ -1,6 +1,5 @@
 """Cutting a match into batches of games, and handing them to workers."""
 
-import os
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -10,6 +9,7 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 
 from .. import __version__
+from .._core._options import MAX_IN_FLIGHT
 from . import _lanes, _stepwise, _vector
 from ._distributions import Census
 from ._match import Match
@@ -21,17 +21,9 @@ LOCAL_SECONDS = 0.05
 REMOTE_SECONDS = 0.2
 SECONDS_WORTH_A_THREAD = 0.001
 GAMES_WORTH_A_VECTOR = 8
-MAX_IN_FLIGHT = 4096
 
 Batch = tuple[Tally, float]  # and the seconds that it took
 Batches = Generator[Tally, None, None]
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def play_batch(match: Match, first: int, count: int, version: str) -> Batch:

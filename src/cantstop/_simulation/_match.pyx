@@ -13,6 +13,7 @@ from concurrent.futures import CancelledError
 
 from .._game._bot_protocol import check_bot
 from .._core._errors import CantStopError
+from .._core._limits import MAX_SEED
 from .._game._referee import is_compiled
 from ._tally import Tally
 
@@ -37,7 +38,7 @@ cdef class Match:
                 (<CompiledBot>bot).check_rules(start.shared.rules)
         self.bots = bots
         self.start = checked_state(start)
-        self.seed = bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF)
+        self.seed = bounded(seed, "seed", 0, MAX_SEED)
         self.max_turns = bounded(max_turns, "max_turns", 1, MAX_TURNS)
         self.rotates, self.gathers = rotates, gathers
         self.key = key_of(self.seed)

@@ -10,7 +10,8 @@ from typing import Any, SupportsIndex
 
 from .._core._arguments import bounded
 from .._core._errors import CantStopError, show
-from .._core._rules import Rules
+from .._core._options import Progress, chosen_seed
+from .._core._rules import Rules, check_is_rules
 from .._core._state import State
 from .._expert.bot import Expert
 from .._expert.coach import Coach
@@ -23,7 +24,7 @@ from .._simulation._intervals import Z, wilson
 from .._simulation._match import Match
 from . import _balance_page
 from ._tables import text_table
-from ._workers import MAX_GAMES, Progress, Workers, chosen_seed
+from ._workers import MAX_GAMES, Workers
 
 _GAMES, _GAMES_WITH_PYTHON = 5000, 500
 _BATCH = 64
@@ -126,8 +127,7 @@ def balance(
     :param progress: called as ``progress(done, total)`` on this thread. Any training is the first
         four fifths of the total.
     """
-    if not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    check_is_rules(rules)
     if games is None:
         games = _GAMES if is_compiled(State(rules)) else _GAMES_WITH_PYTHON
     count, dice = bounded(games, "games", 1, MAX_GAMES), chosen_seed(seed)

@@ -1,27 +1,24 @@
 """Running batches of games on this thread, on several, or on an executor."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import SupportsIndex, TypeVar
 
-from .._core._arguments import bounded
-from .._core._errors import show
-from .._core._limits import MAX_SEED
+from .._core._options import (
+    Progress,
+    check_executor,
+    check_progress,
+    checked_threads,
+    cores,
+    usable_threads,
+)
 from .._core._state import State
-from .._core._threads import usable_threads
 from .._game._referee import is_compiled
-from .._simulation._batches import MAX_IN_FLIGHT, cores
 
-Progress = Callable[[int, int], object]
 _Result = TypeVar("_Result")
 
 MAX_GAMES = 10**7
-
-
-def chosen_seed(seed: SupportsIndex | None) -> int:
-    return int.from_bytes(os.urandom(8)) if seed is None else bounded(seed, "seed", 0, MAX_SEED)
 
 
 class Workers:
@@ -30,11 +27,9 @@ class Workers:
     def __init__(
         self, threads: SupportsIndex | None, executor: Executor | None, progress: Progress | None
     ) -> None:
-        self.threads = None if threads is None else bounded(threads, "threads", 1, MAX_IN_FLIGHT)
-        if executor is not None and not isinstance(executor, Executor):
-            raise TypeError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
-        if progress is not None and not callable(progress):
-            raise TypeError(f"progress must be a function of (done, total), not {show(progress)}")
+        self.threads = checked_threads(threads)
+        check_executor(executor)
+        check_progress(progress)
         self._executor = executor
         self.progress: Progress = progress or (lambda done, total: None)
 

@@ -18,6 +18,7 @@ from numbers import Real
 from weakref import WeakValueDictionary
 
 from .._core._errors import CantStopError, show
+from .._core._limits import MAX_SEED
 
 cdef object unseeded = WeakValueDictionary()  # by id, since a subclass may not be hashable
 
@@ -119,7 +120,7 @@ cdef void set_chance(Random bot, double chance) noexcept:
 
 
 cdef uint64_t rng_of(seed) except? 0:
-    return key_of(bounded(seed, "seed", 0, 0xFFFFFFFFFFFFFFFF))
+    return key_of(bounded(seed, "seed", 0, MAX_SEED))
 
 
 cdef object fresh_seed():

@@ -7,14 +7,13 @@ from typing import Any, Literal, SupportsIndex
 
 from .._core._arguments import bounded
 from .._core._errors import CantStopError, FormatError, show
-from .._core._rules import Rules
+from .._core._options import Progress, check_progress, cores, usable_threads
+from .._core._rules import Rules, check_is_rules
 from .._core._state import State
-from .._core._threads import usable_threads
 from .._expert.counting import count_ahead
 from .._expert.graph import MOST_POSITIONS
-from .._simulation._batches import cores
 from ._explored import ExploredSolution
-from ._filling import Progress, fill, throttled
+from ._filling import fill, throttled
 from ._solution import Solution
 from ._sweep import memory_needed
 from ._table import ValueTable, count_positions, fits_table
@@ -56,12 +55,10 @@ def solve(
     >>> perfect.choose_move(state)
     (3, 3)
     """
-    if not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {show(rules)}")
+    check_is_rules(rules)
     if progress is None:
         progress = _keep_quiet
-    if not callable(progress):
-        raise TypeError(f"progress must be callable or None, not {show(progress)}")
+    check_progress(progress)
     limit = bounded(memory_limit, "memory_limit", 1, sys.maxsize)
     if threads is None:
         threads = min(cores(), _USEFUL_THREADS)

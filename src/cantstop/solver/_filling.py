@@ -1,14 +1,12 @@
 """Filling a table on one thread or on several, with reports of progress."""
 
-from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Barrier, BrokenBarrierError
 from time import monotonic
 
+from .._core._options import Progress
 from ._sweep import solve_share
 from ._table import ValueTable, count_positions
-
-Progress = Callable[[int, int], object]
 
 _SECONDS_PER_REPORT = 0.1
 
