@@ -1,7 +1,7 @@
-"""The error of the analysis by phase of the game, its speed, and the strength of the master.
+"""The error of the analysis by phase of the game, its speed, and the strength of the top levels.
 
 python benchmarks/analysis.py errors [--positions N] [--games N]
-python benchmarks/analysis.py master [--games N] [--rival WEIGHTS_FILE]
+python benchmarks/analysis.py {expert,master} [--games N] [--rival WEIGHTS_FILE]
 """
 
 import argparse
@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from cantstop import Game, Phase, Rules, State, analysis, bots, events
-from cantstop._expert.deep import search
+from cantstop._expert.coach import Coach
+from cantstop._expert.deep import luck_of, search
 from cantstop._expert.model import networks_for
 
 FIVE_COLUMNS = Rules(columns_to_win=5)
@@ -86,7 +87,7 @@ def errors(number: int, games: int) -> None:
         )
 
 
-def luck_of(roll: events.Rolled) -> float:
+def deep_luck(roll: events.Rolled) -> float:
     """What a roll did for its player by the master's values. Over all rolls its mean is 0."""
     before, networks = roll.before, networks_for(roll.before.rules, None)
 
@@ -100,8 +101,15 @@ def luck_of(roll: events.Rolled) -> float:
     return next(o.value for o in analysis.hint(empty_handed) if o.action == "stop") - mean
 
 
-def master(games: int, weights: Path | None) -> None:
-    players = bots.Expert("master"), bots.Expert(weights=weights.read_bytes() if weights else None)
+def match(level: str, games: int, weights: Path | None) -> None:
+    players = bots.Expert(level), bots.Expert(weights=weights.read_bytes() if weights else None)
+    coach = Coach(Rules())
+
+    def luck(roll: events.Rolled) -> float:
+        if level == "master":  # its values leave less noise, and it has half of them already
+            return deep_luck(roll)
+        return luck_of(coach, roll.before, roll.state, roll.player)
+
     pairs = []  # of games, one from each seat
     for seed in range(games // 2):
         total = 0.0
@@ -110,16 +118,16 @@ def master(games: int, weights: Path | None) -> None:
             while not game.state.is_over:
                 event = game.play_action(players[game.state.player != seat])[0]
                 if isinstance(event, events.Rolled):
-                    total -= luck_of(event) if event.player == seat else -luck_of(event)
+                    total -= luck(event) if event.player == seat else -luck(event)
             total += game.state.winner == seat
         pairs.append(total / 2)
     error = stdev(pairs) / sqrt(len(pairs))
-    print(f"the master wins {fmean(pairs):.2%}, standard error {error:.2%}, with luck removed")
+    print(f"the {level} wins {fmean(pairs):.2%}, standard error {error:.2%}, with luck removed")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["errors", "master"])
+    parser.add_argument("measure", choices=["errors", "expert", "master"])
     parser.add_argument("--positions", type=int, default=30, help="for each phase")
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--rival", type=Path, help="default: the shipped weights")
@@ -127,4 +135,4 @@ if __name__ == "__main__":
     if arguments.measure == "errors":
         errors(arguments.positions, arguments.games)
     else:
-        master(arguments.games, arguments.rival)
+        match(arguments.measure, arguments.games, arguments.rival)

@@ -18,7 +18,7 @@ from cantstop._expert.weights import read_weights, write_weights
 FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert"
 SEED = 1
 # By players, the efforts for 3, 4 and 5 columns to win. Each game starts from the one before.
-EFFORTS = {2: (16, 1.5, 8), 1: (1.3, 0.5, 0.5), 3: (2.2, 1, 1), 4: (2.2, 1, 1)}
+EFFORTS = {2: (16, 1.5, 6), 1: (1.3, 0.5, 0.5), 3: (2.2, 1, 1), 4: (2.2, 1, 1)}
 VARIANT_EFFORT, MAIN_VARIANT_EFFORT = 0.25, 1  # the latter for two players and three columns
 
 

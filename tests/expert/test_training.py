@@ -168,6 +168,16 @@ def test_a_model_knows_a_route_that_is_closed():
     assert analysis.evaluate(shut_out, model=model)[0] < 0.05
 
 
+def test_a_player_who_is_shut_out_plays_for_a_draw():
+    rules = Rules(heights=(2, 2, 2, 2, 2), markers=1, variants=[variants.AdjacentColumns()])
+    bot = Expert(model=train(rules, 0.003, seed=1))
+    # The rival lacks column 5 alone, and a claim of it leaves nobody a row.
+    state = State(rules).replace(banked=[{2: 2}, {3: 2, 4: 2, 5: 1}])
+    assert bot.choose_move(state.roll((2, 3, 3, 3))) == (5,)
+    assert bot.should_stop(state.replace(markers={5: 2}))
+    assert not bot.should_stop(state.replace(markers={5: 1}))
+
+
 def averaged(rules, goal, effort, threads=1):
     """Train as a long run ends: on the mean of every roll."""
     return model_of(learn(rules, effort, 1, goal, None, threads, rough=0))

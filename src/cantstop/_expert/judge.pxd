@@ -99,6 +99,7 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     Head formula_head
     Formula formula
     Standing standings[MAX_PLAYERS + 1]  # see `show_routes`
+    Standing claims[MAX_PLAYERS]  # the same, by the claims alone
     Remembered last_bust, plain_bust
     Odds odds[4 * CACHE_SIZE]
     Appraisal appraisals[CACHE_SIZE]
@@ -124,7 +125,7 @@ cdef int follow(
     Rated* rated
 ) except -1 nogil
 # The outcome that the player plays for, as `merit` takes it: a win, or a draw if that is all.
-cdef int aim_of(const Judge* judge, const Position* at) noexcept nogil
+cdef int aim_of(Judge* judge, const Position* at) noexcept nogil
 
 # The Expert's decisions. `rate_moves` fills `judge.moves`, and gives the index of the best.
 cdef int rate_moves(

@@ -39,8 +39,9 @@ from .inputs cimport (
 )
 from .layers cimport OUTPUTS, Activity, Network, add_inputs, forward
 from .networks cimport BOARD, TURN, strength_of
-from .routes cimport route_rows, show_routes
+from .routes cimport is_shut_out, route_rows, show_routes
 from .worth cimport (
+    OR_DRAW,
     SCORE,
     TURNS,
     WIN,
@@ -107,11 +108,18 @@ cdef void clear_caches(Judge* judge) noexcept nogil:
         judge.appraisals[each].key = judge.searches[each].key = 0
     judge.last_bust.key = judge.plain_bust.key = 0
     memset(judge.standings, 0, sizeof(judge.standings))
+    memset(judge.claims, 0, sizeof(judge.claims))
 
 
-cdef int aim_of(const Judge* judge, const Position* at) noexcept nogil:
+cdef int aim_of(Judge* judge, const Position* at) noexcept nogil:
     if judge.head.rules_out and not can_win(judge.book, &at.board, at.turn.player):
         return judge.book.players
+    if judge.evaluator != NULL and judge.head.goal == WIN and judge.evaluator.routes.count > 0:
+        # The variants may allow some other way to win, so this player does not give that up.
+        return at.turn.player + <int>OR_DRAW * is_shut_out(
+            &judge.evaluator.routes, judge.book, &at.board, judge.head.sides[at.turn.player],
+            &judge.claims[at.turn.player],
+        )
     return at.turn.player
 
 

@@ -94,6 +94,18 @@ cdef inline void update(
         measure(routes, book, standing)
 
 
+cdef inline bint is_shut_out(
+    const Routes* routes, const Rulebook* book, const Board* board, unsigned side, Standing* cache
+) noexcept nogil:
+    cdef uint8_t heights[ROW]
+    cdef int column
+    read_heights(book, board, side, heights)
+    for column in range(2, 2 * book.sides + 1):
+        heights[column] *= has(board.claimed, column)
+    update(routes, book, heights, cache)
+    return cache.need >= CLOSED
+
+
 cdef inline void show_routes(
     const Routes* routes, const Rulebook* book, const Head* head, const Board* board, int view,
     unsigned climbing, Standing* standings, int row, Inputs* inputs

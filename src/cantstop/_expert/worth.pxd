@@ -10,6 +10,9 @@ from .layers cimport OUTPUTS
 cdef enum:  # in the order of networks.GOALS
     WIN, TURNS, SCORE
 
+cdef enum:
+    OR_DRAW = OUTPUTS  # added to the aim of a player for whom a draw is as good as a win
+
 
 cdef struct Worth:
     # By player. WIN: the chance to be among the winners, and after the last player the chance
@@ -143,6 +146,8 @@ cdef inline void list_errors(
 
 cdef inline float merit(const Head* head, const Worth* worth, int aim) noexcept nogil:
     """The number that a player wants to be high, who plays for the outcome `aim`."""
+    if aim >= OR_DRAW:
+        return worth.of[aim - <int>OR_DRAW] + worth.of[head.players]
     return -worth.of[0] if head.goal == TURNS else worth.of[aim]
 
 
