@@ -121,7 +121,6 @@ cdef class Deep:
     cdef double bust_errors[MAX_PLAYERS]
 
     def __cinit__(self, Rules rules not None, Networks networks not None):
-        cdef int column
         self.rules, self.networks, self.referee, self.plans = rules, networks, Referee(rules), []
         self.judge = <Judge*>allocate(1, sizeof(Judge))
         init_judge(self.judge, &rules.book, self.referee, networks.unpack(), True)
@@ -130,8 +129,6 @@ cdef class Deep:
         self.climb.cell_size = sizeof(Cell) - (MAX_PLAYERS - rules.book.players) * sizeof(double)
         goal = self.judge.head.goal
         self.climb.ceiling = INFINITY if goal == SCORE else 1 if goal == WIN else 0
-        for column in range(2, ROW):
-            self.climb.weights[column] = word(0, column)
 
     def __dealloc__(self):
         if self.climb:

@@ -25,7 +25,7 @@ cdef bint search_bust(Climb* climb, const Position* position, Cell* bust) except
             kernel.begin_turn(at.book, &at.board, &at.turn, player)
             guess_start(climb.judge, &at, values + each * players)
             solve_turn(climb, &at, &turns[each])
-    close_cycle(turns, players, values, True)
+    close_cycle(turns, players, values)
     for player in range(players):
         bust.of[player] = values[player]
     return True

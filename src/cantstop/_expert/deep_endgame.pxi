@@ -59,28 +59,39 @@ cdef int solve_endgame(
 cdef int solve_board(Climb* climb, Position* at, double* values) except -1 nogil:
     """Find the values of each player's turn, which a bust makes depend on the next player's.
 
-    For fixed play that dependence is linear. So each round finds the best play for the last
-    round's values, and then the exact values of that play.
+    For fixed play that dependence is linear. So each player in turn finds the best play for the
+    present value of a bust, and the values are then made exact for everyone's play so far.
     """
-    cdef int rounds, mover, player, players = at.book.players
+    cdef int turn, mover, player, settled = 0, players = at.book.players
     cdef unsigned outcome = kernel.outcome(at.book, &at.board)
     cdef Cell turns[MAX_PLAYERS]
-    cdef double change, found
-    for mover in range(players):
+    cdef double assumed[MAX_PLAYERS][MAX_PLAYERS]  # by mover: the bust that they played for
+    cdef double* bust
+    cdef double change
+    for mover in range(players if outcome else 1):
         kernel.begin_turn(at.book, &at.board, &at.turn, mover)
         at.turn.outcome = outcome
         guess_start(climb.judge, at, values + mover * players)
-    for rounds in range(0 if outcome else <int>MOST_ROUNDS):
-        change = 0
-        for mover in range(players):
-            kernel.begin_turn(at.book, &at.board, &at.turn, mover)
-            solve_turn(climb, at, &turns[mover])
-            for player in range(players):
-                found = turns[mover].of[player] + turns[mover].busts * climb.bust.of[player]
-                change = max(change, fabs(found - values[mover * players + player]))
-        if change < 1e-9:
+    for turn in range(0 if outcome else <int>MOST_ROUNDS * players):
+        mover = players - 1 - turn % players
+        bust, change = values + (mover + 1) % players * players, turn < players
+        for player in range(players if turn >= players else 0):
+            change = max(change, fabs(bust[player] - assumed[mover][player]))
+        # While the values are exact for the play, they are out by about the square of the change.
+        settled = settled + 1 if change < (1e-6 if turn < NEWTON_ROUNDS * players else 1e-9) else 0
+        if settled == players:
             break
-        close_cycle(turns, players, values, rounds < NEWTON_ROUNDS)
+        if settled:
+            continue
+        kernel.begin_turn(at.book, &at.board, &at.turn, mover)
+        solve_turn(climb, at, &turns[mover])
+        for player in range(players):
+            assumed[mover][player] = bust[player]
+            values[mover * players + player] = (
+                turns[mover].of[player] + turns[mover].busts * bust[player]
+            )
+        if players - 1 <= turn < NEWTON_ROUNDS * players:
+            close_cycle(turns, players, values)
     return 0
 
 
@@ -95,8 +106,8 @@ cdef int solve_turn(Climb* climb, const Position* at, Cell* turn) except -1 nogi
     return 0
 
 
-cdef void close_cycle(const Cell* turns, int players, double* values, bint exactly) noexcept nogil:
-    """A turn is worth its `of`, plus `busts` times the next. Go round once, or to the limit."""
+cdef void close_cycle(const Cell* turns, int players, double* values) noexcept nogil:
+    """A turn is worth its `of`, plus `busts` times the next. Go round to the limit, if any."""
     cdef double worth, all_bust
     cdef int mover, player
     for player in range(players):
@@ -104,7 +115,7 @@ cdef void close_cycle(const Cell* turns, int players, double* values, bint exact
         for mover in range(players):
             worth += all_bust * turns[mover].of[player]
             all_bust *= turns[mover].busts
-        worth = worth / (1 - all_bust) if exactly and all_bust < 1 - 1e-12 else values[player]
+        worth = worth / (1 - all_bust) if all_bust < 1 - 1e-12 else values[player]
         for mover in reversed(range(players)):
             worth = turns[mover].of[player] + turns[mover].busts * worth
             values[mover * players + player] = worth

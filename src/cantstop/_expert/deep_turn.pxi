@@ -3,6 +3,7 @@
 
 cdef enum:
     TURN_BUDGET = 250_000  # placings of the markers
+    SLOT_SHIFT = 40  # the bits of a key from here up pick its slot
     FURTHEST = 64  # spaces climbed, which bounds the recursion
 
 
@@ -115,6 +116,7 @@ cdef void begin_climb(Climb* climb, const Position* at, size_t cells) noexcept n
     cdef int column, height, above
     climb.at, climb.count, climb.slot_count = at[0], 0, slots_for(cells)
     memset(climb.slots, 0, climb.slot_count * sizeof(uint32_t))
+    choose_weights(climb)
     while rest:
         column, rest = lowest(rest), rest & rest - 1
         for height in range(book.top[column] - 1, at.board.banked[turn.player][column] - 1, -1):
@@ -129,6 +131,20 @@ cdef void begin_climb(Climb* climb, const Position* at, size_t cells) noexcept n
         kernel.pass_turn(book, &at.board, &turn)
         climb.next_player = turn.player
     value_turn_end(climb, &at.turn, False, &climb.bust)
+
+
+cdef void choose_weights(Climb* climb) noexcept nogil:
+    """Give each placing of the markers a slot of its own if there are enough, or else hash."""
+    cdef const Position* at = &climb.at
+    cdef uint32_t rest = at.book.columns & ~at.board.claimed
+    cdef size_t stride = 1
+    cdef int column
+    while rest and stride <= climb.slot_count:
+        column, rest = lowest(rest), rest & rest - 1
+        climb.weights[column] = <uint64_t>stride << <int>SLOT_SHIFT
+        stride *= at.book.top[column] - at.board.banked[at.turn.player][column] + 1
+    for column in range(2, <int>ROW if stride > climb.slot_count else 0):
+        climb.weights[column] = word(0, column)
 
 
 cdef inline void list_gains(Climb* climb, int column) noexcept nogil:
@@ -193,7 +209,7 @@ cdef inline Cell* cell_at(const Climb* climb, uint32_t number) noexcept nogil:
 
 
 cdef inline uint32_t* slot_of(const Climb* climb, uint64_t key) noexcept nogil:
-    cdef size_t last = climb.slot_count - 1, slot = key >> 40 & last
+    cdef size_t last = climb.slot_count - 1, slot = key >> <int>SLOT_SHIFT & last
     while climb.slots[slot] and cell_at(climb, climb.slots[slot]).key != key:
         slot = slot + 1 & last
     return climb.slots + slot
