@@ -17,40 +17,51 @@ from cantstop._expert.weights import read_weights, write_weights
 
 FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert"
 SEED = 1
-# By players, the efforts for 3, 4 and 5 columns to win. Each game starts from the one before.
-EFFORTS = {2: (16, 1.5, 6), 1: (1.3, 0.5, 0.5), 3: (2.2, 1, 1), 4: (2.2, 1, 1)}
+# By players and columns to win: the effort, and the millions of options before averaging begins.
+# A longer game starts from the one before it. Long games need most of the work to get roughly right.
+STANDARD = {
+    (2, 3): (16, 100),
+    (2, 4): (1.5, 30),
+    (2, 5): (6, 200),
+    (1, 3): (1.3, 100),
+    (1, 4): (0.5, 30),
+    (1, 5): (0.5, 30),
+    (3, 3): (2.2, 100),
+    (3, 4): (1, 30),
+    (3, 5): (1.7, 130),
+    (4, 3): (2.2, 100),
+    (4, 4): (1.5, 110),
+    (4, 5): (1.7, 130),
+}
 VARIANT_EFFORT, MAIN_VARIANT_EFFORT = 0.25, 1  # the latter for two players and three columns
 
 
-def trained(rules: Rules, effort: float, parent: Networks | None, threads: int | None) -> Networks:
-    began = time.process_time()
-    # The standard game's networks are roughly right for the printed variants already.
-    rough = None if rules.occupied == Rules().occupied else 0
-    networks = learn(rules, effort, SEED, default_goal(rules), parent, threads, rough=rough)
+def trained(
+    rules: Rules, effort: float, rough: int, parent: Networks | None, threads: int | None
+) -> Networks:
+    began, goal = time.process_time(), default_goal(rules)
+    networks = learn(rules, effort, SEED, goal, parent, threads, rough=rough * 10**6)
     print(f"{rules}: {time.process_time() - began:.0f} s", file=sys.stderr)
     return networks
 
 
 def standard(threads: int | None) -> list[Networks]:
     models: list[Networks] = []
-    for players, efforts in EFFORTS.items():
-        for to_win, effort in enumerate(efforts, 3):
-            parent = models[-1] if to_win > 3 else None
-            models.append(trained(Rules(players, columns_to_win=to_win), effort, parent, threads))
+    for (players, to_win), (effort, rough) in STANDARD.items():
+        rules, parent = Rules(players, columns_to_win=to_win), models[-1] if to_win > 3 else None
+        models.append(trained(rules, effort, rough, parent, threads))
     return models
 
 
 def printed_variant(occupied: str, threads: int | None) -> list[Networks]:
-    return [
-        trained(
-            parent.rules.replace(occupied=occupied),
-            MAIN_VARIANT_EFFORT if parent.rules == Rules() else VARIANT_EFFORT,
-            parent,
-            threads,
-        )
-        for parent in read_weights((FOLDER / "standard.weights").read_bytes())
-        if parent.rules.players > 1
-    ]
+    """The standard game's networks are roughly right for these already."""
+    models = []
+    for parent in read_weights((FOLDER / "standard.weights").read_bytes()):
+        effort = MAIN_VARIANT_EFFORT if parent.rules == Rules() else VARIANT_EFFORT
+        if parent.rules.players > 1:
+            rules = parent.rules.replace(occupied=occupied)
+            models.append(trained(rules, effort, 0, parent, threads))
+    return models
 
 
 def main() -> None:

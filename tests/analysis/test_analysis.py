@@ -76,6 +76,24 @@ def test_a_roll_is_worth_the_mean_of_its_outcomes(players):
         assert roll.value == pytest.approx(mean, rel=0.02)
 
 
+def test_a_hint_sees_that_two_even_columns_are_closed():
+    state = State.parse("4:7,8:11/6:11,7:7,10:7 p0 - 1,1,6,6")
+    assert [option.move for option in analysis.hint(state)] == [(2, 12), (7, 7)]
+
+
+def test_late_estimates_are_near_the_deep_ones():
+    games = [played(Rules(), bots.Expert(), seed=seed) for seed in range(12)]
+    starts = [
+        [e.state for e in game.history if isinstance(e, events.TurnStarted)] for game in games
+    ]
+    errors = [
+        analysis.evaluate(state)[0] - analysis.evaluate(state, deep=True)[0]
+        for turns in starts
+        for state in turns[-2:]
+    ]
+    assert sum(error**2 for error in errors) / len(errors) < 0.007**2
+
+
 def test_certain_results_are_exact():
     winning = position(banked=[{2: 3, 12: 3}, {}], markers={3: 5})
     assert analysis.hint(winning)[0] == analysis.Option("stop", None, 1.0)

@@ -90,7 +90,7 @@ def test_a_report_with_choices_is_shown_and_stored(choosing_model):
 
 
 def test_balance_sees_a_handicap():
-    found = analysis.balance(Rules(variants=[variants.HeadStart(steps=12, columns=[2, 7])]), 150, 1)
+    found = analysis.balance(Rules(variants=[variants.HeadStart(steps=12, columns=[2, 7])]), 400, 1)
     assert found.intervals["seat_wins"][0][1] < 0.5 < found.standard.seat_wins[0]
     assert sum(found.seat_wins) == pytest.approx(1) == sum(found.turns.values())
     assert found.claims[7] > found.standard.claims[7]

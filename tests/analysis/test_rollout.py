@@ -9,6 +9,8 @@ import pytest
 
 import cantstop
 from cantstop import CantStopError, Rules, State, analysis, bots, simulate
+from cantstop._expert.coach import Coach
+from cantstop._expert.deep import luck_of
 
 LATE = State.parse("4:7,8:11/6:11,7:7,10:7 p0 - 1,1,6,6")
 
@@ -108,3 +110,11 @@ def test_bad_arguments(name, value, error):
     for function, first in (analysis.rollout, LATE), (analysis.balance, Rules()):
         with pytest.raises(error, match=name):
             function(first, **{name: value})
+
+
+def test_the_luck_of_a_roll_is_nothing_on_average():
+    state = State.parse("4:7,8:11/6:11,7:7,10:7 p0 2:1,7:5,9:3 decide")
+    coach = Coach(state.rules)
+    lucks = {dice: luck_of(coach, state, state.roll(dice), 0) for dice, _ in state.rules.rolls}
+    assert sum(lucks[dice] * ways for dice, ways in state.rules.rolls) == pytest.approx(0, abs=1e-3)
+    assert lucks[6, 6, 6, 6] < 0 < lucks[1, 1, 1, 1]

@@ -1,6 +1,7 @@
 import pickle
 import threading
 
+import numpy as np
 import pytest
 from hooked import remember, variant
 from house_rules import Deadline, Points, Reroll, Strikes, Together
@@ -30,7 +31,11 @@ def architecture(rules, goal="win"):
 
 @pytest.mark.parametrize(
     ("rules", "effort"),
-    [(Rules(), 3e-4), (under(DUEL, variants.SecondChance()), 2e-4), (under(DUEL, Shop()), 3e-4)],
+    [
+        (Rules(markers=2), 3e-4),
+        (under(DUEL, variants.SecondChance()), 2e-4),
+        (under(DUEL, Shop()), 3e-4),
+    ],
     ids=["kernel", "compiled", "python"],
 )
 def test_a_seed_fixes_the_model_on_any_threads_and_processor(rules, effort):
@@ -176,6 +181,12 @@ def test_a_player_who_is_shut_out_plays_for_a_draw():
     assert bot.choose_move(state.roll((2, 3, 3, 3))) == (5,)
     assert bot.should_stop(state.replace(markers={5: 2}))
     assert not bot.should_stop(state.replace(markers={5: 1}))
+
+
+def test_weights_stay_small_where_a_stop_can_rule_a_rival_out():
+    rules = Rules(3, heights=(2, 3, 4, 3, 2), columns_to_win=3)
+    weights = np.frombuffer(train(rules, 0.01, seed=1)._networks.pack(), "<i2") / 4096
+    assert weights.std() < 0.2
 
 
 def averaged(rules, goal, effort, threads=1):

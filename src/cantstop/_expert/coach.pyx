@@ -25,9 +25,10 @@ from .judge cimport (
     rate_choice,
     rate_moves,
     value,
+    value_start,
     weigh_stop,
 )
-from .worth cimport SCORE, TURNS, merit
+from .worth cimport SCORE, TURNS, WIN, blend, merit
 
 from operator import itemgetter
 
@@ -100,10 +101,15 @@ cdef list rated_plays(Coach coach, const Position* at):
     cdef Judge* judge = coach.judge
     cdef Move moves[MAX_CANDIDATES]
     cdef Prospect prospect
-    cdef Worth worth
+    cdef Worth worth, unsearched
     cdef int each, count
     if at.turn.phase == ROLL:
         look_ahead(judge, at, 1, &worth)
+        # In a plain duel the two networks are about as good and err in different ways, so their
+        # mean is nearer. But only the search sees a win that is all but certain.
+        if is_plain_duel(judge) and worth.of[at.turn.player] < 0.99:
+            value_start(judge, at, &at.board, at.turn.player, ROLL, &unsearched)
+            blend(&worth, &unsearched, 0.5)
         return [option(coach, at, "roll", &worth)]
     if at.turn.phase == MOVE:
         count = list_moves(judge, at, moves)
@@ -125,6 +131,10 @@ cdef list rated_plays(Coach coach, const Position* at):
     if roll[0] > stop[0]:  # a certain bust, which the networks happen to rate higher
         roll = option(coach, at, "roll", &prospect.stop)
     return [(INFINITY, *stop[1:]) if prospect.wins else stop, roll]
+
+
+cdef inline bint is_plain_duel(const Judge* judge) noexcept:
+    return not judge.referee and judge.book.players == 2 and judge.head.goal == WIN
 
 
 cdef tuple option(Coach coach, const Position* at, str action, const Worth* worth):

@@ -72,7 +72,7 @@ import sys
 from operator import itemgetter
 from threading import local
 
-from .._core._errors import VariantError
+from .._core._errors import CantStopError, VariantError
 from .counting import count_ahead, count_by_spaces
 
 include "deep_plans.pxi"

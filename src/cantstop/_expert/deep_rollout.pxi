@@ -37,10 +37,13 @@ def luck_of(Coach coach not None, before, after, player):
     """What a roll did for a player. Benchmarks take this off a match's results."""
     cdef State start = checked_state(before), end = checked_state(after)
     cdef Position rolling, rolled
+    if end.shared.rules != start.shared.rules or not start.can_roll:
+        raise CantStopError("these are not the positions before and after a roll")
     coach.load(&rolling, start)
     coach.referee.load(&rolled, end)
     ended = ends_turn(&start.turn, &end.turn, True)
-    return luck_for(coach.judge, &rolling, &rolled, ended, bounded(player, "player", 0, MAX_PLAYERS - 1))
+    player = bounded(player, "player", 0, rolling.book.players - 1)
+    return luck_for(coach.judge, &rolling, &rolled, ended, player)
 
 
 cdef float luck_for(

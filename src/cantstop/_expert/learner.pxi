@@ -11,6 +11,7 @@ cdef float LIMIT = 7.99  # of a weight, which a file must hold
 # The rows for what variants add start from nothing and may matter most, so they learn faster.
 cdef float EXTRA_PACE = 3
 cdef float SPREAD = 0.7  # the share of a row's gradient that reaches the next height
+cdef float MOST_GROWTH = 20  # of a rival's chance, from a stop to a roll
 cdef float SILENT = 0.005  # a unit that answers to a smaller share of the examples is given up
 
 
@@ -29,13 +30,34 @@ cdef void link_heights(
             memset(linked + layout.markers[column] + 1, True, max(top - 2, 0))
 
 
+cdef inline void limit_revivals(
+    const Head* head, const Worth* base, int mover, Worth* target
+) noexcept nogil:
+    """A stop may rule a rival out, or all but, who lives on if the mover rolls and later busts.
+
+    The turn network's factors cannot lift a chance from nothing. What is too much for one outcome
+    goes to the mover's other bad ones, so that the mover's own chance stays right.
+    """
+    cdef float excess = 0, total = 1e-30
+    cdef unsigned others = ~(<unsigned>head.sides[mover])
+    cdef int each
+    for each in range(head.outcomes):
+        if others >> each & 1:
+            excess += max(target.of[each] - MOST_GROWTH * base.of[each], 0) * head.shares[each]
+            total += base.of[each] * head.shares[each]
+    for each in range(head.outcomes if excess else 0):
+        if others >> each & 1:
+            target.of[each] = min(
+                target.of[each] + excess * (base.of[each] / total), MOST_GROWTH * base.of[each]
+            )
+
+
 cdef inline void bring_within_reach(
     const Head* head, const Worth* guess, Worth* target
 ) noexcept nogil:
-    """Let a target lie no further past the end of the scale than the guess lies before it.
+    """With its luck taken off, a chance can be below 0, and to cut it there would bias the mean.
 
-    With its luck taken off, a chance can be below 0. No output reaches that, so to chase it would
-    make the weights grow without end; but simply to cut it to 0 would bias the mean.
+    So it may lie as far past the end of the scale as the guess lies before it.
     """
     cdef float room, gap, share = 1
     cdef int each
@@ -191,6 +213,9 @@ cdef class Learner:
         for each in range(DEEP):
             self.firings[example.network][each] += activity.second[0][each] > 0
         apply_outputs(&evaluator.head, book, activity.outputs, example.view, strength, &guess)
+        # To chase a target that no output gives would make the weights grow without end.
+        if example.network == TURN and can_draw(&evaluator.head) and not evaluator.head.independent:
+            limit_revivals(&evaluator.head, &example.base, example.view, &target)
         bring_within_reach(&evaluator.head, &guess, &target)
         list_errors(&evaluator.head, book, &guess, &target, example.view, errors)
         backprop(

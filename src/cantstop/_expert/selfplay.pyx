@@ -85,6 +85,7 @@ from .worth cimport (
     add_worth,
     apply_outputs,
     blend,
+    can_draw,
     is_contested,
     list_errors,
 )
@@ -221,7 +222,6 @@ cdef bint is_settled(const Head* head, const Worth* worth) noexcept nogil:
 
 cdef int play_turns(Stage* stage) except -1 nogil:
     cdef const Head* head = stage.judge.head
-    cdef bint can_draw = head.goal == WIN and head.outcomes > head.players
     cdef Worth unfinished
     cdef float chance
     cdef bint marks
@@ -231,7 +231,7 @@ cdef int play_turns(Stage* stage) except -1 nogil:
     unfinished.of[head.players] = 1
     for each in range(GAMES):
         game = stage.game = &stage.games[each]
-        if game.turns >= stage.max_turns and not game.at.turn.outcome and can_draw:
+        if game.turns >= stage.max_turns and not game.at.turn.outcome and can_draw(head):
             stage.path[0].at = game.at
             teach_start(stage, &stage.path[0].at, &unfinished)
         while (

@@ -30,8 +30,7 @@ MAX_EFFORT = 1000
 ACTORS = 8  # whatever the threads, so that those do not change the result
 WORK = 120_000_000  # options rated at an effort of 1; each busy hook in Python lowers it
 SHORT_RUN = 3_000_000
-# The work that gets networks roughly right, on single rolls: from random weights, and a parent's.
-ROUGH_WORK, ROUGH_WORK_WITH_PARENT = 100_000_000, 30_000_000
+ROUGH_WORK = 100_000_000  # gets random networks roughly right for the standard game
 MOST_KEPT = 4_000_000  # inputs of old examples, in each of four batches
 REVIVALS = 40  # in a run
 SURVEY_ACTIONS = 100_000
@@ -103,7 +102,7 @@ def learn(
     needs_python = actors[0].needs_python
     total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
     if rough is None:
-        rough = ROUGH_WORK if parent is None else ROUGH_WORK_WITH_PARENT
+        rough = _rough_work(rules, parent)
     if not actors[0].can_average:
         rough = total
     # A long run can afford small steps, which leave less noise; so can one with a head start.
@@ -120,6 +119,14 @@ def learn(
             if progress is not None:
                 progress(done, total)
     return networks
+
+
+def _rough_work(rules: Rules, parent: Networks | None) -> int:
+    """Averaging is slow to carry news through a long game, so it must not begin too soon."""
+    if parent is not None and parent is SHIPPED.trained_for(rules):
+        return 0
+    length = max(rules.players * rules.columns_to_win / 6, 1)  # against the standard game
+    return round(ROUGH_WORK * length / (1 if parent is None else 2))
 
 
 def _rounds(

@@ -53,6 +53,10 @@ cdef inline float exponential(float x) noexcept nogil:
     return <float>y
 
 
+cdef inline bint can_draw(const Head* head) noexcept nogil:
+    return head.goal == WIN and head.outcomes > head.players
+
+
 cdef inline bint can_win(const Rulebook* book, const Board* board, int player) noexcept nogil:
     cdef int rival, left = 2 * book.sides - 1
     for rival in range(book.players):
