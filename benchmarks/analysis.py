@@ -1,7 +1,7 @@
 """The error of the analysis by phase of the game, its speed, and the strength of the top levels.
 
 python benchmarks/analysis.py errors [--positions N] [--games N]
-python benchmarks/analysis.py {expert,master} [--games N] [--rival WEIGHTS_FILE]
+python benchmarks/analysis.py {expert,master} [--games N] [--seed N] [--rival WEIGHTS_FILE]
 """
 
 import argparse
@@ -101,7 +101,7 @@ def deep_luck(roll: events.Rolled) -> float:
     return next(o.value for o in analysis.hint(empty_handed) if o.action == "stop") - mean
 
 
-def match(level: str, games: int, weights: Path | None) -> None:
+def match(level: str, games: int, seed: int, weights: Path | None) -> None:
     players = bots.Expert(level), bots.Expert(weights=weights.read_bytes() if weights else None)
     coach = Coach(Rules())
 
@@ -111,10 +111,10 @@ def match(level: str, games: int, weights: Path | None) -> None:
         return luck_of(coach, roll.before, roll.state, roll.player)
 
     pairs = []  # of games, one from each seat
-    for seed in range(games // 2):
+    for pair in range(games // 2):
         total = 0.0
         for seat in 0, 1:
-            game = Game(seed=2 * seed + seat)
+            game = Game(seed=seed + 2 * pair + seat)
             while not game.state.is_over:
                 event = game.play_action(players[game.state.player != seat])[0]
                 if isinstance(event, events.Rolled):
@@ -122,7 +122,7 @@ def match(level: str, games: int, weights: Path | None) -> None:
             total += game.state.winner == seat
         pairs.append(total / 2)
     error = stdev(pairs) / sqrt(len(pairs))
-    print(f"the {level} wins {fmean(pairs):.2%}, standard error {error:.2%}, with luck removed")
+    print(f"the {level} wins {fmean(pairs):.3%}, standard error {error:.3%}, with luck removed")
 
 
 if __name__ == "__main__":
@@ -130,9 +130,10 @@ if __name__ == "__main__":
     parser.add_argument("measure", choices=["errors", "expert", "master"])
     parser.add_argument("--positions", type=int, default=30, help="for each phase")
     parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=0, help="of a match's first game")
     parser.add_argument("--rival", type=Path, help="default: the shipped weights")
     arguments = parser.parse_args()
     if arguments.measure == "errors":
         errors(arguments.positions, arguments.games)
     else:
-        match(arguments.measure, arguments.games, arguments.rival)
+        match(arguments.measure, arguments.games, arguments.seed, arguments.rival)

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import position
 
-from cantstop import CantStopError, FormatError, Rules, analysis, bots, simulate
+from cantstop import CantStopError, FormatError, Rules, State, analysis, bots, simulate
 from cantstop._expert.architecture import Architecture, default_goal
+from cantstop._expert.model import model_of
 from cantstop._expert.networks import Networks
 from cantstop._expert.weights import read_weights, write_weights
 
@@ -119,6 +120,20 @@ def test_any_weights_give_legal_play(rules, fill):
     bot = bots.Expert(weights=write_weights([noise(rules, fill)]))
     results = simulate([bot] * rules.players, games=2, rules=rules, seed=1, max_turns=6)
     assert results.replay(0).action_count > 2  # a replay checks every action
+
+
+def test_the_output_for_a_player_who_is_out_changes_nothing():
+    rules = Rules(3, heights=(2,) * 7, columns_to_win=4)
+    networks = Networks(rules, Architecture("win"))
+    weights = np.zeros(networks.packed_size // 2, "<i2")
+    bias = (3 * 8 + 5 * sum(rules.heights)) * 64 + 2 * 64 * 32
+    weights[bias] = 4 * 4096
+    weights[bias + 32 + 2] = -7 * 4096  # the third seat's output is -56
+    weights[bias + 32 + 32 * 8] = 4096  # and the first seat's is 1
+    state = State(rules).replace(banked=[{}, {2: 2, 3: 2}, {4: 2, 5: 2}], player=1, markers={6: 1})
+    options = analysis.hint(state, model=model_of(networks.load(weights.tobytes())))
+    stop = next(option for option in options if option.action == "stop")
+    assert stop.value == pytest.approx(np.e / (np.e + 2))
 
 
 def test_own_weights_are_played_by_and_pickled():

@@ -94,7 +94,7 @@ cdef inline void apply_outputs(
     """The outputs are by seat: logarithms of factors, or under SCORE points to add."""
     cdef float logs[OUTPUTS]
     cdef float raised, total = 0
-    cdef int each
+    cdef int each, unit = 0
     for each in range(head.players):
         logs[seated(book, view, each)] = outputs[each] * strength
     logs[head.players] = outputs[head.players] * strength
@@ -110,9 +110,17 @@ cdef inline void apply_outputs(
             raised = worth.of[each] * exponential(logs[each])
             worth.of[each] = raised / (raised + max(1 - worth.of[each], <float>1e-7))
     else:
-        # Only the ratios matter, so the first factor is taken as 1.
+        # Only the ratios matter, so one factor is taken as 1. An outcome that cannot happen will
+        # not do: its output may be anything, and the others would all be off the scale. Where the
+        # game can be drawn, one that is all but impossible is common too.
         for each in range(1, head.outcomes):
-            worth.of[each] *= exponential(logs[each] - logs[0])
+            if worth.of[each] > 0 and (
+                worth.of[unit] == 0 or can_draw(head) and logs[each] > logs[unit]
+            ):
+                unit = each
+        for each in range(head.outcomes):
+            if each != unit:
+                worth.of[each] *= exponential(logs[each] - logs[unit])
         for each in range(head.outcomes):
             total += worth.of[each] * head.shares[each]
         for each in range(head.outcomes):
