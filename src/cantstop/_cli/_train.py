@@ -1,10 +1,10 @@
 """``cantstop train``: a strong player for any rules."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
 from .. import train
-from .._core._options import chosen_seed
 from ._keeping import check_new, still_new, unused_name
 from ._output import Screen, command_line, file_word, plain, print_json, progress_bar
 from ._rules import own_variant_flags, read_rules
@@ -15,7 +15,7 @@ def make_model(arguments: Namespace, screen: Screen) -> None:
     path = arguments.save or unused_name(Path(), "cantstop-model", ".weights")
     saved_rules = rules.to_dict()  # what cannot be saved fails before the work, not after it
     check_new(path)
-    seed = chosen_seed(arguments.seed)
+    seed = int.from_bytes(os.urandom(8)) if arguments.seed is None else arguments.seed
     with progress_bar("Training") as progress:
         model = train(rules, arguments.effort, seed, arguments.goal, arguments.threads, progress)
     model.save(path := still_new(path))

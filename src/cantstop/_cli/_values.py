@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .. import CantStopError
-from .._core._limits import MAX_SEED
 from ._output import quote
 from ._reading import read_path, squeeze, tidy
 
@@ -54,7 +53,7 @@ def occupied(text: str) -> str:
     return next((rule for rule in OCCUPIED if squeeze(rule) == squeeze(text)), text)
 
 
-SEED: dict[str, Any] = {"type": whole(0, MAX_SEED), "metavar": "N"}
+SEED: dict[str, Any] = {"type": whole(0, 2**64 - 1), "metavar": "N"}
 THREADS: dict[str, Any] = {"type": whole(1, 256), "metavar": "N"}
 FILE: dict[str, Any] = {"type": checked(read_path), "metavar": "FILE"}
 MODEL: dict[str, Any] = {
