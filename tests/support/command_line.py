@@ -74,7 +74,10 @@ class Terminal:
 
     def __init__(self, line, **variables):
         self.keyboard, screen = os.openpty()
-        login = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+        login = (  # tests that run in the background would pass on that signals are ignored
+            "import os, sys; from signal import *; signal(SIGINT, SIG_DFL); "
+            "signal(SIGHUP, SIG_DFL); os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+        )
         self.child = subprocess.Popen(
             [sys.executable, "-S", "-c", login, *COMMAND, *line.split()],
             stdin=screen,
