@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 CORE = {"_arguments", "_hooks", "_limits", "_perft", "_position", "_rolls", "_rules", "_state"}
+BUILT = CORE | {"_compiled", "kernel"}  # reading a dict looks among the shipped variants
 TESTS = [
     f"tests/core/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")
 ]
@@ -89,7 +90,7 @@ def main() -> None:
         copy = Path(scratch, "source")
         shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "*.so"))
         for extension in copy.glob("src/**/*.pyx"):
-            if extension.stem not in CORE:
+            if extension.stem not in BUILT:
                 extension.unlink()
         kernel = copy / "src/cantstop/_engine/_kernel.pxd"
         sound = kernel.read_text()

@@ -1,7 +1,7 @@
 """Train the shipped weights from random ones, with the code behind `cantstop.train`.
 
-The result is the same, byte for byte, on any machine. `standard` takes about 80 minutes of
-processor time. `jump` and `no_stop` start from its file, and take about 7 minutes each.
+The result is the same, byte for byte, on any machine. `standard` takes about 70 minutes of
+processor time. `jump` and `no_stop` start from its file, and take about 6 minutes each.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from cantstop._expert.weights import read_weights, write_weights
 FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert"
 SEED = 1
 # By players and columns to win: the effort, and the millions of options before averaging begins.
-# A longer game starts from the one before it. Long games need most of the work to get roughly right.
+# A longer game starts from the one before it.
 STANDARD = {
     (2, 3): (16, 100),
     (2, 4): (1.5, 30),
