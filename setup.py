@@ -54,10 +54,14 @@ if __name__ == "__main__":  # Cython's worker processes and the tests import thi
     from Cython.Build import cythonize
     from setuptools import Extension, setup
 
+    # Cython sees the headers that it names, but not those that they include.
+    headers = sorted(header.as_posix() for header in Path("src").rglob("*.h"))
     extensions = [
         Extension(
             ".".join(source.relative_to("src").with_suffix("").parts),
             [source.as_posix()],
+            include_dirs=["src"],
+            depends=headers,
             extra_compile_args=FLAGS,
         )
         for source in sorted(Path("src").rglob("*.pyx"))

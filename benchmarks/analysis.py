@@ -14,9 +14,8 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 
 from cantstop import Game, Phase, Rules, State, analysis, bots, events
-from cantstop._expert.coach import Coach
-from cantstop._expert.deep import luck_of, search
 from cantstop._expert.model import networks_for
+from cantstop._expert.search._search import Coach, luck_of, search
 
 FIVE_COLUMNS = Rules(columns_to_win=5)
 

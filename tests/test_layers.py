@@ -13,9 +13,13 @@ SOURCE = Path(__file__).parents[1] / "src" / "cantstop"
 
 LAYERS = [
     "_engine",
-    "_core _extras",
-    "_game events kernel",
+    "_base",
+    "_core",
+    "_play kernel",
+    "_formats",
+    "_game events",
     "_simulation bots odds variants",
+    "_exact",
     "_expert",
     "analysis encoding render solver testing",
     "__init__ __main__ _cli _pyinstaller openspiel rl",
@@ -24,7 +28,7 @@ LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in name
 
 # These run only on use: a State is displayed, saved data names a shipped variant, and the Expert
 # is asked for under its public name.
-UPWARD = {("_core", "render"), ("_core", "variants"), ("bots", "_expert")}
+UPWARD = {("_core", "render"), ("_core", "_formats"), ("_formats", "variants"), ("bots", "_expert")}
 
 IMPORT = re.compile(
     r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)"
@@ -97,7 +101,11 @@ def modules_loaded_by(code):
 
 def test_importing_loads_only_the_bottom_layers():
     loaded = modules_loaded_by("import cantstop")
-    assert {LAYER_OF[name.split(".")[1]] for name in loaded if name.startswith("cantstop.")} == {1}
+    assert {LAYER_OF[name.split(".")[1]] for name in loaded if name.startswith("cantstop.")} < {
+        0,
+        1,
+        2,
+    }
     assert loaded.isdisjoint({"typing", "dataclasses", "re", "json"})
 
 

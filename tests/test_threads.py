@@ -67,7 +67,7 @@ def test_no_extension_turns_the_gil_on():
         for root in [Path(cantstop.__file__).parent]
         for path in root.rglob("*" + sysconfig.get_config_var("EXT_SUFFIX"))
     ]
-    assert "cantstop._core._state" in extensions
+    assert "cantstop._core._core" in extensions
     code = f"""if True:
         import sys, types, cantstop
         # An empty package in place of rl's own, which would need the frameworks.

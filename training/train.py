@@ -10,12 +10,12 @@ import time
 from pathlib import Path
 
 from cantstop import Rules
-from cantstop._expert.architecture import default_goal
-from cantstop._expert.networks import Networks
-from cantstop._expert.training import learn
-from cantstop._expert.weights import read_weights, write_weights
+from cantstop._expert.network._network import Networks
+from cantstop._expert.network.architecture import default_goal
+from cantstop._expert.training.rounds import learn
+from cantstop._expert.weights.file import read_weights, write_weights
 
-FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert"
+FOLDER = Path(__file__).resolve().parents[1] / "src/cantstop/_expert/weights"
 SEED = 1
 # By players and columns to win: the effort, and the millions of options before averaging begins.
 # A longer game starts from the one before it.

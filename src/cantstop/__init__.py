@@ -5,7 +5,7 @@
 ((5, 10), (6, 9), (7, 8))
 """
 
-from ._core._errors import (
+from ._base._errors import (
     CantStopError,
     FormatError,
     IllegalActionError,
@@ -13,15 +13,15 @@ from ._core._errors import (
     InvalidStateError,
     VariantError,
 )
+from ._core._core import Rules, State
 from ._core._phase import Phase
-from ._core._rules import Rules
-from ._core._state import State
-from ._core._variant import Variant
+from ._core.hooks._variant import Variant
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Action",
+    "Branch",
     "CantStopError",
     "Cause",
     "CorrectionError",
@@ -38,6 +38,7 @@ __all__ = [
     "Move",
     "Pairing",
     "Phase",
+    "Question",
     "Reason",
     "Results",
     "Rules",
@@ -64,27 +65,29 @@ __all__ = [
 
 # What loads on first use, and from where. The other unbound names above are submodules.
 _HOMES = {
-    "Action": "_core._json_types",
-    "Cause": "_core._types",
+    "Action": "_formats._json_types",
+    "Branch": "_core._types",
+    "Cause": "_base._reasons",
     "CorrectionError": "_game",
     "DataValue": "_core._types",
     "Dice": "_core._types",
-    "FormError": "variants._forms",
+    "FormError": "_formats._forms",
     "Game": "_game",
     "ListenerError": "_game",
     "Model": "_expert.model",
     "Move": "_core._types",
     "Pairing": "_core._types",
-    "Reason": "_core._types",
+    "Question": "_core._types",
+    "Reason": "_base._reasons",
     "Results": "_simulation",
-    "SavedAction": "_core._json_types",
-    "json_schema": "_core._schema",
-    "perft": "_core._perft",
-    "rule_options": "variants._options",
-    "rules_from_form": "variants._forms",
+    "SavedAction": "_formats._json_types",
+    "json_schema": "_formats._schema",
+    "perft": "_core._core",
+    "rule_options": "_formats._form_options",
+    "rules_from_form": "_formats._forms",
     "simulate": "_simulation",
-    "train": "_expert.training",
-    "vector_path": "_core._vector_path",
+    "train": "_expert.training.rounds",
+    "vector_path": "_core._core",
 }
 # These load on first use too. They need an extra, so `import *` and `dir` leave them out.
 _OPTIONAL = ("encoding", "openspiel", "rl")
@@ -95,17 +98,17 @@ if TYPE_CHECKING:
     from . import encoding as encoding
     from . import openspiel as openspiel
     from . import rl as rl
-    from ._core._json_types import Action, SavedAction
-    from ._core._perft import perft
-    from ._core._schema import json_schema
-    from ._core._types import Cause, DataValue, Dice, Move, Pairing, Reason
-    from ._core._vector_path import vector_path
+    from ._base._reasons import Cause, Reason
+    from ._core._core import perft, vector_path
+    from ._core._types import Branch, DataValue, Dice, Move, Pairing, Question
     from ._expert.model import Model
-    from ._expert.training import train
+    from ._expert.training.rounds import train
+    from ._formats._form_options import rule_options
+    from ._formats._forms import FormError, rules_from_form
+    from ._formats._json_types import Action, SavedAction
+    from ._formats._schema import json_schema
     from ._game import CorrectionError, Game, ListenerError
     from ._simulation import Results, simulate
-    from .variants._forms import FormError, rules_from_form
-    from .variants._options import rule_options
 else:
 
     def __getattr__(name: str) -> object:

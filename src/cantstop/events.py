@@ -17,13 +17,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
-from ._core import _json_types as json_types
-from ._core._dicts import listed
-from ._core._json_types import EventDict
-from ._core._rules import Rules
-from ._core._state import State
+from ._core._core import Rules, State
 from ._core._types import Dice, Move
-from ._core._variant import overrides
+from ._core.hooks._variant import overrides
+from ._formats import _json_types as json_types
+from ._formats._dicts import listed
+from ._formats._json_types import EventDict
 
 __all__ = [
     "Advanced",
@@ -108,13 +107,13 @@ class Event:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from ._core._pydantic import core_schema
+        from ._formats._pydantic import core_schema
 
         return core_schema(cls)
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Any:
-        from ._core._pydantic import json_schema
+        from ._formats._pydantic import json_schema
 
         return json_schema(cls, handler)
 

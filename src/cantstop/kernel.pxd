@@ -13,7 +13,7 @@ cdef enum:
     OVER = _kernel.OVER  # an outcome is 0 during play, and else this plus 1 << each winner
     NOTHING = _position.NOTHING
     # Of this file and what it includes, which callers compile in. A test gives the new value.
-    _CHECKSUM = 456283354
+    _CHECKSUM = 1132364615
 
 
 cdef struct Move:

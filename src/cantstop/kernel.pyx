@@ -1,10 +1,10 @@
 """The part of the Cython interface that is not inline. It has nothing to call from Python."""
 
-from ._core._arguments cimport sequence
-from ._core._state cimport SharedBoard, State, checked_state, share, state_of
+from ._base._arguments cimport sequence
+from ._core._core cimport SharedBoard, State, checked_state, share, state_of
 from ._engine._position cimport MAX_MEMORY
 
-from ._core._errors import CantStopError, VariantError, show
+from ._base._errors import CantStopError, VariantError, show
 
 __all__ = []
 

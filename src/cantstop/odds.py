@@ -12,12 +12,11 @@ from itertools import combinations, islice
 from math import comb
 from typing import SupportsIndex
 
-from ._core._arguments import bounded, integer
-from ._core._errors import CantStopError, show
+from ._base._arguments import bounded, integer
+from ._base._errors import CantStopError, show
+from ._core._core import Rules, State, pairings_by_roll, rules_or_standard
 from ._core._limits import MAX_MARKERS
-from ._core._rules import Rules, pairings_by_roll, rules_or_standard
-from ._core._state import State
-from ._core._variant import overrides
+from ._core.hooks._variant import overrides
 
 __all__ = ["bust", "expected_steps", "survival", "table"]
 

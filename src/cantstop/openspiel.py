@@ -7,15 +7,14 @@ from functools import cache
 from typing import Any, SupportsIndex
 from urllib.parse import quote, unquote
 
-from ._core._arguments import bounded
-from ._core._errors import CantStopError, FormatError, IllegalActionError, show, show_move
+from ._base._arguments import bounded
+from ._base._errors import CantStopError, FormatError, IllegalActionError, show, show_move
+from ._base._extras import needs_extra
+from ._core._core import Rules, State, check_is_rules, turn_has_ended
 from ._core._limits import MAX_PLAYERS
 from ._core._phase import Phase
-from ._core._rules import Rules, check_is_rules
-from ._core._state import State, turn_has_ended
 from ._core._types import Dice
-from ._core._variant import Variant
-from ._extras import needs_extra
+from ._core.hooks._variant import Variant
 
 with needs_extra(__name__, "openspiel"):
     import numpy as np

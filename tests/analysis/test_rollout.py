@@ -9,8 +9,7 @@ import pytest
 
 import cantstop
 from cantstop import CantStopError, Rules, State, analysis, bots, simulate
-from cantstop._expert.coach import Coach
-from cantstop._expert.deep import luck_of
+from cantstop._expert.search._search import Coach, luck_of
 
 LATE = State.parse("4:7,8:11/6:11,7:7,10:7 p0 - 1,1,6,6")
 

@@ -169,5 +169,5 @@ def test_the_command_and_the_pictures_use_public_names_alone():
                 used |= {f"{node.module or ''}.{alias.name}".lstrip(".") for alias in node.names}
             elif isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[1] != "_":
                 assert node.attr == "_asdict" or ast.unparse(node.value) == "self", path
-    used.remove("_core._variant.overrides")  # no public name says which hooks some rules have
+    used.remove("_core.hooks._variant.overrides")  # no public name says which hooks some rules have
     assert {"State", "Game"} <= used <= {*cantstop.__all__, "__version__"}

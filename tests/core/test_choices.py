@@ -20,8 +20,7 @@ from cantstop import (
     perft,
     testing,
 )
-from cantstop._core._rules import choice_names
-from cantstop._core._state import features_of
+from cantstop._core._core import choice_names, features_of
 
 ONES = (1, 1, 1, 1)
 MIXED = (3, 4, 2, 6)

@@ -14,8 +14,8 @@ from positions import position
 from strategies import random_game, rule_sets, seeds
 
 from cantstop import Phase, Rules, State, Variant, bots, perft, simulate, variants
-from cantstop._core._rules import uncached
-from cantstop._core._variant import HOOKS
+from cantstop._core._core import uncached
+from cantstop._core.hooks._variant import HOOKS
 
 IDLE = {
     "setup": lambda state: state.replace(),
@@ -33,6 +33,12 @@ IDLE = {
     "scores": lambda state, scores: scores,
     "features": lambda state, player, features: features,
     "choice_names": lambda rules, names: names,
+    "after_answer": lambda topic, answer, state: state,
+    "before_turn": lambda state: state.replace(data={}),
+    "after_roll": lambda before, after: after.replace(data={}),
+    "before_stop": lambda state: state,
+    "may_climb": lambda state, column, allowed: allowed,
+    "labels": lambda state, labels: labels,
 }
 
 

@@ -24,7 +24,7 @@ from cantstop import (
     Variant,
     perft,
 )
-from cantstop._core._rules import uncached
+from cantstop._core._core import uncached
 
 ONES = (1, 1, 1, 1)
 MIXED = (3, 4, 2, 6)  # 5+10, 6+9 or 7+8

@@ -24,7 +24,7 @@ from cantstop import (
     VariantError,
     odds,
 )
-from cantstop._game._referee import Referee
+from cantstop._play._play import Referee
 
 
 @dataclass(frozen=True)

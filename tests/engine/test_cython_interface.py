@@ -31,7 +31,7 @@ from cantstop import (
     testing,
     variants,
 )
-from cantstop._game._referee import is_compiled
+from cantstop._play._play import is_compiled
 
 TESTS = Path(__file__).parent
 

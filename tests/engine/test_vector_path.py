@@ -8,11 +8,11 @@ import pytest
 from vector_paths import on_every_path
 
 from cantstop import CantStopError, Rules, State, solver
-from cantstop._core._vector_path import PATHS, use_path, vector_path
+from cantstop._core._core import PATHS, use_path, vector_path
 
 
 def start_with(path):
-    code = "from cantstop._core._vector_path import vector_path; print(vector_path())"
+    code = "from cantstop._core._core import vector_path; print(vector_path())"
     environment = {**os.environ, "CANTSTOP_VECTOR_PATH": path}
     return subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=False

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from positions import position
 
 from cantstop import CantStopError, FormatError, Rules, State, analysis, bots, simulate
-from cantstop._expert.architecture import Architecture, default_goal
 from cantstop._expert.model import model_of
-from cantstop._expert.networks import Networks
-from cantstop._expert.weights import read_weights, write_weights
+from cantstop._expert.network._network import Networks
+from cantstop._expert.network.architecture import Architecture, default_goal
+from cantstop._expert.weights.file import read_weights, write_weights
 
-SHIPPED = pkgutil.get_data("cantstop._expert", "standard.weights")
+SHIPPED = pkgutil.get_data("cantstop._expert.weights", "standard.weights")
 TINY = Rules(heights=(2, 3, 2), columns_to_win=2)
 
 
@@ -46,7 +46,7 @@ def test_the_shipped_file_is_small_and_complete():
 def test_the_printed_variants_are_shipped_too(occupied):
     for model in read_weights(SHIPPED):
         assert bots.Expert().knows(model.rules.replace(occupied=occupied))
-    assert len(pkgutil.get_data("cantstop._expert", f"{occupied}.weights")) < 1_500_000
+    assert len(pkgutil.get_data("cantstop._expert.weights", f"{occupied}.weights")) < 1_500_000
 
 
 def test_the_documented_format_gives_the_same_value():

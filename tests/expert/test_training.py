@@ -10,10 +10,10 @@ from tables import Earthquake, Shop
 from vector_paths import on_every_path
 
 from cantstop import CantStopError, Phase, Rules, State, analysis, simulate, solver, train, variants
-from cantstop._expert.architecture import Feature
 from cantstop._expert.model import model_of
-from cantstop._expert.survey import Survey
-from cantstop._expert.training import learn
+from cantstop._expert.network.architecture import Feature
+from cantstop._expert.training.rounds import learn
+from cantstop._expert.training.survey import Survey
 from cantstop.bots import Expert
 
 DUEL = Rules(2, heights=(2, 3, 2), markers=2, columns_to_win=2)

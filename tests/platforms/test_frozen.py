@@ -48,5 +48,5 @@ def test_the_hook_knows_what_compiled_code_imports():
 
 def test_modules_are_found_whether_compiled_or_not():
     found = _pyinstaller.modules_in("cantstop._core", "cantstop.odds")
-    assert {"cantstop._core", "cantstop._core._state", "cantstop.odds"} <= set(found)
+    assert {"cantstop._core", "cantstop._core._core", "cantstop.odds"} <= set(found)
     assert "cantstop.bots" not in found

@@ -9,7 +9,7 @@ import pytest
 from tables import played
 
 from cantstop import Game
-from cantstop._game import _files
+from cantstop._base import _files
 
 
 @pytest.fixture

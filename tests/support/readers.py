@@ -26,9 +26,9 @@ from cantstop import (
     bots,
     variants,
 )
-from cantstop._expert.architecture import Architecture, Feature
-from cantstop._expert.networks import Networks
-from cantstop._expert.weights import read_weights, write_weights
+from cantstop._expert.network._network import Networks
+from cantstop._expert.network.architecture import Architecture, Feature
+from cantstop._expert.weights.file import read_weights, write_weights
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from cantstop._core._vector_path import PATHS, use_path, vector_path
+from cantstop._core._core import PATHS, use_path, vector_path
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from players import ThroughPython
 from strategies import random_game, rule_sets, seeds
 
 from cantstop import InvalidStateError, Rules, State, bots, simulate, solver, variants
-from cantstop._game._referee import Referee, is_compiled
+from cantstop._play._play import Referee, is_compiled
 
 SHIPPED = [getattr(variants, name)() for name in variants.__all__]
 NEEDS_PYTHON = variant(after_stop=lambda before, after: after)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from .. import Results, Rules, simulate
-from .._core._variant import overrides
+from .._core.hooks._variant import overrides
 from ._bots import UNTRAINED, is_untrained, make_bot
 from ._output import (
     PLAYER_COLORS,

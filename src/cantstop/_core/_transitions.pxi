@@ -29,10 +29,11 @@ cdef State state_of(SharedBoard shared, const Turn* turn):
     return state
 
 
-cdef State opening(Rules rules):
+cdef State opening(Rules rules, unsigned first=0):
     cdef Board board
     cdef Turn turn
     kernel.begin_game(&rules.book, &board, &turn)
+    turn.player = first
     cdef State state = judged(state_of(share(rules, &board, ()), &turn))
     return playable(amended(rules, SETUP, (), state))
 
@@ -174,3 +175,15 @@ cdef State amended(Rules rules, Hook hook, tuple context, State state):
         if state.shared.rules is not rules and state.shared.rules != rules:
             raise bad_answer(override, answer, "that State has other rules")
     return state
+
+
+cdef tuple weights_of(State state):
+    return None
+
+
+cdef str drawn_answer(State state, SeededDice* dice):
+    return None
+
+
+cdef bint turn_ended(State before, State after, bint passed) noexcept:
+    return ends_turn(&before.turn, &after.turn, passed)

@@ -1,40 +1,13 @@
 """Names for the plain values that the engine takes and gives."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, Protocol, SupportsIndex, TypeAlias
+from typing import NamedTuple, Protocol, SupportsIndex, TypeAlias
+
+from ._core import State
 
 Move: TypeAlias = tuple[int, ...]
 Dice: TypeAlias = tuple[int, ...]
 DataValue: TypeAlias = "str | int | bool | tuple[DataValue, ...] | None"
-Reason: TypeAlias = Literal[
-    "wrong_phase",
-    "game_over",
-    "bad_dice",
-    "illegal_move",
-    "illegal_choice",
-    "must_roll",
-    "not_your_turn",
-    "malformed",
-]
-Cause: TypeAlias = Literal[
-    Reason,
-    "must_move",
-    "must_choose",
-    "not_rolled",
-    "no_dice",
-    "shared_space",
-    "variant",
-    "too_many_steps",
-    "more_is_playable",
-    "no_such_column",
-    "no_such_pairing",
-    "column_claimed",
-    "marker_at_top",
-    "no_free_marker",
-    "too_few_markers",
-    "too_few_steps",
-    "not_playing",
-]
 
 
 class Ints(Protocol):
@@ -55,4 +28,30 @@ class Pairing(NamedTuple):
     """The legal moves that this pairing gives, if any."""
 
 
-Pairing.__module__ = "cantstop"
+class Question(NamedTuple):
+    """What a variant has asked of a player, or of chance."""
+
+    topic: str
+    """The variant's name for the question."""
+    options: tuple[str, ...]
+    """The answers, in the order that the variant gave them."""
+    player: int | None
+    """Who must answer; ``None`` for a draw."""
+    default: str
+    """The answer of a player who gives none. In a draw, the first option."""
+    weights: tuple[int, ...] | None
+    """In a draw, the weight of each option; otherwise ``None``."""
+
+
+class Branch(NamedTuple):
+    """The outcomes of a roll, or of a draw, that lead to the same States."""
+
+    probability: float
+    """The chance of these outcomes together."""
+    moves: tuple[Move, ...]
+    """The legal moves. There are none after a bust or a draw, or if something else comes first."""
+    states: tuple[State, ...]
+    """The State after each move; with no moves, the one State that follows."""
+
+
+Pairing.__module__ = Question.__module__ = Branch.__module__ = "cantstop"

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The rules of Can't Stop. Nothing else in the package states them.
+"""The rules of Can't Stop. What restates them for speed is tested against this.
 
 Nothing here checks its arguments or needs the GIL. A set of columns is a mask with bit c for
 column c. Column 0 stands for "no column": it is in no mask, and a step on it does nothing.
@@ -55,6 +55,7 @@ cdef struct Rulebook:
     uint8_t markers
     uint8_t columns_to_win
     uint8_t occupied
+    uint8_t last  # the highest column
 
 
 cdef struct Board:  # what only a stop changes; without padding, so memcmp compares it
@@ -72,7 +73,7 @@ cdef struct Turn:  # without padding too
     uint8_t free  # markers not yet placed
     uint8_t outcome
     uint8_t reach[ROW]  # the player's marker on each column, or else the player's token
-    uint8_t spare
+    uint8_t asked  # the player who must answer a variant's question; otherwise 0
 
 
 # Not in a header: users compile this file into their own modules, with no include path.
@@ -117,7 +118,7 @@ cdef inline void begin_turn(
     turn.free = book.markers
     turn.outcome = 0
     memcpy(turn.reach, board.banked[player], ROW)
-    turn.spare = 0
+    turn.asked = 0
 
 
 cdef inline void begin_game(const Rulebook* book, Board* board, Turn* turn) noexcept nogil:

@@ -15,6 +15,8 @@ cdef enum:
 cdef enum:  # more values of Turn.phase, which only variants lead to
     CHOOSE = 3
     CHOOSE_WITH_DICE = 4
+    ASK = 5  # `Turn.asked` must answer a question
+    DRAW = 6  # chance must
 
 
 cdef struct Position:  # copied by assignment
@@ -34,6 +36,11 @@ cdef inline bint ends_turn(const Turn* before, const Turn* after, bint passed) n
         or after.player != before.player
         or (after.phase == ROLL and (passed or before.phase != ROLL))
     )
+
+
+cdef inline unsigned actor(const Turn* turn) noexcept nogil:
+    """Who must act. `Turn.player` is whose turn it is."""
+    return turn.asked if turn.phase == ASK else turn.player
 
 
 cdef inline int resting_phase(const Turn* turn) noexcept nogil:

@@ -1,5 +1,5 @@
 # cython: cdivision=True
-"""The package's seeded dice. What `key_of`, `word` and `throw_of` return must never change.
+"""The package's seeded dice. What these functions return must never change.
 
 A seed's words are the output of SplitMix64 (Steele, Lea and Flood) started from the scrambled
 seed. The n-th throw comes from the n-th word by Lemire's unbiased multiply-and-reject.
@@ -33,3 +33,15 @@ cdef inline unsigned throw_of(uint64_t key, uint64_t n, uint32_t throw_count) no
             product = (word(first, retries) >> 32) * throw_count
             retries += 1
     return <unsigned>(product >> 32)
+
+
+cdef struct SeededDice:
+    uint64_t key
+    uint64_t rolls  # so far
+    uint64_t draws
+
+
+cdef inline unsigned next_draw(SeededDice* dice, uint32_t total) noexcept nogil:
+    """A number below `total`, from a stream of its own, so that draws do not move the dice."""
+    dice.draws += 1
+    return throw_of(scramble(dice.key ^ 0x6472617773ULL), dice.draws - 1, total)  # "draws"

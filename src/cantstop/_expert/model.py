@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import final
 
-from .._core._errors import CantStopError, FormatError, show
-from .._core._rules import Rules
-from .._core._variant import Variant
-from .._game._files import write_atomically
-from .architecture import read_architecture
-from .library import SHIPPED, Library
-from .networks import Networks
-from .weights import MAGIC, read_weights, write_weights
+from .._base._errors import CantStopError, FormatError, show
+from .._base._files import write_atomically
+from .._core._core import Rules
+from .._core.hooks._variant import Variant
+from .network._network import Networks
+from .network.architecture import read_architecture
+from .weights.file import MAGIC, read_weights, write_weights
+from .weights.library import SHIPPED, Library
 
 MOST_BYTES = 2**26  # several times the largest model
 

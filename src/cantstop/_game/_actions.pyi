@@ -1,6 +1,6 @@
 from enum import Enum
 
-from .._core._state import State
+from .._core._core import State
 from .._core._types import Dice
 from ._record import Step
 

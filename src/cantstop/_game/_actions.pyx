@@ -11,7 +11,7 @@ from .._engine._random cimport key_of, throw_of
 from enum import Enum
 from json.encoder import encode_basestring_ascii
 
-from .._core._errors import FormatError, IllegalActionError, show
+from .._base._errors import FormatError, IllegalActionError, show
 
 cdef enum:
     ACTIONS = 1_000_000

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
-from .._core._arguments import bounded, entries, integer, integers
-from .._core._errors import CantStopError, IllegalActionError, show
+from .._base._arguments import bounded, entries, integer, integers
+from .._base._errors import CantStopError, IllegalActionError, show
 from .._core._limits import MAX_DICE
 from ._actions import MAX_ACTIONS, replay, write_actions
 from ._record import Record, Step

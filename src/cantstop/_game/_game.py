@@ -8,25 +8,24 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex, TypeAlias, TypeVar, cast, overload
 
-from .._core._arguments import bounded
-from .._core._errors import CantStopError, FormatError, IllegalActionError, show
-from .._core._json_types import SavedAction
+from .._base._arguments import bounded
+from .._base._errors import CantStopError, FormatError, IllegalActionError, show
+from .._base._files import write_atomically
+from .._core._core import Rules, State
 from .._core._limits import MAX_SEED
-from .._core._rules import Rules
-from .._core._state import State
 from .._core._types import Ints
-from .._core._variant import Variant
+from .._core.hooks._variant import Variant
+from .._formats._json_types import SavedAction
+from .._play._bot_protocol import Bot
+from .._play._play import Player
 from ..events import Advanced, Chose, Event, Forfeited, Resigned, Rolled, Stopped, Undone
 from . import _saving
 from ._actions import Kind, version_for, write_actions
-from ._bot_protocol import Bot
 from ._correction import corrected_steps
-from ._files import write_atomically
 from ._listeners import Listeners, check_event_type, settle
 from ._narration import action_events, opening_events, undo_event
 from ._record import Record, Step, awaits_turn, roll_for_first
 from ._requests import read_request
-from ._turns import Player
 from ._whole_turn import play_whole_turn
 
 E = TypeVar("E", bound=Event)

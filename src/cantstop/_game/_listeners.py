@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, Self
 
-from .._core._errors import show
+from .._base._errors import show
 from ..events import Event
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import events
+from .._core._core import State
 from .._core._phase import Phase
-from .._core._state import State
 from ..events import Change, Event
 from ._actions import Kind
 from ._record import Record, Step, actor, ends_turn

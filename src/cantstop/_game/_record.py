@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, SupportsIndex, TypeAlias
 
-from .._core._arguments import checked_dice, integer, integers
-from .._core._errors import CantStopError, IllegalActionError
+from .._base._arguments import checked_dice, integer, integers
+from .._base._errors import CantStopError, IllegalActionError
+from .._core._core import State, turn_has_ended
 from .._core._limits import MAX_STEPS
 from .._core._phase import Phase
-from .._core._state import State, turn_has_ended
 from .._core._types import Dice, Ints
+from .._play._play import Player
 from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
-from ._turns import Player
 
 MAX_CONTEST = 1000  # rolls; fair dice never tie for so long
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .._core._arguments import entries, integer, integers
-from .._core._errors import IllegalActionError, show
+from .._base._arguments import entries, integer, integers
+from .._base._errors import IllegalActionError, show
 from .._core._limits import MAX_STEPS
 from ._actions import Kind
 

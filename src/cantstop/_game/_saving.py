@@ -8,13 +8,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, cast
 
-from .._core._errors import CantStopError, FormatError, VariantError, check_version, show
+from .._base._errors import CantStopError, FormatError, VariantError, check_version, show
+from .._core._core import Rules, State, _pending
 from .._core._limits import MAX_DICE, MAX_SEED
 from .._core._phase import Phase
-from .._core._rules import Rules
-from .._core._state import State, _pending
 from .._core._types import Dice
-from .._core._variant import Variant
+from .._core.hooks._variant import Variant
 from ._actions import (
     check_shape,
     read_numbers,

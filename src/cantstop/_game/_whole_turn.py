@@ -1,12 +1,12 @@
 """A bot's whole turn at a table."""
 
-from .._core._errors import IllegalActionError, show
-from .._core._state import State, turn_has_ended
+from .._base._errors import IllegalActionError, show
+from .._core._core import State, turn_has_ended
+from .._play._play import MAX_TURN_ACTIONS, Player
 from ..events import Event
 from ._listeners import Listeners, settle
 from ._narration import action_events
 from ._record import Record, Step, ends_turn
-from ._turns import MAX_TURN_ACTIONS, Player
 
 # Events take several times the time and memory of their steps. So after this many actions they
 # are made for listeners alone, until the turn proves to have an end.

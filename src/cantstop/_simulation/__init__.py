@@ -5,10 +5,9 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import SupportsIndex
 
-from .._core._arguments import bounded, is_bool, sequence
-from .._core._errors import CantStopError, show
-from .._core._limits import MAX_PLAYERS
-from .._core._options import (
+from .._base._arguments import bounded, is_bool, sequence
+from .._base._errors import CantStopError, show
+from .._base._options import (
     check_executor,
     check_progress,
     checked_threads,
@@ -16,8 +15,8 @@ from .._core._options import (
     cores,
     usable_threads,
 )
-from .._core._rules import Rules, rules_or_standard
-from .._core._state import State
+from .._core._core import Rules, State, rules_or_standard
+from .._core._limits import MAX_PLAYERS
 from ..bots import Bot
 from ._batches import play_here, play_on
 from ._match import Match

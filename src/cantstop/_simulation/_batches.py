@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 
 from .. import __version__
-from .._core._options import MAX_IN_FLIGHT
+from .._base._options import MAX_IN_FLIGHT
 from . import _lanes, _stepwise, _vector
 from ._distributions import Census
 from ._match import Match

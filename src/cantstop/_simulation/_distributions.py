@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from .._core._rules import Rules
-from .._core._state import State
+from .._core._core import Rules, State
 
 Turns = list[tuple[int, bool, State]]  # of a game: whose, whether it ended in a bust, and where
 Counts = tuple[tuple[tuple[str, int], int], ...]  # the items of a Census, sorted

@@ -7,8 +7,8 @@ from libc.string cimport memcmp, memset
 from .._engine cimport _kernel as kernel
 from .._engine._kernel cimport Rulebook
 from .._engine._random cimport throw_of
-from ..bots._published cimport KINDS, Formula, WeightedBot, kinds_of
-from ..bots._random_bot cimport Random
+from ..bots._bots cimport KINDS, Formula, WeightedBot, kinds_of
+from ..bots._bots cimport Random
 from ._sweep cimport LANE_COLUMNS, NO_COLUMN, Games, LaneRules, Strategy, Vec
 
 

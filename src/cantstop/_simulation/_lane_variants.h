@@ -3,7 +3,7 @@
 #ifndef CANTSTOP_LANE_VARIANTS_H
 #define CANTSTOP_LANE_VARIANTS_H
 
-#include "../_engine/_lane_rules.h"
+#include "../_engine/simd/_lane_rules.h"
 
 typedef struct { /* all zero for the standard rules */
     uint8_t claim_on_arrival, extra_turn, use_all_markers, judges_claims, penalty, second_chances;

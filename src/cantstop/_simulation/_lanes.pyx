@@ -14,17 +14,17 @@ from cpython.time cimport PyTime_MonotonicRaw, PyTime_t
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from .._core._memory cimport allocate, release
-from .._core._rules cimport PAIRINGS, is_hooked
+from .._base._memory cimport allocate, release
+from .._core._core cimport PAIRINGS, is_hooked
 from .._engine cimport _kernel as kernel
 from .._engine._dice cimport Move
 from .._engine._kernel cimport MAX_PLAYERS, ROLL, Roll, Rulebook
 from .._engine._position cimport Position
 from .._engine._random cimport key_of
-from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state
-from .._game._c_turn cimport SeededDice, next_roll, play_turn
-from .._game._referee cimport Referee
-from ..bots._random_bot cimport Random, random_choice, random_stop
+from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state
+from .._play._c_turn cimport SeededDice, next_roll, play_turn
+from .._play._play cimport Referee
+from ..bots._bots cimport Random, random_choice, random_stop
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
 
 cdef enum:
@@ -143,7 +143,7 @@ cdef class Lanes:
         lane.game = self.next_game
         self.next_game += 1
         self.games_left -= 1
-        lane.dice = SeededDice(key_of(seed), 0)
+        lane.dice = SeededDice(key_of(seed), 0, 0)
         lane.at = self.start
         lane.turns = not lane.at.turn.outcome
         for seat in range(self.match.players):

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from .._engine._kernel cimport MAX_PLAYERS, OVER
 from .._engine._random cimport word
-from .._core._state cimport State
+from .._core._core cimport State
 
 
 cdef struct Counts:

@@ -1,6 +1,6 @@
 from typing import Self, SupportsIndex, final
 
-from .._core._state import State
+from .._core._core import State
 from ..bots import Bot
 
 MAX_TURNS: int

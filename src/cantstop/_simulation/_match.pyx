@@ -3,18 +3,18 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from .._core._arguments cimport bounded
-from .._game._bot cimport CompiledBot, is_compiled_bot
-from .._core._rules cimport SCORES, is_hooked
-from .._core._state cimport checked_state
+from .._base._arguments cimport bounded
+from .._play._play cimport CompiledBot, is_compiled_bot
+from .._core._core cimport SCORES, is_hooked
+from .._core._core cimport checked_state
 from .._engine._random cimport key_of
 
 from concurrent.futures import CancelledError
 
-from .._game._bot_protocol import check_bot
-from .._core._errors import CantStopError
+from .._play._bot_protocol import check_bot
+from .._base._errors import CantStopError
 from .._core._limits import MAX_SEED
-from .._game._referee import is_compiled
+from .._play._play import is_compiled
 from ._tally import Tally
 
 MAX_TURNS = 10**9

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread
 
-from .._core._options import usable_threads
+from .._base._options import usable_threads
 from ._match import Match
 
 SECONDS_BETWEEN_LOOKS = 0.05

@@ -7,12 +7,12 @@ from operator import add
 from typing import TYPE_CHECKING, Any, SupportsIndex, final
 
 from .. import bots
-from .._core._arguments import bounded
-from .._core._errors import show
-from .._core._variant import overrides
+from .._base._arguments import bounded
+from .._base._errors import show
+from .._base._intervals import wilson
+from .._core.hooks._variant import overrides
 from ._batches import play_here
 from ._distributions import Census, Distributions
-from ._intervals import wilson
 from ._match import Match
 from ._stepwise import actions_of
 from ._tally import Tally

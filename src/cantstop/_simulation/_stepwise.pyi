@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from .._core._state import State
+from .._core._core import State
 from ._distributions import Turns
 from ._match import Match
 from ._tally import Tally

@@ -3,16 +3,16 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from .._core._state cimport State, scores_of
+from .._core._core cimport State, scores_of
 from .._engine._position cimport Position
 from .._engine._random cimport key_of
-from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state
-from .._game._c_turn cimport SeededDice, play_turn
-from .._game._referee cimport Referee
-from .._game._turns cimport Player
+from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state
+from .._play._c_turn cimport SeededDice, play_turn
+from .._play._play cimport Referee
+from .._play._play cimport Player
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
 
-from .._game._bot_protocol import bot_for_game
+from .._play._bot_protocol import bot_for_game
 
 cdef enum:
     TURNS_BETWEEN_YIELDS = 128
@@ -99,7 +99,7 @@ cdef class Host:
 
     cdef int play_to_the_end(self, uint64_t game, list record) except -1:
         cdef State state = self.match.start
-        cdef SeededDice dice = SeededDice(key_of(game_seed(self.match, game)), 0)
+        cdef SeededDice dice = SeededDice(key_of(game_seed(self.match, game)), 0, 0)
         cdef uint64_t turns = 0
         cdef bint ended = True
         cdef unsigned number

@@ -2,8 +2,8 @@
 #ifndef CANTSTOP_SWEEP_H
 #define CANTSTOP_SWEEP_H
 
-#include "../_engine/_lane_random.h"
-#include "../_engine/_lane_rules.h"
+#include "../_engine/simd/_lane_random.h"
+#include "../_engine/simd/_lane_rules.h"
 #include "_lane_variants.h"
 
 typedef struct { /* how a bot decides; bots that are alike share one */

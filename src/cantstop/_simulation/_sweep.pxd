@@ -6,7 +6,7 @@ from libc.string cimport memset
 from .._engine._kernel cimport Board, Rulebook, Turn, lowest
 
 
-cdef extern from "../_engine/_simd.h":
+cdef extern from "cantstop/_engine/simd/_simd.h":
     enum:
         LANES
 
@@ -14,7 +14,7 @@ cdef extern from "../_engine/_simd.h":
         pass
 
 
-cdef extern from "../_engine/_lane_random.h" nogil:
+cdef extern from "cantstop/_engine/simd/_lane_random.h" nogil:
     enum:
         QUARTERS
     const uint64_t SPLITMIX_STEP
@@ -32,7 +32,7 @@ cdef extern from "../_engine/_lane_random.h" nogil:
     uint64_t get_word(const Words* quarters, size_t lane) noexcept
 
 
-cdef extern from "../_engine/_lane_rules.h":
+cdef extern from "cantstop/_engine/simd/_lane_rules.h":
     enum:
         LANE_COLUMNS, LANE_SEATS, NO_COLUMN
 
@@ -53,13 +53,13 @@ cdef extern from "../_engine/_lane_rules.h":
         Columns open, held, playable
 
 
-cdef extern from "_lane_variants.h":
+cdef extern from "cantstop/_simulation/_lane_variants.h":
     ctypedef struct LaneVariants:
         uint8_t claim_on_arrival, extra_turn, use_all_markers, judges_claims
         uint8_t penalty, second_chances
 
 
-cdef extern from "_sweep.h" nogil:
+cdef extern from "cantstop/_simulation/_sweep.h" nogil:
     ctypedef struct Strategy:
         uint64_t stop_below
         uint8_t move_weights[16]

@@ -10,19 +10,19 @@ from cpython.time cimport PyTime_MonotonicRaw, PyTime_t
 from libc.stdint cimport UINT8_MAX, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from .._core._memory cimport allocate, release
-from .._core._rules cimport PAIRINGS, Rules, is_hooked
-from .._core._vector_path cimport PORTABLE, chosen_path
+from .._base._memory cimport allocate, release
+from .._core._core cimport PAIRINGS, Rules, is_hooked
+from .._core._core cimport PORTABLE, chosen_path
 from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport static_assert
 from .._engine._kernel cimport MAX_PLAYERS, ROLL, Rulebook
 from .._engine._position cimport Position
 from .._engine._random cimport key_of
-from .._game._bot cimport BotState, CompiledBot
-from .._game._c_turn cimport SeededDice, play_turn
-from .._game._referee cimport Referee
-from ..bots._published cimport KINDS
-from ..bots._random_bot cimport Random
+from .._play._play cimport BotState, CompiledBot
+from .._play._c_turn cimport SeededDice, play_turn
+from .._play._play cimport Referee
+from ..bots._bots cimport KINDS
+from ..bots._bots cimport Random
 from ._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
 from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
 from ._sweep cimport (
@@ -210,7 +210,7 @@ cdef class VectorLanes:
         cdef Games* games = self.games
         cdef Position* at = &self.start
         cdef uint64_t seed = game_seed(self.match, game)
-        cdef SeededDice dice = SeededDice(key_of(seed), 0)
+        cdef SeededDice dice = SeededDice(key_of(seed), 0, 0)
         cdef BotState bot_states[MAX_PLAYERS]
         cdef unsigned seat, bot, players = self.book.players
         cdef bint under_way = at.turn.phase != ROLL

@@ -8,22 +8,20 @@ from math import sqrt
 from operator import truediv
 from typing import Any, SupportsIndex
 
-from .._core._arguments import bounded
-from .._core._errors import CantStopError, show
-from .._core._options import Progress, chosen_seed
-from .._core._rules import Rules, check_is_rules
-from .._core._state import State
-from .._expert.bot import Expert
-from .._expert.coach import Coach
+from .._base._arguments import bounded
+from .._base._errors import CantStopError, show
+from .._base._intervals import Z, wilson
+from .._base._options import Progress, chosen_seed
+from .._base._tables import text_table
+from .._core._core import Rules, State, check_is_rules
 from .._expert.model import Model, networks_for
-from .._expert.training import train
-from .._game._referee import is_compiled
+from .._expert.search._search import Coach, Expert
+from .._expert.training.rounds import train
+from .._play._play import is_compiled
 from .._simulation import _stepwise
 from .._simulation._distributions import Census, Counts, Turns
-from .._simulation._intervals import Z, wilson
 from .._simulation._match import Match
 from . import _balance_page
-from ._tables import text_table
 from ._workers import MAX_GAMES, Workers
 
 _GAMES, _GAMES_WITH_PYTHON = 5000, 500

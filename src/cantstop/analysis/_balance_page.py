@@ -5,9 +5,9 @@ from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from .._core._errors import show
+from .._base._errors import show
+from .._base._tables import html_table
 from ._charts import Bar, bar_chart
-from ._tables import html_table
 
 if TYPE_CHECKING:
     from ._balance import Balance

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from .._core._arguments import is_bool
-from .._core._errors import CantStopError, show
-from .._core._rules import Rules
-from .._core._state import State, checked_state
-from .._expert.coach import Coach
-from .._expert.deep import search
+from .._base._arguments import is_bool
+from .._base._errors import CantStopError, show
+from .._core._core import Rules, State, checked_state
 from .._expert.model import Model, networks_for
+from .._expert.search._search import Coach, search
 from ._results import Hint, option_of
 
 Weighed = tuple[str, Any, tuple[float, ...]]  # an action, its move or choice, and values by player

@@ -6,7 +6,8 @@ from itertools import pairwise
 from math import fsum
 from typing import Any, Self
 
-from .._core._state import State, turn_has_ended
+from .._base._tables import MEASURES, figure, html_table, text_table
+from .._core._core import State, turn_has_ended
 from .._expert.model import Model
 from .._game import Game
 from ..events import Event, Forfeited, Resigned, Rolled
@@ -14,7 +15,6 @@ from ._charts import line_chart
 from ._positions import Analyst
 from ._results import Decision, Measured, Review
 from ._review import ACTIONS, checked_game, decision_of, played
-from ._tables import MEASURES, figure, html_table, text_table
 
 _TURNING_POINTS = 3
 _BAD_GRADES = {"inaccuracy": "Inaccuracies", "mistake": "Mistakes", "blunder": "Blunders"}

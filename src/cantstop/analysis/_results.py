@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
-from .._core._json_types import Action
-from .._core._state import State
+from .._base._tables import MEASURES, figure, html_table
+from .._core._core import State
 from .._core._types import Move
-from ._tables import MEASURES, figure, html_table
+from .._formats._json_types import Action
 
 Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 _Item = TypeVar("_Item")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._core._errors import show
+from .._base._errors import show
 from .._expert.model import Model
 from .._game import Game
 from ..events import Advanced, Chose, Event, Rolled, Stopped

@@ -7,12 +7,11 @@ from functools import partial
 from math import fsum, inf, sqrt
 from typing import Any, SupportsIndex
 
-from .._core._arguments import bounded
-from .._core._options import Progress, chosen_seed
-from .._core._state import State, checked_state
-from .._expert.coach import Coach
-from .._expert.deep import play_out
+from .._base._arguments import bounded
+from .._base._options import Progress, chosen_seed
+from .._core._core import State, checked_state
 from .._expert.model import Model
+from .._expert.search._search import Coach, play_out
 from ._results import Hint, option_of
 from ._workers import MAX_GAMES, Workers
 

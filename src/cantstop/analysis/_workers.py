@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import SupportsIndex, TypeVar
 
-from .._core._options import (
+from .._base._options import (
     Progress,
     check_executor,
     check_progress,
@@ -13,8 +13,8 @@ from .._core._options import (
     cores,
     usable_threads,
 )
-from .._core._state import State
-from .._game._referee import is_compiled
+from .._core._core import State
+from .._play._play import is_compiled
 
 _Result = TypeVar("_Result")
 

@@ -2,20 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from .._game._bot_protocol import Bot
-from ._published import GlennAloi, RuleOf28
-from ._random_bot import Random
+from .._play._bot_protocol import Bot
+from ._bots import GlennAloi, Random, RuleOf28
 
 __all__ = ["Bot", "Expert", "GlennAloi", "Random", "RuleOf28"]
 
 if TYPE_CHECKING:
-    from .._expert.bot import Expert
+    from .._expert.search._search import Expert
 else:
 
     def __getattr__(name: str) -> object:
         if name != "Expert":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .._expert.bot import Expert  # on first use, since it builds on this layer
+        from .._expert.search._search import Expert  # on first use, since it builds on this layer
 
         return Expert
 

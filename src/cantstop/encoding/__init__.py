@@ -5,19 +5,18 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Final, Self, SupportsIndex, final
 
-from .._core._arguments import bounded, integer, integers
-from .._core._errors import (
+from .._base._arguments import bounded, integer, integers
+from .._base._errors import (
     CantStopError,
     FormatError,
     IllegalActionError,
     show,
 )
+from .._base._extras import needs_extra
+from .._core._core import Rules, State, features_of, rules_or_standard
 from .._core._limits import MAX_STEPS
 from .._core._phase import Phase
-from .._core._rules import Rules, rules_or_standard
-from .._core._state import State, features_of
 from .._core._types import Ints, Move
-from .._extras import needs_extra
 from . import _memory, _observation
 from ._contents import Contents
 

@@ -2,13 +2,12 @@
 
 from itertools import combinations_with_replacement
 
-from .._core._arguments import bounded, sequence
-from .._core._errors import InvalidRulesError, show, show_move
+from .._base._arguments import bounded, sequence
+from .._base._errors import InvalidRulesError, show, show_move
+from .._core._core import Rules, State, choice_names, features_of
 from .._core._limits import MAX_STEPS
-from .._core._rules import Rules, choice_names
-from .._core._state import State, features_of
 from .._core._types import Move
-from .._core._variant import overrides
+from .._core.hooks._variant import overrides
 from . import _memory, _observation
 from ._trial import trial_positions
 

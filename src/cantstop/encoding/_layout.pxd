@@ -4,8 +4,8 @@
 from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .._core._rolls cimport STANDARD_DICE
-from .._core._rules cimport CHOICES, Rules, is_hooked
+from .._core._core cimport STANDARD_DICE
+from .._core._core cimport CHOICES, Rules, is_hooked
 from .._engine._kernel cimport MOVE, Board, Rulebook, Turn, lowest
 from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE
 

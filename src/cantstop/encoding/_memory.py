@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .._core._rules import Rules
+from .._core._core import Rules
 from .._core._types import DataValue
-from .._core._variant import Variant, overrides
+from .._core.hooks._variant import Variant, overrides
 from ..variants import _HELD, ExtraTurn, SecondChance
 
 CLAIMS_HELD = _HELD

@@ -1,5 +1,4 @@
-from .._core._rules import Rules
-from .._core._state import State
+from .._core._core import Rules, State
 
 def fields(rules: Rules, feature_count: int) -> dict[str, slice]: ...
 def longest_move(rules: Rules) -> int: ...

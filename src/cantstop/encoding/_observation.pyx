@@ -3,8 +3,8 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from libc.stdint cimport int8_t
 
-from .._core._rules cimport Rules, pairings_of
-from .._core._state cimport State, checked_state
+from .._core._core cimport Rules, pairings_of
+from .._core._core cimport State, checked_state
 from ._layout cimport Layout, layout_of, write_observation
 
 

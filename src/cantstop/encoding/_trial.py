@@ -6,10 +6,9 @@ The encoding follows from what it finds, so its draws must never change.
 import random
 from collections.abc import Iterator
 
+from .._core._core import Rules, State
 from .._core._phase import Phase
-from .._core._rules import Rules
-from .._core._state import State
-from .._core._variant import overrides
+from .._core.hooks._variant import overrides
 
 _ACTIONS = 2000
 _ROLLS_BETWEEN_SURVEYS = 50

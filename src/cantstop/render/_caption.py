@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from .. import CantStopError, Phase, State
-from .._core._variant import overrides
+from .._core.hooks._variant import overrides
 from ._notes import counted, notes_on
 
 LONGEST_NAME = 24

@@ -1,6 +1,6 @@
 """Can't Stop for Gymnasium and PettingZoo. Importing this registers the environments' names."""
 
-from .._extras import needs_extra
+from .._base._extras import needs_extra
 
 with needs_extra(__name__, "rl"):
     import gymnasium

@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from .._core._state import State
+from .._core._core import State
 from ..encoding import Encoding
 from . import _chance
 from ._episode import Bytes, play, reward

@@ -4,9 +4,8 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core._errors import VariantError
-from .._core._rules import Rules
-from .._core._state import State
+from .._base._errors import VariantError
+from .._core._core import Rules, State
 from ..bots import Bot
 from ._episode import Bytes, Outputs
 

@@ -6,14 +6,14 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from .._core._memory cimport allocate, release
-from .._core._rules cimport MOVES, PAIRINGS, Rules, is_hooked
-from .._core._state cimport State, checked_state
+from .._base._memory cimport allocate, release
+from .._core._core cimport MOVES, PAIRINGS, Rules, is_hooked
+from .._core._core cimport State, checked_state
 from .._engine._kernel cimport MAX_PLAYERS
 from .._engine._position cimport Position
-from .._game._bot cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
-from .._game._c_turn cimport MAX_TURN_ACTIONS
-from .._game._referee cimport Referee
+from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
+from .._play._c_turn cimport MAX_TURN_ACTIONS
+from .._play._play cimport Referee
 from ..encoding._layout cimport layout_of
 from . cimport _games
 from ._games cimport (
@@ -27,9 +27,9 @@ from ._stepping cimport step_all, take_actions
 
 import numpy as np
 
-from .._core._arguments import bounded
-from .._core._errors import VariantError
-from .._core._state import features_of
+from .._base._arguments import bounded
+from .._base._errors import VariantError
+from .._core._core import features_of
 from ..encoding import Encoding, _memory
 from ..variants import SecondChance
 

@@ -1,4 +1,4 @@
-from .._core._rules import Rules
+from .._core._core import Rules
 from .._core._types import Dice
 
 def dice(rules: Rules, seed: int, rolls: int) -> Dice: ...

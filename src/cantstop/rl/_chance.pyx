@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from .._engine._random cimport key_of, throw_of
-from .._core._rules cimport Rules
+from .._core._core cimport Rules
 from ._seeds cimport seat_from, seed_after, seed_for
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core._state import State, turn_has_ended
-from .._game._bot_protocol import bot_for_game
-from .._game._turns import MAX_TURN_ACTIONS, Player
+from .._core._core import State, turn_has_ended
+from .._play._bot_protocol import bot_for_game
+from .._play._play import MAX_TURN_ACTIONS, Player
 from ..encoding import ROLL, Encoding
 from . import _chance
 from ._batch import EVERY_SEAT, endless_wait

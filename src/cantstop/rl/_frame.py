@@ -6,8 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core._rules import Rules
-from .._core._state import State
+from .._core._core import Rules, State
 from ..render._svg import _COLORS, _FOCUS, _INK, _PANEL, _ROCK, _ROPE, _SKY, _SNOW
 
 Frame: TypeAlias = NDArray[np.uint8]

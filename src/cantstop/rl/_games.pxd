@@ -5,16 +5,16 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from .._core._rolls cimport unpacked
-from .._core._rules cimport MAX_VARIANTS
+from .._core._core cimport unpacked
+from .._core._core cimport MAX_VARIANTS
 from .._engine cimport _kernel as kernel
 from .._engine._dice cimport MAX_CANDIDATES, Entry, Move
 from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, OVER, ROW, Rulebook, Turn
 from .._engine._position cimport Position
 from .._engine._random cimport key_of
-from .._game._bot cimport BotState, CompiledBot
-from .._game._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll, play_turn
-from .._game._referee cimport Referee
+from .._play._play cimport BotState, CompiledBot
+from .._play._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll, play_turn
+from .._play._play cimport Referee
 from ..encoding._layout cimport Layout, write_observation
 from ._seeds cimport seat_from, seed_after, seed_for
 

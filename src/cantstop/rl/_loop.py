@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core._state import State
+from .._core._core import State
 from . import _chance
 from ._episode import Bytes, Episode, HoldsMatchup, Matchup, Outputs, payoff
 

@@ -3,8 +3,8 @@
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
-from .._core._memory cimport allocate
-from .._core._rolls cimport packed
+from .._base._memory cimport allocate
+from .._core._core cimport packed
 from .._engine._dice cimport MAX_GROUPS, Move
 from .._engine._kernel cimport CANDIDATES, ROW
 from ._games cimport MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Games, place_of

@@ -11,20 +11,20 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from .._engine._dice cimport Move
 from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, STACK, Rulebook, Turn, lowest
 from .._engine._position cimport Position, resting_phase
-from .._game._c_turn cimport next_roll
-from .._game._referee cimport Referee
+from .._play._c_turn cimport next_roll
+from .._play._play cimport Referee
 from .._simulation cimport _sweep as simulator
 from .._simulation._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
 from .._simulation._sweep cimport (
     LANE_COLUMNS, LANES, SPLITMIX_STEP, Columns, Positions, Strategy, get_word, lanes_of,
     set_columns, set_heights, set_position, set_word,
 )
-from ..bots._published cimport KINDS
+from ..bots._bots cimport KINDS
 from ._games cimport Game, Games, game_at, opponent_at, rngs_of
 from ._queues cimport Queues, append
 
 
-cdef extern from "_opponents.h" nogil:
+cdef extern from "cantstop/rl/_opponents.h" nogil:
     ctypedef struct Endings:
         uint32_t stopped, bust, arrived
 

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import render
-from .._core._errors import CantStopError, show
-from .._core._state import State
+from .._base._errors import CantStopError, show
+from .._core._core import State
 from ._frame import draw_frame
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]

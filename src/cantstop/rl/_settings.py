@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 
 from .. import bots
-from .._core._arguments import bounded, integer, sequence
-from .._core._errors import CantStopError, show
+from .._base._arguments import bounded, integer, sequence
+from .._base._errors import CantStopError, show
+from .._core._core import Rules
 from .._core._limits import MAX_PLAYERS, MAX_SEED
-from .._core._rules import Rules
-from .._game._bot_protocol import check_bot
+from .._play._bot_protocol import check_bot
 from ..encoding import Encoding
 from ._episode import Bytes, Matchup
 

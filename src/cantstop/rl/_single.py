@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from .._core._state import State
+from .._core._core import State
 from ..encoding import Encoding
 from . import _chance
 from ._episode import Episode, Flags, HoldsMatchup

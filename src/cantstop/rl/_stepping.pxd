@@ -8,14 +8,14 @@ then runs one loop for each kind. Observations are kept, and patched as the game
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .._core._vector_path cimport PORTABLE, chosen_path
+from .._core._core cimport PORTABLE, chosen_path
 from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport prefetch
 from .._engine._dice cimport Move
 from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, ROLL, Turn
 from .._engine._position cimport Position
-from .._game._c_turn cimport next_roll
-from .._game._referee cimport Referee
+from .._play._c_turn cimport next_roll
+from .._play._play cimport Referee
 from ..encoding._layout cimport write_marker, write_phase
 from ._games cimport (
     CACHE_LINE, MAY_ROLL, MAY_STOP, ROLL_ACTION, STOP_ACTION, Game, Games, Outputs,

@@ -10,9 +10,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from .._core._arguments import bounded, sequence
-from .._core._errors import CantStopError, IllegalActionError, show
-from .._core._state import State
+from .._base._arguments import bounded, sequence
+from .._base._errors import CantStopError, IllegalActionError, show
+from .._core._core import State
 from ..encoding import Encoding
 from ._batch import Batch, fits_batch
 from ._episode import Bytes, Flags, Matchup

@@ -5,13 +5,12 @@ from array import array
 from collections.abc import Callable
 from typing import Any, Literal, SupportsIndex
 
-from .._core._arguments import bounded
-from .._core._errors import CantStopError, FormatError, show
-from .._core._options import Progress, check_progress, cores, usable_threads
-from .._core._rules import Rules, check_is_rules
-from .._core._state import State
-from .._expert.counting import count_ahead
-from .._expert.graph import MOST_POSITIONS
+from .._base._arguments import bounded
+from .._base._errors import CantStopError, FormatError, show
+from .._base._options import Progress, check_progress, cores, usable_threads
+from .._core._core import Rules, State, check_is_rules
+from .._exact._exact import MOST_POSITIONS
+from .._exact.counting import count_ahead
 from ._explored import ExploredSolution
 from ._filling import fill, throttled
 from ._solution import Solution

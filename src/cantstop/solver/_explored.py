@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import Any, Self
 
-from .._core._errors import CantStopError, IllegalActionError
+from .._base._errors import CantStopError, IllegalActionError
+from .._core._core import Rules, State
 from .._core._phase import Phase
-from .._core._rules import Rules
-from .._core._state import State
 from .._core._types import Move
-from .._expert.graph import Graph
+from .._exact._exact import Graph
 from ._solution import Solution
 
 _DECISIONS_KEPT = 50_000

@@ -4,7 +4,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Barrier, BrokenBarrierError
 from time import monotonic
 
-from .._core._options import Progress
+from .._base._options import Progress
 from ._sweep import solve_share
 from ._table import ValueTable, count_positions
 

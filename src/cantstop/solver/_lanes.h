@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "../_engine/_vectors.h"
+#include "../_engine/simd/_vectors.h"
 
 #define TOLERANCE 1e-10
 #define MOST_MOVES 6

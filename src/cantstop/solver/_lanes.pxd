@@ -5,10 +5,10 @@ Every form does the same arithmetic in the same order, so all give the same bits
 
 from libc.stdint cimport uint16_t, uint32_t
 
-from .._core._vector_path cimport chosen_path
+from .._core._core cimport chosen_path
 
 
-cdef extern from "_lanes.h":
+cdef extern from "cantstop/solver/_lanes.h":
     enum:
         MOST_MOVES  # three pairings, each split by the last marker
 

@@ -2,10 +2,9 @@ from typing import Self
 
 from typing_extensions import disjoint_base
 
-from .._core._rules import Rules
-from .._core._state import State
+from .._core._core import Rules, State
 from .._core._types import Move
-from .._game._bot import CompiledBot
+from .._play._play import CompiledBot
 from ._table import ValueTable
 
 @disjoint_base

@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 from libc.string cimport memcmp
 
-from .._game._bot cimport CompiledBot, BotState, free_bot_state, init_bot_state
+from .._play._play cimport CompiledBot, BotState, free_bot_state, init_bot_state
 from .._engine._kernel cimport (
     CANDIDATES,
     MOVE,
@@ -21,14 +21,14 @@ from .._engine._kernel cimport (
     stop,
 )
 from .._core._public cimport publish
-from .._core._rules cimport Rules
-from .._core._state cimport State, checked_state
+from .._core._core cimport Rules
+from .._core._core cimport State, checked_state
 from ._table cimport TOLERANCE, Column, Numbering, ValueTable, find_spots, worth_of
 from ._turn cimport Climber, climb, climber_size, prepare, set_lane
 
 import sys
 
-from .._core._errors import CantStopError, show
+from .._base._errors import CantStopError, show
 
 
 cdef struct Memory:  # the last turn that was worked out

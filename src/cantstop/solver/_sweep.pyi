@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from .._core._rules import Rules
+from .._core._core import Rules
 from ._table import ValueTable
 
 def memory_needed(rules: Rules, threads: int) -> int: ...

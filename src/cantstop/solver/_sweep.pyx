@@ -10,9 +10,9 @@ cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
-from .._core._memory cimport allocate, release
+from .._base._memory cimport allocate, release
 from .._engine._kernel cimport OVER, ROW, Board, claim, outcome
-from .._core._rules cimport Rules
+from .._core._core cimport Rules
 from ._cycles cimport Batch, Queue, Task, Ticket, settle
 from ._lanes cimport LANES
 from ._table cimport Column, Numbering, Spot, ValueTable, read_spots, spot_of

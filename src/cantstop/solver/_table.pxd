@@ -10,9 +10,9 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from .._engine._kernel cimport ROW, Board, Rulebook
-from .._core._rules cimport Rules
+from .._core._core cimport Rules
 
-cdef extern from "_lanes.h":
+cdef extern from "cantstop/solver/_lanes.h":
     # The most by which a position's worth may differ from that of playing one turn from it.
     const double TOLERANCE
 

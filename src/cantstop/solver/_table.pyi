@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from .._core._rules import Rules
+from .._core._core import Rules
 
 def fits_table(rules: Rules, goal: str | None) -> bool: ...
 def count_positions(rules: Rules) -> int: ...

@@ -3,15 +3,15 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
-from .._core._memory cimport allocate, release
+from .._base._memory cimport allocate, release
 from .._engine._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
 
 import sys
 
-from .._core._errors import CantStopError, FormatError, show
+from .._base._errors import CantStopError, FormatError, show
 
 
-cdef extern from "_pages.h":
+cdef extern from "cantstop/solver/_pages.h":
     # The table is read all over, and small pages would overflow the processor's cache of them.
     void want_huge_pages(void* memory, size_t size) noexcept
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .. import Phase, Rules, State
-from .._core._arguments import bounded
-from .._core._errors import show
-from .._core._rules import uncached
-from .._core._variant import near_misses
+from .._base._arguments import bounded
+from .._base._errors import show
+from .._core._core import uncached
+from .._core.hooks._variant import near_misses
 from ._audit import Action, Audit, Fault, apply, spell
 
 __all__ = ["CheckError", "check_rules"]

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from .. import Rules, State
-from .._core._errors import show
-from .._core._rules import choice_names
-from .._core._state import features_of
-from .._core._variant import overrides
-from .._game._referee import Referee, is_compiled
+from .._base._errors import show
+from .._core._core import choice_names, features_of
+from .._core.hooks._variant import overrides
+from .._play._play import Referee, is_compiled
 
 Action = tuple[Any, ...]
 

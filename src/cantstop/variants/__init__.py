@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from .. import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
-from .._core._errors import show
+from .._base._errors import show
 from .._core._types import DataValue, Dice, Move
-from .._core._variant import InstanceOnly, overrides
+from .._core.hooks._variant import InstanceOnly, overrides
 from ..kernel import Hooks
 from . import _compiled, _fields
 

@@ -3,7 +3,7 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from .._core._rules import Rules
+from .._core._core import Rules
 from ..kernel import Hooks
 
 class Shipped(Hooks): ...

@@ -4,7 +4,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from .._core._rules cimport Rules, pairings_of
+from .._core._core cimport Rules, pairings_of
 from .._engine cimport _kernel as kernel
 from .._engine._kernel cimport MAX_PLAYERS, OVER, ROLL, STACK, bit, has, lowest
 from .._engine._position cimport NOTHING, claimant, set_player, set_token

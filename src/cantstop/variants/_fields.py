@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from .._core._arguments import bounded
-from .._core._errors import InvalidRulesError, show
+from .._base._arguments import bounded
+from .._base._errors import InvalidRulesError, show
 from .._core._limits import MAX_COLUMN, MAX_HEIGHT, MAX_PLAYERS
-from .._core._variant import Variant
+from .._core.hooks._variant import Variant
 
 _Item = TypeVar("_Item")
 _SEATS = range(MAX_PLAYERS)

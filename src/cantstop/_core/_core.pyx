@@ -1,0 +1,97 @@
+"""Rules and State. They and their hooks need each other's fields, so they are one module."""
+
+cimport cython
+from cpython.dict cimport PyDict_Next, PyDict_SetItem
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
+from libc.stdint cimport UINT8_MAX, UINT16_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .._base._arguments cimport (
+    bounded,
+    checked_dice,
+    entries,
+    first_few,
+    integer,
+    integers,
+    is_bool,
+    sequence,
+    small_int,
+)
+from .._base._memory cimport allocate, release
+from .._engine cimport _dice as table, _kernel as kernel
+from .._engine._compiler cimport static_assert
+from .._engine._dice cimport (
+    MAX_CANDIDATES,
+    MAX_DICE,
+    MAX_GROUPS,
+    MAX_STEPS,
+    MAX_THROWS,
+    MIN_DICE,
+    NEVER,
+    Entry,
+    Move,
+    length,
+)
+from .._engine._kernel cimport (
+    CANDIDATES,
+    DECIDE,
+    MAX_HEIGHT,
+    MAX_MARKERS,
+    MAX_PLAYERS,
+    MAX_SIDES,
+    MIN_SIDES,
+    MOVE,
+    OVER,
+    ROLL,
+    ROW,
+    Board,
+    Roll,
+    Rulebook,
+    Turn,
+    bit,
+    claim,
+    has,
+    pair_up,
+    place,
+)
+from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE, claimant, ends_turn, resting_phase
+from ._public cimport publish, replace_constructor
+
+import os
+from itertools import combinations
+
+from .._base._errors import (
+    CantStopError,
+    IllegalActionError,
+    InvalidRulesError,
+    InvalidStateError,
+    VariantError,
+    show,
+    show_move,
+)
+from ._phase import Phase
+from .hooks._variant import HOOKS, check_variant, overrides
+
+include "_sizes.pxi"
+include "_rolls.pxi"
+include "_pairings.pxi"
+include "hooks/_answers.pxi"
+include "_rules.pxi"
+include "hooks/_calls.pxi"
+include "_parts.pxi"
+include "_transitions.pxi"
+include "_moves.pxi"
+include "_outcome.pxi"
+include "hooks/_queries.pxi"
+include "hooks/_cache.pxi"
+include "_views.pxi"
+include "_refusals.pxi"
+include "_replace.pxi"
+include "_state.pxi"
+include "_perft.pxi"
+include "_vector_path.pxi"

@@ -1,0 +1,33 @@
+# The one choice of vector instructions, which is made when this module is first imported.
+
+cdef extern from "cantstop/_engine/simd/_vectors.h":
+    int best_path "cantstop_best_path"()
+
+cdef dict NAMES = {PORTABLE: "portable", AVX2: "avx2", NEON: "neon"}
+
+PATHS = {NAMES[path]: path for path in (best_path(), PORTABLE)}  # those that run here, best first
+
+
+def vector_path():
+    """The vector instructions in use: ``"avx2"``, ``"neon"`` or ``"portable"``.
+
+    They are the fastest that the processor has, unless the environment variable
+    ``CANTSTOP_VECTOR_PATH`` names others. Results never depend on them.
+
+    >>> cantstop.vector_path() in ("avx2", "neon", "portable")
+    True
+    """
+    return NAMES[chosen_path]
+
+
+def use_path(name):
+    global chosen_path
+    if name not in PATHS:
+        raise CantStopError(
+            f"CANTSTOP_VECTOR_PATH must be {' or '.join(PATHS)} on this machine, not {show(name)}"
+        )
+    chosen_path = PATHS[name]
+
+
+vector_path.__module__ = "cantstop"
+use_path(os.environ.get("CANTSTOP_VECTOR_PATH") or NAMES[best_path()])

@@ -1,0 +1,1 @@
+"""Variants: declaring, calling, checking and caching their hooks."""

@@ -1,0 +1,1 @@
+"""The rules and the dice again, for many games at once in vector lanes."""

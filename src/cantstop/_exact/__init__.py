@@ -1,0 +1,1 @@
+"""Exact values, shared by the deep search and the solver."""

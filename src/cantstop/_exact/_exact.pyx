@@ -1,0 +1,30 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Exact values: the graph of the positions that play can reach."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .._base._memory cimport allocate, release
+from .._core._core cimport (
+    AFTER_ADVANCE,
+    CHOICES,
+    LANDING,
+    Rules,
+    SharedBoard,
+    State,
+    checked_state,
+    is_hooked,
+    scores_of,
+    unpacked,
+)
+from .._engine cimport _kernel as kernel
+from .._engine._dice cimport MAX_CANDIDATES, Move
+from .._engine._kernel cimport DECIDE, MOVE, OVER, ROLL, Rulebook
+from .._engine._position cimport MAX_MEMORY, NOTHING
+from .._engine._random cimport scramble
+
+from .._base._errors import CantStopError, FormatError, show
+
+include "graph.pxi"

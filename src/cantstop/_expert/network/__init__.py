@@ -1,0 +1,1 @@
+"""How a position is shown to the networks, and what their outputs mean."""

@@ -1,0 +1,1 @@
+"""Looking ahead with the networks."""

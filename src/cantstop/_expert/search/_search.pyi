@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final
+
+from typing_extensions import disjoint_base
+
+from ..._core._core import Rules, State
+from ..._play._play import CompiledBot
+from ..model import Model
+from ..network._network import Networks
+
+_Action: TypeAlias = Literal["roll", "stop", "advance", "choose"]
+
+@final
+class Coach:
+    def __new__(cls, rules: Rules, model: Model | None = None) -> Self: ...
+    @property
+    def goal(self) -> str: ...
+    def values(self, state: State) -> tuple[float, ...]: ...
+    def weigh(self, state: State) -> list[tuple[_Action, Any, tuple[float, ...]]]: ...
+
+def search(
+    state: State, networks: Networks, to_play: bool = False
+) -> list[tuple[str, Any, tuple[float, ...]]]: ...
+def play_out(
+    coach: Coach,
+    state: State,
+    action: str,
+    detail: object,
+    seed: int,
+    games: Iterable[int],
+    luck: bool = True,
+) -> list[float]: ...
+def luck_of(coach: Coach, before: State, after: State, player: int) -> float: ...
+
+@disjoint_base
+class Expert(CompiledBot):
+    LEVELS: ClassVar[tuple[str, ...]]
+    def __init__(
+        self,
+        level: str | SupportsIndex = "expert",
+        *,
+        weights: bytes | None = None,
+        model: Model | None = None,
+    ) -> None: ...
+    @property
+    def level(self) -> str: ...
+    def knows(self, rules: Rules) -> bool: ...
+    def make_choice(self, state: State) -> str | None: ...

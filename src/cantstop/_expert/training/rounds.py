@@ -1,0 +1,186 @@
+"""Training a model: rounds of self-play, with gradient descent one round behind."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from math import inf, sqrt
+from numbers import Real
+from operator import call
+from typing import SupportsIndex
+
+from ..._base._errors import CantStopError, show
+from ..._base._options import (
+    Progress,
+    check_progress,
+    checked_threads,
+    chosen_seed,
+    cores,
+    usable_threads,
+)
+from ..._core._core import Rules, check_is_rules
+from ..model import Model, model_of
+from ..network._network import GOALS, Networks, changes_goal, plain_game
+from ..network.architecture import default_goal
+from ..weights.library import SHIPPED
+from ._training import Actor, Examples, Learner
+from .survey import Survey
+
+MAX_EFFORT = 1000
+ACTORS = 8  # whatever the threads, so that those do not change the result
+WORK = 120_000_000  # options rated at an effort of 1; each busy hook in Python lowers it
+SHORT_RUN = 3_000_000
+ROUGH_WORK = 100_000_000  # gets random networks roughly right for the standard game
+MOST_KEPT = 4_000_000  # inputs of old examples, in each of four batches
+REVIVALS = 40  # in a run
+SURVEY_ACTIONS = 100_000
+RATE = 2.5e-3
+CARRY = 0.95
+
+_Map = Callable[..., Iterator[int | None]]
+
+
+def train(
+    rules: Rules,
+    effort: float = 1.0,
+    seed: SupportsIndex | None = None,
+    goal: str | None = None,
+    threads: SupportsIndex | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Learn to play any rules, by self-play. See :doc:`/opponent`.
+
+    >>> rules = Rules(heights=(2, 3, 4, 3, 2), variants=[variants.ExtraTurn()])
+    >>> bots.Expert(model=cantstop.train(rules, effort=0.001, seed=1)).knows(rules)
+    True
+
+    :param effort: scales the work, up to 1000. At 1 it takes two or three minutes of processor
+        time, or about twice that if a hook is written in Python.
+    :param seed: fixes the model, whatever the threads or the processor. By default one is drawn.
+    :param goal: ``"win"`` for the best chance to be among the winners, ``"score"`` for the highest
+        score at the end, or in solitaire ``"turns"`` for the fewest. The default is ``"turns"`` in
+        solitaire, and otherwise ``"win"``.
+    :param threads: by default every core, or one thread if a hook is written in Python.
+    :param progress: called as ``progress(done, total)`` on this thread, as the work goes on.
+    """
+    check_is_rules(rules)
+    if isinstance(effort, bool) or not isinstance(effort, Real):
+        raise TypeError(f"effort must be a number, not {show(effort)}")
+    if not 0 < effort <= MAX_EFFORT:
+        raise CantStopError(f"effort must be above 0 and at most {MAX_EFFORT}, not {show(effort)}")
+    seed, goal, threads = chosen_seed(seed), _checked_goal(goal, rules), checked_threads(threads)
+    check_progress(progress)
+    parent = _parent(rules, goal)
+    return model_of(learn(rules, float(effort), seed, goal, parent, threads, progress))
+
+
+train.__module__ = "cantstop"
+
+
+def learn(
+    rules: Rules,
+    effort: float,
+    seed: int,
+    goal: str,
+    parent: Networks | None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    rough: int | None = None,
+) -> Networks:
+    """Train networks, from a parent's weights or else from random ones.
+
+    `rough` is the work to do on single rolls, before averaging over all of them.
+    """
+    survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
+    _check_winnable(goal, any(not state.winners for state in survey.endings))
+    networks = Networks(rules, survey.architecture(goal))
+    if parent is None:
+        networks.randomize(seed)
+    else:
+        networks.inherit(parent)
+    actors = [Actor(networks, seed, number, survey.max_turns) for number in range(ACTORS)]
+    needs_python = actors[0].needs_python
+    total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
+    if rough is None:
+        rough = _rough_work(rules, parent)
+    if not actors[0].can_average:
+        rough = total
+    # A long run can afford small steps, which leave less noise; so can one with a head start.
+    slowing = sqrt(sqrt(max(total / SHORT_RUN, 1))) * (1 if parent is None else 2)
+    rate = RATE / min(slowing, 2.5 if rough < total else inf)
+    learner = Learner(networks, min(max(total - rough, 0) // 25, MOST_KEPT))
+    threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
+    with ExitStack() as stack:
+        run: _Map = map
+        if threads > 1:
+            run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
+        for done in _rounds(learner, actors, total, rough, rate, run):
+            _check_winnable(goal, any(actor.met_loss for actor in actors))
+            if progress is not None:
+                progress(done, total)
+    return networks
+
+
+def _rough_work(rules: Rules, parent: Networks | None) -> int:
+    """Averaging is slow to carry news through a long game, so it must not begin too soon."""
+    if parent is not None and parent is SHIPPED.trained_for(rules):
+        return 0
+    length = max(rules.players * rules.columns_to_win / 6, 1)  # against the standard game
+    return round(ROUGH_WORK * length / (1 if parent is None else 2))
+
+
+def _rounds(
+    learner: Learner, actors: list[Actor], total: int, rough: int, rate: float, run: _Map
+) -> Iterator[int]:
+    """Play and learn, and give the work done so far after each round."""
+    played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
+    done, revivals, averaged = 0, 1, False
+    while done < total:
+        # The rate rises briefly, then falls to nothing, which averages the noise away.
+        share = min(50 * done / total, 1 - done / total)
+        # News from later turns speeds up the beginning, and at the end is only noise.
+        carry = CARRY * max(1 - done / min(rough, total / 1.5), 0) if rough else 0
+        jobs: list[Callable[[], int | None]]
+        jobs = [partial(learner.learn, played, rate * share, averaged)]
+        averaged = done >= rough
+        for actor, batch in zip(actors, playing, strict=True):
+            jobs.append(partial(actor.play, batch, carry, averaged))
+        done += sum(filter(None, run(call, jobs)))
+        if averaged and revivals / REVIVALS <= done / total < 0.7:
+            learner.revive()
+            revivals = done * REVIVALS // total + 1
+        learner.publish()
+        played, playing = playing, played
+        yield min(done, total)
+
+
+def _parent(rules: Rules, goal: str) -> Networks | None:
+    """The shipped networks to start from, if some have the same board and players.
+
+    They help where a rule changes how the game is played. Where it changes what wins, there is
+    too much to unlearn.
+    """
+    if goal != default_goal(rules) or changes_goal(rules):
+        return None
+    players, _, to_win, heights, occupied = plain_game(rules)
+    return SHIPPED.stand_in((players, Rules().markers, min(max(to_win, 3), 5), heights, occupied))
+
+
+def _checked_goal(goal: object, rules: Rules) -> str:
+    if goal is None:
+        return default_goal(rules)
+    if not isinstance(goal, str):
+        raise TypeError(f"goal must be a string, not {show(goal)}")
+    if goal not in GOALS:
+        raise CantStopError(f"there is no goal {show(goal)}; the goals are {', '.join(GOALS)}")
+    if goal == "turns" and rules.players > 1:
+        raise CantStopError(f"goal='turns' is for solitaire, not for {rules.players} players")
+    return GOALS[GOALS.index(goal)]
+
+
+def _check_winnable(goal: str, met_loss: bool) -> None:
+    if goal == "turns" and met_loss:
+        raise CantStopError(
+            "this solitaire can be lost, and the fewest turns would mean losing soon; "
+            "train with goal='win' or goal='score'"
+        )

@@ -1,0 +1,222 @@
+"""A first look at some rules: careless games show what the data holds, and how games end."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from math import ceil, comb, fsum, sqrt
+from random import Random
+from typing import Any, TypeVar
+
+from ..._core._core import Rules, State
+from ..._core._phase import Phase
+from ..network._network import LARGEST, MOST_FEATURES, MOST_LEVELS, changes_goal, needs_hooks
+from ..network.architecture import Architecture, Feature, are_routes
+
+MAX_TURNS = 10_000  # as in `simulate`
+MOST_TRIALS = 20_000  # of sets of columns, for each player
+_Place = tuple[str, tuple[int, ...]]
+_Action = tuple[str, tuple[Any, ...]]  # a method of State, and its arguments
+_Item = TypeVar("_Item")
+
+
+class Survey:
+    """What some games showed. They take about `actions` actions in all."""
+
+    def __init__(self, rules: Rules, seed: int, actions: int) -> None:
+        self.rules = rules
+        self.endings: list[State] = []
+        self.longest = 0  # of the games that ended, in turns
+        self._seen: defaultdict[_Place, Counter[object]] = defaultdict(Counter)
+        self._lopsided = rules.heights != rules.heights[::-1]
+        self._random = Random(seed).random  # the one method that is the same in every Python
+        while actions > 0:
+            actions -= self._play(min(max(actions, 1000), 5 * MAX_TURNS))
+
+    @property
+    def max_turns(self) -> int:
+        """When to give a game up. Endless ones would otherwise crowd out all the others."""
+        return min(max(200, 5 * self.longest), MAX_TURNS) if self.endings else MAX_TURNS
+
+    def architecture(self, goal: str) -> Architecture:
+        rules = self.rules
+        scale = self._scale() if goal == "score" else 1
+        if not needs_hooks(rules):
+            flags = rules.occupied == "no_stop" and rules.players > 1
+            return Architecture(goal, flags=flags or goal == "score", scale=scale)
+        sides = self._sides() if goal == "win" else []
+        won = [set(state.winners) for state in self.endings if state.winners]
+        shared = sum(sum(side[0] in winners for side in sides) > 1 for winners in won)
+        return Architecture(
+            goal,
+            hooked=True,
+            lopsided=self._lopsided,
+            flags=True,
+            independent=shared > 0.02 * len(won),
+            partners=tuple(side for side in sides if len(side) > 1),
+            scale=scale,
+            features=self._features(),
+            routes=_routes(rules) if changes_goal(rules) else (),
+        )
+
+    def _play(self, most_actions: int) -> int:
+        caution = self._pick((0.1, 0.25, 0.5, 0.9))
+        eagerness = self._pick((0.02, 0.1, 0.5))  # to take a choice, or a move with no steps
+        state, data, turns = State(self.rules), None, 0
+        for action in range(1, most_actions + 1):
+            if state.is_over:
+                self.endings.append(state)
+                self.longest = max(self.longest, turns)
+                break
+            if state.data != data:
+                data = state.data
+                for key, value in data.items():
+                    for path, leaf in _leaves(value, ()):
+                        self._seen[key, path][leaf] += 1
+            name, arguments = self._next_action(state, caution, eagerness)
+            before, state = state, getattr(state, name)(*arguments)
+            if not self._lopsided and self.rules.variants and (state.is_over or action % 3 == 0):
+                self._lopsided = not _is_mirrored(before, name, arguments, state)
+            turns += state.phase is Phase.ROLL or state.player != before.player
+        return action
+
+    def _next_action(self, state: State, caution: float, eagerness: float) -> _Action:
+        choices = state.choices()
+        if choices and (state.phase is Phase.CHOOSE or self._random() < eagerness):
+            return "choose", (self._pick(choices),)
+        if state.phase is Phase.MOVE:
+            moves = state.legal_moves()
+            steps = [move for move in moves if move or self._random() < eagerness]
+            return "advance", (self._pick(steps or moves),)
+        if state.can_stop and self._random() < caution:
+            return "stop", ()
+        faces = range(1, self.rules.sides + 1)
+        return "roll", ([self._pick(faces) for _ in range(self.rules.dice)],)
+
+    def _pick(self, items: Sequence[_Item]) -> _Item:
+        return items[int(self._random() * len(items))]
+
+    def _sides(self) -> list[tuple[int, ...]]:
+        """The groups of players who won together or not at all."""
+        results = sorted({state.winners for state in self.endings})
+        sides: defaultdict[object, list[int]] = defaultdict(list)
+        for player in range(self.rules.players):
+            record = tuple(player in winners for winners in results)
+            sides[record if any(record) else player].append(player)
+        return [tuple(side) for side in sides.values()]
+
+    def _scale(self) -> int:
+        """About how far a score moves in a game."""
+        opening = State(self.rules).scores
+        gains = [
+            _within_reason(last - first)
+            for state in self.endings
+            for first, last in zip(opening, state.scores, strict=True)
+        ]
+        return max(1, ceil(sqrt(fsum(gain * gain for gain in gains) / max(len(gains), 1)) / 2))
+
+    def _features(self) -> tuple[Feature, ...]:
+        places = sorted(self._seen, key=lambda place: (-self._seen[place].total(), place))
+        features = [_feature(place, self._seen[place]) for place in sorted(places[:MOST_FEATURES])]
+        slighted = {key for key, _ in places[MOST_FEATURES:]}
+        for key, path, _, labels in features:
+            if sum(not isinstance(leaf, int) for leaf in self._seen[key, path]) > len(labels):
+                slighted.add(key)
+        if slighted:
+            warnings.warn(
+                f"the model sees only the commonest of what the data holds under {sorted(slighted)}"
+                f": it has room for {MOST_FEATURES} values, with {MOST_LEVELS // 2} strings each",
+                stacklevel=4,
+            )
+        return tuple(features)
+
+
+def _routes(rules: Rules) -> tuple[tuple[int, ...], ...]:
+    """The sets of columns that win with none to spare, if they are the same for every player."""
+    try:
+        routes, *others = (_routes_of(rules, player) for player in range(rules.players))
+    except Exception:  # a hook need not cope with a position that its game cannot reach
+        return ()
+    sizes = {len(route) for route in routes}
+    usual = len(sizes) == 1 and len(routes) == comb(len(rules.columns), *sizes)
+    shared = all(other == routes for other in others)
+    return routes if shared and not usual and are_routes(routes, rules) else ()
+
+
+def _routes_of(rules: Rules, player: int) -> tuple[tuple[int, ...], ...]:
+    opening, trials = State(rules), 0
+    routes: list[tuple[int, ...]] = []
+    short: set[tuple[int, ...]] = {()}  # the sets of the last size that do not win
+    while short:
+        longer = sorted(
+            (*held, column)
+            for held in short
+            for column in rules.columns
+            if column > max(held, default=0)
+            and short.issuperset(combinations((*held, column), len(held)))
+        )
+        trials += len(longer)
+        if trials > MOST_TRIALS:
+            return ()
+        short = set()
+        for held in longer:
+            banked: list[dict[int, int]] = [{} for _ in range(rules.players)]
+            banked[player] = {column: rules.height(column) for column in held}
+            if player in opening.replace(banked=banked).winners:
+                routes.append(held)
+            else:
+                short.add(held)
+    return tuple(routes)
+
+
+def _is_mirrored(before: State, name: str, arguments: tuple[Any, ...], after: State) -> bool:
+    """Whether an action does the same on the board's mirror image, with the same data."""
+    sides = before.rules.sides
+
+    def flipped(heights: Mapping[int, int]) -> dict[int, int]:
+        return {2 * sides + 2 - column: height for column, height in heights.items()}
+
+    def image(state: State) -> dict[str, Any]:
+        return {
+            "banked": [flipped(tokens) for tokens in state.banked],
+            "markers": flipped(state.markers),
+            "dice": state.dice and tuple(sorted(sides + 1 - die for die in state.dice)),
+        }
+
+    if name in ("roll", "advance"):
+        total = sides + 1 if name == "roll" else 2 * sides + 2
+        arguments = (tuple(sorted(total - number for number in arguments[0])),)
+    try:
+        twin = getattr(before.replace(**image(before), phase=before.phase), name)(*arguments)
+    except Exception:  # a hook need not cope with a position that its game cannot reach
+        return False
+    parts = "player", "phase", "data", "winners", "scores", "can_stop"
+    return (
+        image(twin) == {"banked": list(after.banked), "markers": after.markers, "dice": after.dice}
+        and all(getattr(twin, part) == getattr(after, part) for part in parts)
+        and len(twin.legal_moves()) == len(after.legal_moves())
+    )
+
+
+def _leaves(value: object, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], object]]:
+    if isinstance(value, tuple) and value:
+        for index, member in enumerate(value):
+            yield from _leaves(member, (*path, index))
+    else:
+        yield path, _within_reason(value) if isinstance(value, int) else value or None
+
+
+def _within_reason(number: int) -> int:
+    return min(max(int(number), -LARGEST), LARGEST)
+
+
+def _feature(place: _Place, seen: Counter[object]) -> Feature:
+    texts = [leaf for leaf, _ in seen.most_common() if leaf is None or isinstance(leaf, str)]
+    labels = tuple(texts[: MOST_LEVELS // 2])
+    numbers = sorted(leaf for leaf in seen if isinstance(leaf, int))
+    room = MOST_LEVELS - len(labels) - 1
+    if len(numbers) > room:
+        numbers = [numbers[each * (len(numbers) - 1) // (room - 1)] for each in range(room)]
+    if len(numbers) > 2:  # good play may go further than careless play did
+        numbers = sorted({*numbers, _within_reason(2 * numbers[-1] - numbers[0])})
+    return Feature(*place, tuple(numbers), labels)

@@ -1,0 +1,1 @@
+"""Stored and sent forms: notation, dicts and schemas."""

@@ -1,0 +1,338 @@
+"""The package's JSON as types. Type checkers read them, and the schemas are made from them."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias, TypedDict, TypeVar
+
+from .._core import _limits as limits
+
+_Class = TypeVar("_Class", bound=type)
+
+
+class Keywords:
+    """What JSON Schema can say of a value, and its type cannot."""
+
+    def __init__(self, **keywords: object) -> None:
+        self.keywords = keywords
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        return {**handler(schema), **self.keywords}
+
+
+def between(low: int, high: int) -> Keywords:
+    return Keywords(minimum=low, maximum=high)
+
+
+def length(fewest: int, most: int) -> Keywords:
+    return Keywords(minItems=fewest, maxItems=most)
+
+
+def _json_object(*, closed: bool) -> Callable[[_Class], _Class]:
+    """Marks a TypedDict. A closed one allows no other key; an open one may gain keys."""
+
+    def for_pydantic(cls: type, source: Any, handler: Any) -> Any:
+        from ._pydantic import typed_dict_schema
+
+        return typed_dict_schema(cls, handler)
+
+    def mark(cls: Any) -> Any:
+        cls._closed, cls.__get_pydantic_core_schema__ = closed, classmethod(for_pydantic)
+        return cls
+
+    return mark
+
+
+_closed, _open = _json_object(closed=True), _json_object(closed=False)
+
+Seat: TypeAlias = Annotated[int, between(0, limits.MAX_PLAYERS - 1)]
+_Players: TypeAlias = Annotated[list[Seat], length(0, limits.MAX_PLAYERS)]
+Column: TypeAlias = Annotated[int, between(2, limits.MAX_COLUMN)]
+Height: TypeAlias = Annotated[int, between(0, limits.MAX_HEIGHT)]
+_Die: TypeAlias = Annotated[int, between(1, limits.MAX_SIDES)]
+_Dice: TypeAlias = Annotated[list[_Die], length(limits.MIN_DICE, limits.MAX_DICE)]
+_Move: TypeAlias = Annotated[list[Column], length(0, limits.MAX_STEPS)]
+_Phase: TypeAlias = Literal["roll", "move", "decide", "choose", "over"]
+_Version: TypeAlias = Literal[1, 2]
+_BY_COLUMN = Keywords(propertyNames={"pattern": "^[1-9][0-9]?$"})
+_Heights: TypeAlias = Annotated[dict[str, Height], _BY_COLUMN]
+_Claims: TypeAlias = Annotated[dict[str, Seat], _BY_COLUMN]
+_Data: TypeAlias = dict[str, str | int | bool | list[Any] | None]
+
+
+@_closed
+class VariantDict(TypedDict):
+    """A house rule and its settings."""
+
+    id: str
+    fields: dict[str, str | float | bool | list[Any] | None]
+    own: NotRequired[bool]
+
+
+@_closed
+class RulesDict(TypedDict):
+    """The game to be played."""
+
+    version: _Version
+    players: Annotated[int, between(1, limits.MAX_PLAYERS)]
+    heights: Annotated[
+        list[Annotated[int, between(1, limits.MAX_HEIGHT)]],
+        length(2 * limits.MIN_SIDES - 1, limits.MAX_COLUMN - 1),
+    ]
+    markers: Annotated[int, between(1, limits.MAX_MARKERS)]
+    columns_to_win: Annotated[int, between(1, limits.MAX_COLUMN - 1)]
+    occupied: Literal["stack", "jump", "no_stop"]
+    dice: NotRequired[Annotated[int, between(limits.MIN_DICE, limits.MAX_DICE)]]
+    variants: Annotated[list[VariantDict], length(0, limits.MAX_VARIANTS)]
+
+
+@_closed
+class EndedInDict(TypedDict):
+    """Where the turn stood, if the game ended in the middle of one."""
+
+    phase: _Phase
+    dice: _Dice | None
+
+
+@_closed
+class StateDict(TypedDict):
+    """A position, with its rules."""
+
+    version: _Version
+    rules: RulesDict
+    player: Seat
+    phase: _Phase
+    dice: _Dice | None
+    banked: Annotated[list[_Heights], length(1, limits.MAX_PLAYERS)]
+    markers: _Heights
+    data: _Data
+    claims: _Claims
+    winners: _Players
+    resigned: NotRequired[_Players]
+    ended_in: NotRequired[EndedInDict]
+
+
+@_closed
+class RollAction(TypedDict):
+    """Roll the game's dice."""
+
+    type: Literal["roll"]
+
+
+@_closed
+class AdvanceAction(TypedDict):
+    """Make a move: one step on each column listed."""
+
+    type: Literal["advance"]
+    move: _Move
+
+
+@_closed
+class StopAction(TypedDict):
+    """Bank the markers and end the turn."""
+
+    type: Literal["stop"]
+
+
+@_closed
+class ChooseAction(TypedDict):
+    """Take one of a variant's choices."""
+
+    type: Literal["choose"]
+    choice: str
+
+
+@_closed
+class ResignAction(TypedDict):
+    """Leave the game."""
+
+    type: Literal["resign"]
+
+
+Action: TypeAlias = RollAction | AdvanceAction | StopAction | ChooseAction | ResignAction
+
+
+@_closed
+class SavedRoll(TypedDict):
+    """A roll, with its dice as thrown. Typed dice did not come from the game."""
+
+    type: Literal["roll"]
+    dice: _Dice
+    typed: NotRequired[bool]
+
+
+@_closed
+class SavedForfeit(TypedDict):
+    """The host ended the turn."""
+
+    type: Literal["forfeit"]
+
+
+@_closed
+class SavedResignation(TypedDict):
+    """A player left the game."""
+
+    type: Literal["resign"]
+    player: Seat
+
+
+SavedAction: TypeAlias = (
+    SavedRoll | AdvanceAction | StopAction | ChooseAction | SavedForfeit | SavedResignation
+)
+
+
+@_closed
+class GameDict(TypedDict):
+    """A saved game. It holds the seed and the host's notes, so it is not for the players."""
+
+    format: Literal["cantstop-game"]
+    version: _Version
+    rules: RulesDict
+    start: str
+    seed: Annotated[str, Keywords(pattern="^[0-9]{1,20}$")] | None
+    rolled_for_first: list[_Dice]
+    notes: dict[str, Any]
+    actions: list[SavedAction]
+
+
+ChangeDict = TypedDict(  # "from" cannot be written in a class
+    "ChangeDict",
+    {
+        "piece": Literal["marker", "token"],
+        "player": Seat | None,
+        "column": Column,
+        "from": Height,
+        "to": Height,
+    },
+)
+_open(ChangeDict).__doc__ = "A piece that moved. Height 0 is off the board."
+
+
+@_open
+class StatusDict(TypedDict):
+    """The position after an action, apart from its pieces."""
+
+    player: Seat
+    phase: _Phase
+    dice: _Dice | None
+    moves: list[_Move]
+    can_roll: bool
+    can_stop: bool
+    claims: _Claims
+    winners: _Players
+    data: _Data
+    choices: NotRequired[list[str]]
+    scores: NotRequired[list[int]]
+    resigned: NotRequired[_Players]
+
+
+class _EventDict(TypedDict):
+    player: Seat
+    changes: list[ChangeDict]
+    status: StatusDict
+
+
+@_open
+class RolledForFirstDict(_EventDict):
+    """The player rolled for the right to start."""
+
+    type: Literal["rolled_for_first"]
+    dice: _Dice
+
+
+@_open
+class TurnStartedDict(_EventDict):
+    """It is the player's turn."""
+
+    type: Literal["turn_started"]
+
+
+@_open
+class RolledDict(_EventDict):
+    """The player rolled. No moves is a bust."""
+
+    type: Literal["rolled"]
+    dice: _Dice
+    moves: list[_Move]
+    typed: NotRequired[bool]
+
+
+@_open
+class AdvancedDict(_EventDict):
+    """The player made a move."""
+
+    type: Literal["advanced"]
+    move: _Move
+
+
+@_open
+class BustedDict(_EventDict):
+    """The roll offered no move."""
+
+    type: Literal["busted"]
+
+
+@_open
+class StoppedDict(_EventDict):
+    """The player stopped."""
+
+    type: Literal["stopped"]
+
+
+@_open
+class ChoseDict(_EventDict):
+    """The player took one of a variant's choices."""
+
+    type: Literal["chose"]
+    choice: str
+
+
+@_open
+class ForfeitedDict(_EventDict):
+    """The player lost the turn, as for a time-out."""
+
+    type: Literal["forfeited"]
+
+
+@_open
+class ResignedDict(_EventDict):
+    """The player left the game."""
+
+    type: Literal["resigned"]
+
+
+@_open
+class ColumnClaimedDict(_EventDict):
+    """The player holds a column."""
+
+    type: Literal["column_claimed"]
+    column: Column
+
+
+@_open
+class GameOverDict(_EventDict):
+    """The game has ended. The player made the last action, and need not have won."""
+
+    type: Literal["game_over"]
+    winners: _Players
+
+
+@_open
+class UndoneDict(_EventDict):
+    """The player's action was taken back."""
+
+    type: Literal["undone"]
+
+
+EventDict: TypeAlias = (
+    RolledForFirstDict
+    | TurnStartedDict
+    | RolledDict
+    | AdvancedDict
+    | BustedDict
+    | StoppedDict
+    | ChoseDict
+    | ForfeitedDict
+    | ResignedDict
+    | ColumnClaimedDict
+    | GameOverDict
+    | UndoneDict
+)

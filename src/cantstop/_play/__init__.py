@@ -1,0 +1,1 @@
+"""Moves, rolls and whole turns under any rules."""

@@ -1,0 +1,31 @@
+from typing import Any, Self, final
+
+from typing_extensions import disjoint_base
+
+from .._core._core import Rules, State
+from .._core._types import Move
+from ._bot_protocol import Bot
+
+def is_compiled(state: State) -> bool: ...
+
+@final
+class Referee:
+    def __new__(cls, rules: Rules) -> Self: ...
+    def follow(
+        self, state: State, action: tuple[Any, ...]
+    ) -> tuple[State, tuple[Move, ...], bool]: ...
+
+@disjoint_base
+class CompiledBot:
+    def choose_move(self, state: State) -> Move: ...
+    def should_stop(self, state: State) -> bool: ...
+
+MAX_TURN_ACTIONS: int
+
+@final
+class Player:
+    def __new__(cls, bot: Bot) -> Self: ...
+    @property
+    def bot(self) -> Bot: ...
+    def decide(self, state: State) -> tuple[Any, ...]: ...
+    def play_seeded_turn(self, state: State, seed: int, rolls: int) -> tuple[State, int, bool]: ...

@@ -1,0 +1,58 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Playing under any rules: the Referee, the base of the compiled bots, and a bot's turn."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport INT32_MAX, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from .. cimport kernel as interface
+from .._base._memory cimport allocate, release
+from .._core._core cimport (
+    AFTER_ADVANCE,
+    AFTER_BUST,
+    AFTER_STOP,
+    AFTER_TURN,
+    CHOICES,
+    LANDING,
+    MAY_STOP,
+    MOVES,
+    OUTCOME,
+    PAIRINGS,
+    Hook,
+    Override,
+    SharedBoard,
+    advanced,
+    checked_state,
+    choices_of,
+    chosen,
+    is_hooked,
+    move_of,
+    moves_for,
+    packed,
+    pairings_of,
+    rolled,
+    share,
+    state_of,
+    stop_allowed,
+    stopped,
+    unpacked,
+)
+from .._engine cimport _dice as table, _kernel as kernel
+from .._engine._dice cimport MAX_CANDIDATES
+from .._engine._kernel cimport DECIDE, MOVE, OVER, Roll, Turn, lowest, offers
+from .._engine._position cimport CHOOSE, MAX_MEMORY, NOTHING, ends_turn, resting_phase
+from .._engine._random cimport key_of
+from ..kernel cimport Hooks
+from . cimport _c_turn
+from ._c_turn cimport next_roll
+
+from types import BuiltinMethodType
+
+from .._base._errors import IllegalActionError, VariantError, show
+from .._core.hooks._variant import compiled_twin
+from ._bot_protocol import check_bot, checked_choice, checked_move, checked_stop
+
+include "_referee.pxi"
+include "_bot.pxi"
+include "_turns.pxi"
