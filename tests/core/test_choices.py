@@ -18,7 +18,6 @@ from cantstop import (
     Variant,
     VariantError,
     perft,
-    testing,
 )
 from cantstop._core._core import choice_names, features_of
 
@@ -178,42 +177,6 @@ def test_features_are_always_equally_many():
     features_of(uneven, 0)
     with pytest.raises(VariantError, match="Odd.features .*equally many"):
         features_of(uneven, 1)
-
-
-@dataclass(frozen=True)
-class Namesakes(Variant):
-    scores: tuple
-    choices: tuple = ("x",)
-
-    def features(self, state):
-        return "a helper"
-
-    def pairing(self, rules, dice, pairings):
-        return ()
-
-    @property
-    def choice_names(self):
-        return 7
-
-
-def test_fields_and_helpers_may_have_the_names_of_hooks():
-    state = position(Namesakes((5, 6)))
-    assert (state.scores, state.choices(), features_of(state, 0)) == ((0, 0), (), ())
-    assert choice_names(state.rules) == ()
-    assert State.from_dict(state.to_dict(), [Namesakes]) == state
-    with pytest.raises(TypeError, match="scores"):
-        Namesakes()
-    with pytest.warns(UserWarning) as caught:  # noqa: PT030
-        testing.check_rules(state.rules, games=1)
-    assert [str(each.message).partition(", with")[0] for each in caught] == [
-        "Namesakes.features is not a hook: that would be features(self, state, player, features)",
-        "Namesakes.pairing is not a hook: that would be pairings(self, rules, dice, pairings)",
-    ]
-
-
-def test_an_after_hook_with_other_parameters_is_refused():
-    with pytest.raises(TypeError, match="after_turn must take \\(self, before, after\\)"):
-        variant(after_turn=lambda old, new: new)
 
 
 def test_numpys_bools_are_bools():

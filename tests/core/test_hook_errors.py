@@ -19,10 +19,6 @@ def run_every_hook(*chosen):
     return state.roll((6, 6, 6, 6))
 
 
-def test_there_are_eight_hooks():
-    assert len(HOOKS) == 8
-
-
 IMPOSSIBLE = {
     "moves": [
         *(None, 7, "77", (7, 7), [None], [(7.0,)], [(True,)], ["7"]),

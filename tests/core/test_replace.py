@@ -85,7 +85,7 @@ def test_impossible_positions(changes, message):
         {"markers": {"7": 1}},
         {"markers": {7: 1.0}},
         {"dice": "1234"},
-        {"phase": "roll"},
+        {"phase": 0},
         {"data": [("a", 1)]},
         {"data": {1: 1}},
         {"data": {"a": 1.5}},

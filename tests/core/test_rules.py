@@ -86,7 +86,7 @@ def test_unknown_occupied_lists_the_choices():
 
 @pytest.mark.parametrize("column", [0, 1, 13, -1, 263, 2**32 + 7])
 def test_height_of_no_column(column):
-    with pytest.raises(CantStopError, match="column must be from 2 to 12"):
+    with pytest.raises(CantStopError, match="the columns are 2 to 12"):
         Rules().height(column)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from cantstop import Variant
 
-HOOKS = [name for name, value in vars(Variant).items() if name[0] != "_" and callable(value)]
+# Those that any game runs, whatever else the rules hold.
+HOOKS = "setup moves landing may_stop after_advance after_stop after_bust outcome".split()  # noqa: SIM905
 
 
 def variant(name="Custom", **hooks):

@@ -1,13 +1,13 @@
 """The rules in plain Python, written from their description and not from the kernel.
 
 It is slow and checks nothing: the tests play it against the engine. Of ``rules`` it reads only
-``players``, ``heights``, ``markers``, ``columns_to_win``, ``occupied``, ``dice``, and the
-``pairings`` method of any ``variants``.
+the constructor's arguments, and the ``pairings`` method of any ``variants``.
 """
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, permutations, product
+from functools import cache
+from itertools import combinations, islice, permutations, product
 from typing import NamedTuple
 
 
@@ -24,11 +24,22 @@ def opening(rules):
 
 
 def top(rules, column):
-    return rules.heights[column - 2]
+    return rules.heights[rules.columns.index(column)]
 
 
-def sides(rules):
-    return len(rules.heights) // 2 + 1
+def groups(rules):
+    return (rules.dice,) if isinstance(rules.dice, int) else rules.dice
+
+
+def in_order(rules, dice):
+    rest = iter(dice)
+    return tuple(die for count in groups(rules) for die in sorted(islice(rest, count)))
+
+
+@cache
+def throws(rules):
+    faces = range(1, rules.sides + 1)
+    return Counter(in_order(rules, dice) for dice in product(faces, repeat=sum(groups(rules))))
 
 
 def claims(at):
@@ -56,7 +67,7 @@ def rival_on(at, column, height):
 
 
 def playable(at, column):
-    if column in claims(at) or not 2 <= column <= 2 * sides(at.rules):
+    if column in claims(at) or column not in at.rules.columns:
         return False
     if column in at.markers:
         return at.markers[column] < top(at.rules, column)
@@ -87,12 +98,12 @@ def moves_of_sums(at, sums):
 def pairings(rules, dice):
     """The sums of each way to read a roll: two pairs, or one if there are too few dice."""
     if len(dice) < 4:
-        groups = [(pair,) for pair in permutations(dice, 2)]
+        ways = [(pair,) for pair in permutations(dice, 2)]
     else:
-        groups = [((a, b), (c, d)) for a, b, c, d in permutations(dice, 4)]
+        ways = [((a, b), (c, d)) for a, b, c, d in permutations(dice, 4)]
     for variant in rules.variants:
-        groups = variant.pairings(rules, tuple(sorted(dice)), tuple(groups))
-    return {tuple(sorted(map(sum, pairing))) for pairing in groups}
+        ways = variant.pairings(rules, in_order(rules, dice), tuple(ways))
+    return {tuple(sorted(map(sum, pairing))) for pairing in ways}
 
 
 def moves(at, dice):
@@ -109,7 +120,7 @@ def pass_turn(at):
 
 
 def roll(at, dice):
-    return at._replace(dice=tuple(sorted(dice))) if moves(at, dice) else pass_turn(at)
+    return at._replace(dice=in_order(at.rules, dice)) if moves(at, dice) else pass_turn(at)
 
 
 def advance(at, move):
@@ -126,15 +137,14 @@ def stop(at):
 
 
 def bust_probability(at):
-    faces = range(1, sides(at.rules) + 1)
-    throws = Counter(tuple(sorted(dice)) for dice in product(faces, repeat=at.rules.dice))
-    live = {column for column in range(2, 2 * sides(at.rules) + 1) if playable(at, column)}
+    rolls = throws(at.rules)
+    live = {column for column in at.rules.columns if playable(at, column)}
     busts = sum(
         ways
-        for dice, ways in throws.items()
+        for dice, ways in rolls.items()
         if all(live.isdisjoint(sums) for sums in pairings(at.rules, dice))
     )
-    return Fraction(busts, throws.total())
+    return Fraction(busts, rolls.total())
 
 
 def perft(at, depth):
@@ -142,7 +152,7 @@ def perft(at, depth):
         return int(depth == 0)
     if at.dice:
         return sum(perft(advance(at, move), depth - 1) for move in moves(at, at.dice))
-    rolls = list(combinations_with_replacement(range(1, sides(at.rules) + 1), at.rules.dice))
+    rolls = throws(at.rules)
     stopping = perft(stop(at), depth - 1) if can_stop(at) else 0
     if depth == 1:
         return stopping + len(rolls)

@@ -28,9 +28,21 @@ def rule_sets(draw, max_sides=12, max_height=99, **fixed):
     return Rules(**drawn | fixed)
 
 
+@st.composite
+def odd_rule_sets(draw):
+    """Rules with any columns, and dice that may be in groups."""
+    thrown = draw(st.sampled_from([4, (3, 1), 3, (2, 2), 2, (1, 1), (2, 1, 1), 5]))
+    sides = draw(st.integers(2, 6))
+    columns = sorted(draw(st.sets(st.integers(2, 2 * sides + 2), min_size=1)))
+    heights = [draw(st.integers(1, 4)) for _ in columns]
+    return draw(
+        rule_sets(heights=heights, columns=columns, sides=sides, dice=thrown, columns_to_win=1)
+    )
+
+
 def dice(rules):
     """A roll, in any order."""
-    return st.tuples(*[st.integers(1, rules.sides)] * rules.dice)
+    return st.tuples(*[st.integers(1, rules.sides)] * len(rules.rolls[0][0]))
 
 
 @st.composite
@@ -81,13 +93,14 @@ def states(rules=None):
 
 def random_action(state, rng):
     """A legal action, as the name of a State method and its arguments."""
-    if state.choices() and (state.phase is Phase.CHOOSE or rng.random() < 0.3):
+    if state.choices() and (state.phase in (Phase.CHOOSE, Phase.CHANCE) or rng.random() < 0.3):
         return "choose", rng.choice(state.choices())
     if state.phase is Phase.MOVE:
         return "advance", rng.choice(state.legal_moves())
     if state.can_stop and rng.random() < 0.35:
         return ("stop",)
-    return "roll", tuple(rng.choices(range(1, state.rules.sides + 1), k=state.rules.dice))
+    count = len(state.rules.rolls[0][0])
+    return "roll", tuple(rng.choices(range(1, state.rules.sides + 1), k=count))
 
 
 def random_game(state, seed, limit=10_000):

@@ -6,7 +6,14 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyIndex_Check
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_CheckExact, PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from cpython.sequence cimport PySequence_Check
+from cpython.tuple cimport (
+    PyTuple_CheckExact,
+    PyTuple_GET_ITEM,
+    PyTuple_GET_SIZE,
+    PyTuple_New,
+    PyTuple_SET_ITEM,
+)
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdint cimport UINT8_MAX, UINT16_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
@@ -59,7 +66,21 @@ from .._engine._kernel cimport (
     pair_up,
     place,
 )
-from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE, claimant, ends_turn, resting_phase
+from .._engine._position cimport (
+    ASK,
+    CHOOSE,
+    CHOOSE_WITH_DICE,
+    DRAW,
+    NOTHING,
+    Position,
+    actor,
+    claimant,
+    ends_turn,
+    resting_phase,
+    set_marker,
+    set_token,
+)
+from .._engine._random cimport key_of, next_draw, scramble
 from ._public cimport publish, replace_constructor
 
 import os
@@ -75,23 +96,31 @@ from .._base._errors import (
     show_move,
 )
 from ._phase import Phase
-from .hooks._variant import HOOKS, check_variant, overrides
+from .hooks._declaring import check_instance
+from .hooks._identity import identity_of
+from .hooks._variant import HOOKS, Variant, hooks_of
 
 include "_sizes.pxi"
 include "_rolls.pxi"
 include "_pairings.pxi"
 include "hooks/_answers.pxi"
+include "_equipment.pxi"
 include "_rules.pxi"
 include "hooks/_calls.pxi"
 include "_parts.pxi"
+include "_agenda.pxi"
 include "_transitions.pxi"
+include "_proceeding.pxi"
 include "_moves.pxi"
 include "_outcome.pxi"
 include "hooks/_queries.pxi"
 include "hooks/_cache.pxi"
+include "hooks/_purity.pxi"
 include "_views.pxi"
 include "_refusals.pxi"
 include "_replace.pxi"
+include "_edits.pxi"
+include "_branches.pxi"
 include "_state.pxi"
 include "_perft.pxi"
 include "_vector_path.pxi"

@@ -2,9 +2,18 @@
 
 cdef State judged(State state):
     """A State that is not yet marked as over, marked if it is."""
-    if state.shared.goes_on and not in_a_hook(state.shared.rules, 1u << <int>OUTCOME):
-        return state
+    if state.shared.goes_on and are_trusted(state.shared.rules):
+        if not in_a_hook(state.shared.rules, 1u << <int>OUTCOME):
+            return state
     return judged_by(state, in_force(state.shared.rules, OUTCOME))
+
+
+cdef inline bint are_trusted(Rules rules) except -1:
+    """Whether the `outcome` hooks would surely say again what they have said."""
+    for override in <tuple>rules.overrides[<int>OUTCOME]:
+        if not is_trusted(<Override>override):
+            return False
+    return True
 
 
 cdef State judged_by(State state, Py_ssize_t hooks):
@@ -22,14 +31,14 @@ cdef State judged_by(State state, Py_ssize_t hooks):
         state = settled
     state = state_of(state.shared, &state.turn)  # hooks may have kept the one they saw
     state.turn.outcome = outcome
-    return state
+    return cleared(state)
 
 
 cdef bint rests_on_the_board(Rules rules, Py_ssize_t hooks) except -1:
     """Whether so many `outcome` hooks are all of them, and none has ever looked at the turn."""
     cdef Override override
     for override in <tuple>rules.overrides[<int>OUTCOME]:
-        if override.reads & ~(BANKED | CLAIMS | DATA) or not override.caches:
+        if override.reads & ~(BANKED | CLAIMS | DATA) or override.outside is None:
             return False
         hooks -= 1
     return hooks == 0
@@ -74,6 +83,8 @@ cdef int verdict(State state, Py_ssize_t hooks) except -1:
     for index in range(hooks):
         winners = players_in(outcome) if outcome else None
         outcome = ask(override_of(rules, OUTCOME, index), state, (winners,))
+    for index in range(rules.book.players if outcome else 0):
+        outcome |= rules.partners[index] if has(outcome, index) else 0
     if outcome & resigned:
         outcome = outcome & ~resigned if outcome & playing else 0
     if state.shared.board.claimed == rules.book.columns:

@@ -25,24 +25,25 @@ cdef PairingTable standard_table(RollTable rolls):
     with cython.critical_section(rolls):
         if rolls.pairings is not None:
             return rolls.pairings
-    table = pairing_table(rolls, tuple([standard_pairings(dice) for dice in rolls.dice]))
+    pairings = tuple([standard_pairings(dice) for dice in rolls.dice])
+    table = pairing_table(rolls, pairings, 2 * rolls.sides)
     with cython.critical_section(rolls):
         if rolls.pairings is None:  # the first stays, as others may point into it
             rolls.pairings = table
         return rolls.pairings
 
 
-cdef PairingTable pairing_table(RollTable rolls, tuple pairings):
+cdef PairingTable pairing_table(RollTable rolls, tuple pairings, int last_column):
     """The table of some checked pairings for each roll."""
     cdef PairingTable table = PairingTable.__new__(PairingTable)
-    cdef list readings = [readings_of(each, 2 * rolls.sides) for each in pairings]
+    cdef list readings = [readings_of(each, last_column) for each in pairings]
     cdef list parts = [sorted({reading[0] for reading in each}) for each in readings]
-    cdef Py_ssize_t roll, row = 2 * rolls.sides + 1
+    cdef Py_ssize_t roll
     table.pairings = pairings
     table.entries = <Entry*>allocate(rolls.roll_count, sizeof(Entry))
     table.candidates = <Candidate*>allocate(sum(map(len, parts)) + 1, sizeof(Candidate))
     table.readings = <Reading*>allocate(sum(map(len, readings)) + 1, sizeof(Reading))
-    table.steps = <Steps*>allocate(rolls.roll_count * row, sizeof(Steps))
+    table.steps = <Steps*>allocate(rolls.roll_count * <size_t>ROW, sizeof(Steps))
     cdef Candidate* next_candidate = table.candidates
     cdef Reading* next_reading = table.readings
     cdef Entry* entry
@@ -62,7 +63,7 @@ cdef PairingTable pairing_table(RollTable rolls, tuple pairings):
         longest = max(map(len, parts[roll]), default=0)
         table.longest = max(table.longest, longest)
         if longest <= 2 and entry.candidate_count <= NEVER:
-            fill_steps(entry, table.steps + roll * row)
+            fill_steps(entry, table.steps + roll * <size_t>ROW)
     return table
 
 

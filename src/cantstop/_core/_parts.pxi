@@ -12,8 +12,6 @@ cdef enum:
 cdef class ReadOnlyDict(dict):
     """A copy that refuses edits, which would not reach the State. It prints and dumps as a dict."""
 
-    cdef readonly object _rules  # of some markers, so that `odds` can read them alone
-
     def __setitem__(self, key, value):
         refuse()
 
@@ -43,7 +41,7 @@ cdef class ReadOnlyDict(dict):
 
 
 cdef int refuse() except -1:
-    raise TypeError("a State cannot be changed: build another with state.replace(...)")
+    raise TypeError("a State cannot be changed: build another, as with state.replace(...)")
 
 
 cdef object read_only():
@@ -59,12 +57,6 @@ cdef object heights_on(const uint8_t* row, uint32_t columns):
             PyDict_SetItem(heights, column, row[column])
         column += 1
     return heights
-
-
-cdef object markers_on(const uint8_t* row, uint32_t columns, rules):
-    markers = heights_on(row, columns)
-    (<ReadOnlyDict>markers)._rules = rules
-    return markers
 
 
 cdef bint read_plain_row(const Rulebook* book, uint8_t* row, heights) except -1:
@@ -86,15 +78,17 @@ cdef bint read_plain_row(const Rulebook* book, uint8_t* row, heights) except -1:
 
 
 cdef int read_row(const Rulebook* book, uint8_t* row, heights, str name) except -1:
-    cdef int column, last = 2 * book.sides
+    cdef int column
     cdef uint32_t seen = 0
     if read_plain_row(book, row, heights):
         return 0
     memset(row, 0, ROW)
     for key, value in entries(heights, name, ROW):
         key, value = integer(key, "a column"), integer(value, "a height")
-        if not 2 <= key <= last:
-            raise InvalidStateError(f"{name}: no column {show(key)}; the columns are 2 to {last}")
+        if not is_column(book, key):
+            raise InvalidStateError(
+                f"{name}: no column {show(key)}; the columns are {show_columns(book)}"
+            )
         column = key
         if not 0 <= value <= book.top[column]:
             raise InvalidStateError(
@@ -118,8 +112,8 @@ cdef int read_board(const Rulebook* book, Board* board, banked) except -1:
     memset(board, 0, sizeof(Board))
     for player in range(book.players):
         read_row(book, board.banked[player], rows[player], "banked")
-    for column in range(2, 2 * book.sides + 1):
-        for player in range(book.players):
+    for column in range(2, book.last + 1):
+        for player in range(book.players if book.top[column] else 0):
             if board.banked[player][column] != book.top[column]:
                 continue
             for rival in range(book.players):

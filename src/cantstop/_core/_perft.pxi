@@ -8,8 +8,8 @@ cdef enum:
 def perft(state, depth):
     """The number of sequences of exactly ``depth`` actions from a position, up to depth 32.
 
-    Each distinct sorted roll is one action, as is each legal move, a stop and each choice. The
-    count grows about twentyfold with each level; Ctrl-C interrupts it.
+    Each distinct sorted roll is one action, as is each legal move, a stop, and each choice or
+    answer. The count grows about twentyfold with each level; Ctrl-C interrupts it.
 
     >>> [perft(State(), depth) for depth in range(4)]
     [1, 126, 231, 29337]

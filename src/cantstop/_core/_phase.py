@@ -1,10 +1,10 @@
 """Where a turn stands."""
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Phase(Enum):
-    """What a :class:`State` is waiting for. The values are the names used in dicts."""
+class Phase(StrEnum):
+    """What a :class:`State` is waiting for. Each equals the name used in dicts."""
 
     __module__ = "cantstop"
 
@@ -15,7 +15,9 @@ class Phase(Enum):
     DECIDE = "decide"
     """The player rolls again or stops."""
     CHOOSE = "choose"
-    """The player must take one of a variant's choices."""
+    """The player must take one of a variant's choices, or answer its question."""
+    CHANCE = "chance"
+    """A variant's draw is open: the caller answers it, as it supplies the dice."""
     OVER = "over"
     """The game has ended."""
 

@@ -11,7 +11,11 @@ cdef object refusal(State state, str message, str reason, str cause, column=None
 cdef object out_of_turn(State state, str action):
     if state.turn.outcome:
         return IllegalActionError(f"cannot {action}: the game is over", "game_over")
-    if state.turn.phase == MOVE:
+    if is_asked(state):
+        who = "chance" if state.turn.phase == DRAW else f"player {state.turn.asked}"
+        topic = show(open_question(state)[<int>TOPIC])
+        cause, allowed = "must_choose", f"{who} must first answer {topic}: {show(choices_of(state))}"
+    elif state.turn.phase == MOVE:
         legal = show_moves(moves_for(state, state.turn.roll))
         cause, allowed = "must_move", f"the dice {state.dice} wait for a move; legal moves: {legal}"
     elif must_choose(state):
@@ -25,12 +29,13 @@ cdef object out_of_turn(State state, str action):
 
 cdef object may_not_stop(State state):
     cdef Rules rules = state.shared.rules
-    cdef Override override
     if state.turn.phase != DECIDE or state.turn.outcome:
         return out_of_turn(state, "stop")
-    if kernel.may_stop(&rules.book, &state.shared.board, &state.turn):
-        names = [type(override.variant).__name__ for override in rules.overrides[<int>MAY_STOP]]
-        cause, column, why = "variant", None, f"not allowed here under {' and '.join(names)}"
+    if must_roll(state):
+        cause, column, why = "variant", None, "another roll comes first"
+    elif kernel.may_stop(&rules.book, &state.shared.board, &state.turn):
+        names = names_of(rules, 1u << <int>MAY_STOP)
+        cause, column, why = "variant", None, f"not allowed here under {names}"
     else:
         column = min([
             column for column, height in state.markers.items()
@@ -49,8 +54,24 @@ cdef object illegal_choice(State state, str name, tuple choices):
 
 cdef object illegal_move(State state, tuple move, tuple legal):
     cause, column, why = objection(state, move, legal)
-    message = f"cannot play {why}; legal moves: {show_moves(legal)}"
-    return refusal(state, message, "illegal_move", cause, column)
+    allowed = f"legal moves: {show_moves(legal)}" if legal else "these dice bust"
+    return refusal(state, f"cannot play {why}; {allowed}", "illegal_move", cause, column)
+
+
+cdef object refusal_of_move(State state, move, dice):
+    """The error that a move would raise, with the waiting dice or with others; or None."""
+    cdef tuple steps = read_move(move)
+    if dice is not None:
+        try:
+            if awaits_move(state):
+                state = without_dice(state)
+            state = thrown(state, allowed_roll(state, dice))
+        except IllegalActionError as error:
+            return error.with_traceback(None)
+    if not awaits_move(state):
+        return out_of_turn(state, "advance")
+    cdef tuple legal = moves_for(state, state.turn.roll)
+    return None if steps in legal else illegal_move(state, steps, legal)
 
 
 cdef tuple objection(State state, tuple move, tuple legal):
@@ -67,7 +88,7 @@ cdef tuple objection(State state, tuple move, tuple legal):
             more = column if column not in move else "a second step"
             return "more_is_playable", column, f"{shown} alone: {more} is playable too"
     for column in move:
-        if not 2 <= column <= 2 * book.sides:
+        if not is_column(book, column):
             return "no_such_column", column, f"{shown}: there is no column {show(column)}"
     if not [each for each in state.pairings() if move in parts_of(each.sums)]:
         return "no_such_pairing", None, f"{shown}: no pairing of {state.dice} gives that"
@@ -79,6 +100,10 @@ cdef tuple objection(State state, tuple move, tuple legal):
         if not has(state.turn.playable, column):
             return "no_free_marker", column, f"{shown}: no marker is free for column {column}"
     if walked(state, move) is not None:
+        column = closed_step(state, packed(move))
+        if column:
+            names = names_of(state.shared.rules, 1u << <int>MAY_CLIMB)
+            return "variant", column, f"{shown}: no step is allowed on {column} under {names}"
         return "more_is_playable", None, f"{shown} alone: the rest of its pairing is playable too"
     if len({*move} - state.markers.keys()) > state.turn.free:
         few = "one marker is" if state.turn.free == 1 else f"{state.turn.free} markers are"

@@ -1,6 +1,6 @@
 # The table of rolls for each set of dice, built once and shared by all Rules.
 
-# Tables are never freed, since every Rulebook points into one. There are fewer than fifty.
+# Tables are never freed, since every Rulebook points into one. Their number is bounded.
 cdef dict tables = {}
 cdef list moves = [None] * (ROW * ROW)  # of one or two steps, so that equal ones are shared
 
@@ -10,23 +10,29 @@ cdef class RollTable:
     pass
 
 
-cdef RollTable roll_table(int sides, int count):
-    key = sides, count
+cdef RollTable roll_table(int sides, tuple groups):
+    key = sides, groups
     with cython.critical_section(tables):
         if key not in tables:
-            tables.setdefault(key, tabulate(sides, count))
+            tables.setdefault(key, tabulate(sides, groups))
         return tables[key]
 
 
-cdef RollTable tabulate(int sides, int count):
+cdef RollTable tabulate(int sides, tuple groups):
     cdef RollTable table = RollTable.__new__(RollTable)
-    cdef int throw, in_order, k
+    cdef int throw, in_order, k, count = sum(groups)
+    cdef int firsts[MAX_DICE]  # by die: the first of its group
     cdef int faces[MAX_DICE]
     cdef list dice = [], ways = []
+    for k, first in enumerate([
+        sum(groups[:group]) for group in range(len(groups)) for _ in range(groups[group])
+    ]):
+        firsts[k] = first
+    table.groups = groups
     table.sides, table.count, table.throw_count = sides, count, int(<object>sides ** count)
     table.roll_of_throw = <uint16_t*>allocate(table.throw_count, sizeof(uint16_t))
     for throw in range(table.throw_count):
-        in_order = sort_throw(throw, sides, count, faces)
+        in_order = sort_throw(throw, sides, count, firsts, faces)
         # Of the throws that show the same dice, the ascending one comes first.
         if throw == in_order:
             table.roll_of_throw[throw] = len(dice)
@@ -36,7 +42,7 @@ cdef RollTable tabulate(int sides, int count):
         ways[table.roll_of_throw[throw]] += 1
     table.roll_count = len(dice)
     table.dice, table.weighted = tuple(dice), tuple(zip(dice, ways))
-    if count == STANDARD_DICE:
+    if groups == (STANDARD_DICE,):
         table.rolls = <Roll*>allocate(table.roll_count, sizeof(Roll))
         table.move_lists = <PyObject**>allocate(table.roll_count << CANDIDATES, sizeof(PyObject*))
         for k in range(table.roll_count):
@@ -47,16 +53,18 @@ cdef RollTable tabulate(int sides, int count):
 
 
 @cython.cdivision(True)
-cdef int sort_throw(int throw, int sides, int count, int* faces) noexcept:
-    """Put a throw's faces in ascending order, and give the throw that they then make."""
-    cdef int k, at, in_order = 0
+cdef int sort_throw(int throw, int sides, int count, const int* firsts, int* faces) noexcept:
+    """Put each group of a throw's faces in ascending order, and give the throw that they make."""
+    cdef int k, at, face, in_order = 0
+    for k in range(count - 1, -1, -1):
+        faces[k] = throw % sides
+        throw //= sides
     for k in range(count):
-        at = k
-        while at and faces[at - 1] > throw % sides:
+        at, face = k, faces[k]
+        while at > firsts[k] and faces[at - 1] > face:
             faces[at] = faces[at - 1]
             at -= 1
-        faces[at] = throw % sides
-        throw //= sides
+        faces[at] = face
     for k in range(count):
         in_order = in_order * sides + faces[k]
     return in_order

@@ -1,20 +1,32 @@
 # Rules: which game is being played.
 
 cdef tuple FIELDS = (
-    "players", "heights", "markers", "columns_to_win", "occupied", "dice", "variants"
+    "players", "heights", "markers", "columns_to_win", "occupied", "dice", "variants", "columns",
+    "sides",
 )
 cdef tuple OCCUPIED = ("stack", "jump", "no_stop")  # in the kernel's order
 cdef tuple NO_OVERRIDES = ((),) * len(HOOKS)
 
-cdef enum:  # the hooks that matter neither to an action nor to a bot's choice of one
-    BYSTANDERS = 1 << <int>SETUP | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES
+cdef enum:  # `Rules.fields` holds the FIELDS, with None for columns and sides that follow; then
+    VARIANTS = 6
+    IDENTITIES = 9  # of the variants
+    COLUMNS = 10
+    KEY = 11  # what `State.key` starts from
+
+cdef enum:
+    # The hooks that matter neither to an action nor to a bot's choice of one.
+    BYSTANDERS = 1 << <int>SETUP | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES | 1 << <int>LABELS
+    INTERRUPTING = (
+        1 << <int>AFTER_ANSWER | 1 << <int>BEFORE_TURN | 1 << <int>AFTER_ROLL
+        | 1 << <int>BEFORE_STOP
+    )
 
 
 @cython.final
 @cython.no_gc_clear
 cdef class Rules:
     """Rules(players=2, *, heights=(3, 5, 7, 9, 11, 13, 11, 9, 7, 5, 3), markers=3, \
-columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
+columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=None)\n--\n
     The game to be played. Immutable, and compared and hashed by value.
 
     A value outside the :doc:`limits </limits>` is an :class:`InvalidRulesError`.
@@ -33,43 +45,63 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
         occupied="stack",
         dice=4,
         variants=(),
+        columns=None,
+        sides=None,
     ):
         players = bounded(players, "players", 1, MAX_PLAYERS, InvalidRulesError)
-        heights = read_heights(heights)
+        heights = read_heights(heights, columns is None and sides is None)
+        columns = read_columns(columns, len(heights))
+        sides = sides_for(columns) if sides is None else sides
+        sides = bounded(sides, "sides", MIN_SIDES, MAX_SIDES, InvalidRulesError)
         markers = bounded(markers, "markers", 1, MAX_MARKERS, InvalidRulesError)
         columns_to_win = bounded(
             columns_to_win, "columns_to_win", 1, len(heights), InvalidRulesError
         )
         self.book.occupied = read_occupied(occupied)
         occupied = OCCUPIED[self.book.occupied]
-        dice = read_dice(dice, (len(heights) + 1) // 2)
+        groups = read_dice(dice, sides)
         variants = read_variants(variants)
-        self.fields = (players, heights, markers, columns_to_win, occupied, dice, variants)
-        self.hash = hash(self.fields)
+        hooks = [checked_hooks(variant) for variant in variants]
 
-        self.book.players = players
-        self.book.markers = markers
-        self.book.columns_to_win = columns_to_win
-        self.book.sides = (len(heights) + 1) // 2
-        for column, height in enumerate(heights, 2):
+        self.book.players, self.book.markers, self.book.sides = players, markers, sides
+        self.book.columns_to_win, self.book.last = columns_to_win, columns[-1]
+        for column, height in zip(columns, heights):
             self.book.top[column] = height
             self.book.columns |= bit(column)
-            self.book.last = column
-        self.table = roll_table(self.book.sides, dice)
-        self.book.rolls = self.table.rolls
+        self.table = roll_table(sides, groups)
         self.book.roll_of_throw = self.table.roll_of_throw
         self.book.roll_count = self.table.roll_count
         self.book.throw_count = self.table.throw_count
+        if columns == range(2, 2 * sides + 1):
+            self.book.rolls = self.table.rolls
+
+        follow = columns == range(2, 2 * sides_for(columns) + 1)
+        fields = (
+            players, heights, markers, columns_to_win, occupied,
+            groups if len(groups) > 1 else groups[0], variants, None if follow else columns,
+            None if sides == sides_for(columns) else sides,
+        )
+        identities = tuple(list(map(identity_of, variants, hooks)))
+        key = stir_bytes(self.book.columns, self.book.top, ROW)
+        key = stir_value(key, (players, markers, columns_to_win, self.book.occupied, sides, groups))
+        for identity in identities:
+            key = stir_value(key, identity[:2])
+        self.fields, self.hash = (*fields, identities, columns, key), hash(fields)
 
         self.overrides = NO_OVERRIDES
         if variants:
-            self.overrides = tuple([overrides_of(variants, name) for name in HOOKS])
+            self.overrides = overrides_of(variants, hooks)
             for hook, chain in enumerate(self.overrides):
                 self.hooked |= bool(chain) << hook
-        self.hooked |= (dice != STANDARD_DICE) << <int>PAIRINGS
+        self.hooked |= (self.book.rolls == NULL) << <int>PAIRINGS
         self.in_kernel = not self.hooked & ~BYSTANDERS
-        if self.overrides[<int>PAIRINGS]:  # last, since the hook is shown these rules
+        self.interrupts = self.hooked & INTERRUPTING != 0
+        # Last, since the variants are shown these rules.
+        if self.overrides[<int>PAIRINGS]:
             self.own_pairings = tabulate_pairings(self)
+        for variant in variants:
+            if hasattr(variant, "_partners"):
+                join_partners(self, variant._partners(self))
 
     @property
     def players(self):
@@ -78,7 +110,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
 
     @property
     def heights(self):
-        """The height of each column, from column 2 up. Their number decides the dice's sides."""
+        """The height of each of the :attr:`columns`."""
         return self.fields[1]
 
     @property
@@ -99,7 +131,8 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
 
     @property
     def dice(self):
-        """How many dice are rolled, from 2 to 6."""
+        """How many dice are rolled, from 2 to 6; or how many in each group, where some are told
+        apart: ``(3, 1)`` is three alike and one more."""
         return self.fields[5]
 
     @property
@@ -109,18 +142,19 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
 
     @property
     def sides(self):
-        """The number of sides of each die."""
+        """The number of sides of each die. By default, a pair just reaches the last column."""
         return self.book.sides
 
     @property
     def columns(self):
-        """The range of the columns' numbers."""
-        return range(2, 2 * self.book.sides + 1)
+        """The columns' numbers, as a range, or as a tuple if there are gaps. By default they
+        count from 2, one for each height."""
+        return self.fields[<int>COLUMNS]
 
     @property
     def rolls(self):
-        """Each distinct sorted roll once, as ``(dice, ways)``; the ways add up to
-        ``sides ** dice``.
+        """Each distinct roll once, as ``(dice, ways)``, with each group of dice sorted. The ways
+        count the equally likely throws that show it.
 
         >>> Rules().rolls[:2]
         (((1, 1, 1, 1), 1), ((1, 1, 1, 2), 4))
@@ -133,7 +167,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
         >>> Rules().height(7)
         13
         """
-        return self.book.top[<int>bounded(column, "column", 2, 2 * self.book.sides)]
+        return self.book.top[read_column(self, column, CantStopError)]
 
     def replace(self, **changes):
         """These rules with some of the constructor's arguments changed.
@@ -144,6 +178,8 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
         for name in changes:
             if name not in FIELDS:
                 raise TypeError(f"Rules has no field {show(name)}; it has {', '.join(FIELDS)}")
+        if changes.get("columns") is not None:  # other columns do not ask for other dice
+            changes.setdefault("sides", self.book.sides)
         return Rules(**dict(zip(FIELDS, self.fields), **changes))
 
     def to_dict(self):
@@ -173,25 +209,19 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
     def __eq__(self, other):
         if not isinstance(other, Rules):
             return NotImplemented
-        return self is other or self.fields == (<Rules>other).fields
+        cdef tuple theirs = (<Rules>other).fields
+        return self is other or self.fields[:<int>KEY] == theirs[:<int>KEY]
 
     def __hash__(self):
         return self.hash
 
     def __repr__(self):
-        changed = [
-            f"{name}={value!r}"
-            for name, value, standard in zip(FIELDS, self.fields, STANDARD.fields)
-            if value != standard
-        ]
+        changed = [f"{name}={value!r}" for name, value in changes_in(self).items()]
         return f"Rules({', '.join(changed)})"
 
     def __reduce__(self):
         from copyreg import __newobj_ex__
-        fields = dict(zip(FIELDS, self.fields))
-        if self.dice == STANDARD_DICE:  # so that the first release can read it too
-            del fields["dice"]
-        return __newobj_ex__, (Rules, (), fields)
+        return __newobj_ex__, (Rules, (), changes_in(self))
 
     def __copy__(self):
         return self
@@ -200,27 +230,13 @@ columns_to_win=3, occupied='stack', dice=4, variants=())\n--\n
         return self
 
 
-cdef tuple read_heights(given):
-    cdef int fewest = 2 * MIN_SIDES - 1, most = 2 * MAX_SIDES - 1
-    cdef tuple heights = integers(given, "heights", most)
-    if not fewest <= len(heights) <= most or len(heights) % 2 == 0:
-        raise InvalidRulesError(
-            f"heights must list an odd number of columns, from {fewest} to {most} (dice with n "
-            f"sides make 2n - 1), not {len(heights) if len(heights) <= most else 'more'}"
-        )
-    for height in heights:
-        bounded(height, "each height", 1, MAX_HEIGHT, InvalidRulesError)
-    return heights
-
-
-cdef int read_dice(dice, sides) except -1:
-    dice = bounded(dice, "dice", MIN_DICE, MAX_DICE, InvalidRulesError)
-    if sides**dice > MAX_THROWS:
-        raise InvalidRulesError(
-            f"{dice} dice of {sides} sides fall in {sides**dice:,} ways, and the limit is "
-            f"{<int>MAX_THROWS:,}"
-        )
-    return dice
+cdef dict changes_in(Rules rules):
+    """The constructor's arguments that are not the standard ones."""
+    cdef dict changes = {}
+    for name, value, standard in zip(FIELDS, rules.fields, STANDARD.fields):
+        if value != standard:
+            changes[name] = value
+    return changes
 
 
 cdef int read_occupied(occupied) except -1:
@@ -234,9 +250,28 @@ cdef tuple read_variants(given):
     cdef tuple variants = sequence(given, "variants", MAX_VARIANTS)
     if len(variants) > MAX_VARIANTS:
         raise InvalidRulesError(f"at most {<int>MAX_VARIANTS} variants can be combined")
-    for variant in variants:
-        check_variant(variant)
     return variants
+
+
+cdef dict checked_hooks(variant):
+    if isinstance(variant, type) and issubclass(variant, Variant):
+        raise TypeError(f"{variant.__name__} is a class: pass an instance, {variant.__name__}()")
+    if not isinstance(variant, Variant):
+        raise TypeError(f"a variant must derive from cantstop.Variant, unlike {show(variant)}")
+    hooks = hooks_of(variant)
+    check_instance(variant, hooks)
+    return hooks
+
+
+cdef int join_partners(Rules rules, sides) except -1:
+    cdef unsigned side, player
+    for players in sides:
+        side = read_players(&rules.book, players, "partners", "a partner", InvalidRulesError)
+        for player in range(rules.book.players):
+            side |= rules.partners[player] if has(side, player) else 0
+        for player in range(rules.book.players):
+            rules.partners[player] |= side if has(side, player) else 0
+    return 0
 
 
 def check_is_rules(rules):

@@ -4,7 +4,9 @@ cdef extern from "Python.h":
     int PyArg_ParseTupleAndKeywords(PyObject*, PyObject*, const char*, char**, ...) except 0
 
 # In the engine's order.
-cdef tuple PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE, Phase.CHOOSE, Phase.CHOOSE)
+cdef tuple PHASES = (
+    Phase.ROLL, Phase.MOVE, Phase.DECIDE, Phase.CHOOSE, Phase.CHOOSE, Phase.CHOOSE, Phase.CHANCE
+)
 
 
 @cython.final
@@ -35,9 +37,22 @@ cdef class State:
 
     @property
     def player(self):
-        """Whose turn it is, counting from 0. After a winning stop, who would have been next."""
+        """Who must act, counting from 0: the :attr:`mover`, unless another player is asked."""
+        note(self, PLAYER)
+        return actor(&self.turn)
+
+    @property
+    def mover(self):
+        """Whose turn it is. After a winning stop, who would have been next."""
         note(self, PLAYER)
         return self.turn.player
+
+    @property
+    def question(self):
+        """The :class:`Question` that a player or chance must answer now, or ``None``."""
+        if not is_asked(self):
+            return None
+        return named_tuple(public_types().Question, open_question(self)[<int>TOPIC:])
 
     @property
     def phase(self):
@@ -47,7 +62,7 @@ cdef class State:
 
     @property
     def dice(self):
-        """The dice that wait for a move, or for a choice, sorted; otherwise ``None``."""
+        """The dice that wait for a move, a choice or an answer, sorted; otherwise ``None``."""
         note(self, DICE)
         return waiting_dice(self)
 
@@ -55,7 +70,7 @@ cdef class State:
     def markers(self):
         """The markers in play, as a read-only mapping of column to height."""
         note(self, MARKERS)
-        return markers_on(self.turn.reach, self.turn.held, self.shared.rules)
+        return heights_on(self.turn.reach, self.turn.held)
 
     @property
     def banked(self):
@@ -88,6 +103,12 @@ cdef class State:
         """Each player's points: the columns claimed, unless a variant keeps its own."""
         note(self, EVERYTHING if is_hooked(self.shared.rules, SCORES) else CLAIMS)
         return scores_of(self)
+
+    @property
+    def labels(self):
+        """The variants' texts for the board, by ``column`` or ``(column, height)``."""
+        note(self, EVERYTHING)
+        return labels_of(self)
 
     @property
     def winners(self):
@@ -129,7 +150,7 @@ cdef class State:
         """
         note(self, EVERYTHING)
         if dice is not None:
-            return moves_for(self, allowed_roll(self, dice))
+            return moves_after(self, allowed_roll(self, dice))
         return moves_for(self, self.turn.roll) if awaits_move(self) else ()
 
     def pairings(self, dice=None):
@@ -139,12 +160,48 @@ cdef class State:
         Pairing(dice=((2, 3), (4, 6)), sums=(5, 10), moves=((5, 10),))
         """
         note(self, EVERYTHING)
-        if dice is not None:
-            return pairings_for(self, allowed_roll(self, dice))
-        return pairings_for(self, self.turn.roll) if awaits_move(self) else ()
+        cdef State state = self if dice is None else thrown(self, allowed_roll(self, dice))
+        return pairings_for(state) if awaits_move(state) else ()
+
+    def why_not(self, move, dice=None):
+        """``None`` if a move is legal; else the :class:`IllegalActionError` that it would raise.
+
+        With ``dice``, the move is tried on that roll, even if the roll busts.
+
+        >>> State().why_not((7,), (3, 4, 2, 6)).cause
+        'more_is_playable'
+        """
+        note(self, EVERYTHING)
+        return refusal_of_move(self, move, dice)
+
+    def branches(self):
+        """The outcomes of the next roll, or of the open draw, as :class:`Branch` objects.
+
+        Outcomes with the same moves and States make one branch. It is an error where neither a
+        roll nor a draw can come next.
+
+        >>> branch = State().branches()[0]
+        >>> round(1 / branch.probability), branch.moves, branch.states
+        (1296, ((2, 2),), (<State '-/- p0 2:2 decide'>,))
+        """
+        note(self, EVERYTHING)
+        return branches_of(self)
+
+    def key(self):
+        """A 64-bit hash. Within a release it is the same in every process and on every platform."""
+        note(self, EVERYTHING)
+        return stable_key(self)
+
+    def token(self, player, column):
+        """The height of a player's token on a column, or 0."""
+        note(self, BANKED)
+        cdef Rules rules = self.shared.rules
+        cdef int seat = bounded(player, "player", 0, rules.book.players - 1, InvalidStateError)
+        return self.shared.board.banked[seat][read_column(rules, column, InvalidStateError)]
 
     def choices(self):
-        """The names of the extra actions that variants offer the player here, sorted."""
+        """The options of the open :attr:`question`, in its order. Without one, the names of the
+        extra actions that variants offer the player here, sorted."""
         note(self, EVERYTHING)
         return choices_of(self)
 
@@ -193,7 +250,7 @@ cdef class State:
         return stopped(self)
 
     def choose(self, name):
-        """The position after one of the :meth:`choices`."""
+        """The position after one of the :meth:`choices`. This answers a draw too."""
         note(self, EVERYTHING)
         if not isinstance(name, str):
             raise TypeError(f"a choice is a string, not {show(name)}")
@@ -207,6 +264,7 @@ cdef class State:
         """The position after the player loses the markers and the turn, as for a time-out.
 
         It is allowed in any phase but ``OVER``, and is no bust: ``after_bust`` does not run.
+        With a :attr:`question` open, it only answers that with the default.
 
         >>> State().roll((3, 4, 2, 6)).forfeit_turn()
         <State '-/- p1 - roll'>
@@ -221,7 +279,8 @@ cdef class State:
 
         Their claims stand, their other tokens leave, and turns skip them. The last player left
         wins. The turn under way is forfeited if it is theirs, or if their leaving takes away
-        every move or compulsory choice, which only a variant can bring about.
+        every move or compulsory choice, which only a variant can bring about. Questions put to
+        them take their defaults.
 
         >>> State(Rules(players=3)).resign(1).forfeit_turn()
         <State '-/-/- p2 - roll resigned:1'>
@@ -237,6 +296,68 @@ cdef class State:
             )
         return left_by(self, player)
 
+    def ask(self, variant, topic, options, player=None, default=None):
+        """The position with a variant's question to a player, by default the :attr:`mover`.
+
+        The options are strings, and the first is the default unless another is named. The answer
+        goes to the variant's ``after_answer``. Questions wait in line, and end no turn; a finished
+        game takes none. An impossible question is a :class:`VariantError`.
+        """
+        note(self, EVERYTHING)
+        cdef int asker = asker_of(self.shared.rules, variant)
+        cdef unsigned gone = 0 if self.turn.outcome else self.shared.resigned
+        player = self.turn.player if player is None else player
+        question = checked_question(self, asker, topic, options, player, default, None, gone)
+        return with_question(self, question)
+
+    def draw(self, variant, topic, weights):
+        """As :meth:`ask`, for a question to chance. ``weights`` maps names to whole weights."""
+        note(self, EVERYTHING)
+        return with_draw(self, variant, topic, weights)
+
+    def reroll(self):
+        """The position with any waiting dice thrown away: the mover must roll, and may not stop.
+
+        >>> State().replace(markers={7: 1}).roll((3, 4, 2, 6)).reroll().can_stop
+        False
+        """
+        note(self, EVERYTHING)
+        return rerolled(self)
+
+    def with_token(self, player, column, height):
+        """The position with one token moved. At 0 or less it comes off; at the top or more it
+        claims the column. A marker that it overtakes comes off, and the phase stays.
+
+        >>> State().with_token(1, 2, 9).claims
+        {2: 1}
+        """
+        note_edit(self)
+        return moved_token(self, player, column, height)
+
+    def with_marker(self, column, height):
+        """The position with one marker moved, or a free one placed, at most on the top. At or
+        below the mover's token it comes off, and the turn goes on.
+
+        >>> State().with_marker(7, 3).markers
+        {7: 3}
+        """
+        note_edit(self)
+        return moved_marker(self, column, height)
+
+    def with_data(self, data):
+        """The position with some keys of :attr:`data` set. The others stay.
+
+        >>> State().with_data({"a": 1, "b": 2}).without_data("a").data
+        {'b': 2}
+        """
+        note_edit(self)
+        return changed_data(self, read_data(data) if type(data) is not dict else data, ())
+
+    def without_data(self, *keys):
+        """The position without some keys of :attr:`data`, which need not be there."""
+        note_edit(self)
+        return changed_data(self, (), keys)
+
     def replace(
         self, *, player=..., banked=..., markers=..., dice=..., data=..., phase=..., resigned=...
     ):
@@ -247,14 +368,14 @@ cdef class State:
         ``dice`` are all omitted; otherwise it is ``MOVE`` with dice, ``DECIDE`` with markers,
         and else ``ROLL``. A finished game is ``OVER`` whatever is named. Going from ``CHOOSE`` to
         ``ROLL`` or ``DECIDE`` drops the dice. Players who have resigned get no tokens, and a turn
-        that is handed to one of them passes on.
+        that is handed to one of them passes on. Questions stay, and the parts are those of the
+        play that they interrupt: ``player`` is the mover.
 
         >>> State().replace(banked=[{7: 12}, {}], markers={7: 13}).stop().claims
         {7: 0}
         """
-        if self.shared.watched:  # as `note` does, but this needs no verdict
-            self.shared.reads = EVERYTHING
-        return replaced(self, player, banked, markers, dice, data, phase, resigned)
+        note_edit(self)
+        return replaced(self, player, banked, markers, dice, data, phase, resigned, is_asked(self))
 
     def notation(self):
         """The position, without its rules, as one line of :doc:`notation </formats/notation>`."""
@@ -352,8 +473,9 @@ cdef inline bint must_choose(State state) noexcept:
     return state.turn.phase >= CHOOSE and not state.turn.outcome
 
 
-cdef inline bint has_dice(State state) noexcept:
-    return state.turn.phase == MOVE or state.turn.phase == CHOOSE_WITH_DICE
+cdef inline bint has_dice(State state) except -1:
+    cdef int phase = phase_of_play(state)
+    return phase == MOVE or phase == CHOOSE_WITH_DICE
 
 
 cdef inline tuple waiting_dice(State state):
@@ -381,11 +503,6 @@ cdef inline int read_roll(Rules rules, dice) except -1:
     for face in checked_dice(dice, sides, rules.table.count):
         throw = throw * sides + <size_t>face - 1
     return rules.book.roll_of_throw[throw]
-
-
-def turn_has_ended(before, after, bint passed):
-    """Whether an action ended a turn. `passed` says that it was a roll or a forfeit."""
-    return ends_turn(&checked_state(before).turn, &checked_state(after).turn, passed)
 
 
 cdef inline bint is_plain_legal_move(State state, move) noexcept:

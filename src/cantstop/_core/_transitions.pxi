@@ -1,7 +1,7 @@
 # From one State to the next: the kernel's answer, and then each variant's, checked.
 
 cdef enum:
-    ANY_HOOK = 0xFFFF
+    ANY_HOOK = 0xFFFFFF
     AFTER_HOOKS = (
         1 << <int>AFTER_ADVANCE | 1 << <int>AFTER_STOP | 1 << <int>AFTER_BUST
         | 1 << <int>AFTER_CHOICE | 1 << <int>AFTER_TURN
@@ -14,7 +14,8 @@ cdef SharedBoard share(Rules rules, const Board* board, tuple data, unsigned res
     shared.data = data
     shared.board = board[0]
     shared.resigned = resigned
-    shared.plain = rules.in_kernel and not resigned
+    shared.has_agenda = len(data) and (<tuple>data[len(data) - 1])[0] is None
+    shared.plain = rules.in_kernel and not resigned and not shared.has_agenda
     return shared
 
 
@@ -35,7 +36,17 @@ cdef State opening(Rules rules, unsigned first=0):
     kernel.begin_game(&rules.book, &board, &turn)
     turn.player = first
     cdef State state = judged(state_of(share(rules, &board, ()), &turn))
-    return playable(amended(rules, SETUP, (), state))
+    cdef Line line = line_for(rules)
+    state = amended(rules, SETUP, (), state, line)
+    if line is None:
+        return playable(state)
+    line.then = THEN_TURN
+    return proceeded(state, state, line)
+
+
+def opening_for(Rules rules not None, first_player):
+    """The opening position, with another player to begin."""
+    return opening(rules, bounded(first_player, "first_player", 0, rules.book.players - 1))
 
 
 cdef inline State waiting(State state, unsigned roll):
@@ -58,16 +69,37 @@ cdef inline void skip_resigned(SharedBoard shared, Turn* turn) noexcept:
 
 
 cdef State rolled(State state, unsigned roll):
-    cdef State after
-    if not busts(state, roll):
-        after = waiting(state, roll)
-        return judged(after) if is_hooked(state.shared.rules, OUTCOME) else after
-    after = passed_on(state.shared, &state.turn)
     if state.shared.plain:
-        return after
+        if kernel.busts(&state.turn, &state.shared.rules.book.rolls[roll]):
+            return passed_on(state.shared, &state.turn)
+        return waiting(state, roll)
     cdef Rules rules = state.shared.rules
-    after = amended(rules, AFTER_BUST, (state, rules.table.dice[roll]), judged(after))
-    return concluded(state, after, True)
+    cdef Line line = line_for(rules)
+    cdef State after
+    state = cleared(state)
+    if is_hooked(rules, AFTER_ROLL):
+        return proceeded(state, landed(state, roll, line), line)
+    if busts(state, roll):
+        return concluded(state, busted(state, roll, line), True, line)
+    after = waiting(state, roll)
+    if is_hooked(rules, OUTCOME):
+        after = judged(after)
+    return after if line is None else unnoted(after)
+
+
+cdef State landed(State state, unsigned roll, Line line):
+    """What the `after_roll` hooks make of a roll."""
+    return amended(state.shared.rules, AFTER_ROLL, (state,), judged(waiting(state, roll)), line)
+
+
+cdef State busted(State state, unsigned roll, Line line):
+    cdef Rules rules = state.shared.rules
+    dice = rules.table.dice[roll]
+    if line is not None:
+        line.passed = True
+        record(line, "bust", state, dice)
+    after = judged(passed_on(state.shared, &state.turn))
+    return amended(rules, AFTER_BUST, (state, dice), after, line)
 
 
 cdef inline State stepped(State state, tuple move):
@@ -95,47 +127,106 @@ cdef State advanced(State state, tuple move):
         kernel.await_decision(&after.turn)
     if is_hooked(rules, OUTCOME):
         after = judged(after)
-    if not is_hooked(rules, AFTER_ADVANCE):
+    if not (is_hooked(rules, AFTER_ADVANCE) or rules.interrupts):
         return after
-    return concluded(state, amended(rules, AFTER_ADVANCE, (state, move), after), False)
+    line = line_for(rules)
+    return concluded(state, amended(rules, AFTER_ADVANCE, (state, move), after, line), False, line)
 
 
 cdef State stopped(State state):
     cdef Rules rules = state.shared.rules
-    cdef State after = state_of(copy_of(state.shared), &state.turn)
-    kernel.stop(&rules.book, &after.shared.board, &after.turn)
+    cdef State after
     if state.shared.plain:
+        after = state_of(copy_of(state.shared), &state.turn)
+        kernel.stop(&rules.book, &after.shared.board, &after.turn)
         return after
+    cdef Line line = line_for(rules)
+    state = cleared(state)
+    if not in_force(rules, BEFORE_STOP):
+        return concluded(state, banked(state, line), False, line)
+    after = amended(rules, BEFORE_STOP, (), state, line)
+    line.then = THEN_STOP
+    return proceeded(state, after, line)
+
+
+cdef State banked(State state, Line line):
+    cdef Rules rules = state.shared.rules
+    cdef State after = state_of(copy_of(state.shared), &state.turn)
+    record(line, "stop", state, None)
+    kernel.stop(&rules.book, &after.shared.board, &after.turn)
     after.turn.outcome = 0
     skip_resigned(after.shared, &after.turn)
-    return concluded(state, amended(rules, AFTER_STOP, (state,), judged(after)), False)
+    return amended(rules, AFTER_STOP, (state,), judged(after), line)
 
 
 cdef State chosen(State state, str name):
-    return concluded(state, amended(state.shared.rules, AFTER_CHOICE, (state, name), state), False)
+    if is_asked(state):
+        return after_answer(state, name)
+    cdef Rules rules = state.shared.rules
+    cdef Line line = line_for(rules)
+    state = resumed(state)
+    return concluded(state, amended(rules, AFTER_CHOICE, (state, name), state, line), False, line)
 
 
 cdef State forfeited(State state):
-    return concluded(state, judged(passed_on(state.shared, &state.turn)), True)
+    if is_asked(state):
+        return after_answer(state, open_question(state)[<int>DEFAULT])
+    state = cleared(state)
+    after = judged(passed_on(state.shared, &state.turn))
+    return concluded(state, after, True, line_for(state.shared.rules))
 
 
 cdef State left_by(State state, unsigned player):
-    cdef SharedBoard old = state.shared
-    cdef SharedBoard shared = share(old.rules, &old.board, old.data, old.resigned | 1u << player)
-    clear_resigned(shared)
+    cdef Line line = line_of(state)
+    cdef bint is_mover = player == state.turn.player
     cdef State after
+    state = resumed(state)
+    if is_mover and line is not None and line.then is not THEN_TURN:
+        state = defaults_taken(state, player, line)
+    after = without_player(state, player)
+    if line is not None and line.then is THEN_TURN:  # no turn is under way
+        skip_resigned(after.shared, &after.turn)
+        return proceeded(state, judged(after), line)
     if player != state.turn.player:
-        after = judged(state_of(shared, &state.turn))
+        after = judged(after)
         # Under a variant, the only move or choice may have needed the leaver's tokens.
-        if not (
-            must_choose(after) and not offered_choices(after)
-            or awaits_move(after) and busts(after, after.turn.roll)
-        ):
-            return after
-    after = concluded(state, judged(passed_on(shared, &state.turn)), True)
+        if line is not None and line.questions or not is_stuck(after):
+            return after if line is None else proceeded(state, after, line)
+    after = judged(passed_on(cleared(after).shared, &state.turn))
+    after = concluded(state, after, True, line)
     if not has(after.shared.resigned, player):  # `after_turn` went on from its `before`
         return after.replace(resigned=players_in(after.shared.resigned | 1u << player))
     return after
+
+
+cdef State defaults_taken(State state, unsigned player, Line line):
+    """Answer the questions that wait for a mover who is leaving. The others lapse with the turn."""
+    cdef State before = state
+    cdef list own = [question for question in line.questions if question[<int>ASKED] == player]
+    cdef Line each = line_for(state.shared.rules)
+    for question in own:
+        each.questions = (question,)
+        state = answered(state, each, question[<int>DEFAULT])
+        if ends_turn(&before.turn, &state.turn, each.passed):
+            state = state_of(state.shared, &state.turn)
+            kernel.begin_turn(&state.shared.rules.book, &state.shared.board, &state.turn, player)
+            break
+    line.questions, line.then = (), None
+    return state
+
+
+cdef State without_player(State state, unsigned player):
+    cdef SharedBoard old = state.shared
+    cdef SharedBoard shared = share(old.rules, &old.board, old.data, old.resigned | 1u << player)
+    clear_resigned(shared)
+    return state_of(shared, &state.turn)
+
+
+cdef bint is_stuck(State state) except -1:
+    return (
+        must_choose(state) and not offered_choices(state)
+        or awaits_move(state) and busts(state, state.turn.roll)
+    )
 
 
 cdef void clear_resigned(SharedBoard shared) noexcept:
@@ -147,12 +238,15 @@ cdef void clear_resigned(SharedBoard shared) noexcept:
                 shared.board.banked[player][column] = 0
 
 
-cdef State concluded(State before, State after, bint passed):
+cdef State concluded(State before, State after, bint passed, Line line):
     """What an action leads to, once its own hooks have made `after` of it."""
     cdef Rules rules = before.shared.rules
+    if line is not None:
+        line.passed |= passed
+        return proceeded(before, after, line)
     if is_hooked(rules, AFTER_TURN) and not after.turn.outcome:
         if ends_turn(&before.turn, &after.turn, passed) and not in_a_hook(rules, AFTER_HOOKS):
-            after = amended(rules, AFTER_TURN, (before,), after)
+            after = amended(rules, AFTER_TURN, (before,), after, None)
     return playable(after)
 
 
@@ -162,28 +256,20 @@ cdef inline State playable(State state):
     return state
 
 
-cdef State amended(Rules rules, Hook hook, tuple context, State state):
+cdef State amended(Rules rules, Hook hook, tuple context, State state, Line line):
     """Pass a State through the overrides of a hook that returns one."""
-    cdef Override override
     cdef Py_ssize_t index
     for index in range(in_force(rules, hook)):
-        override = override_of(rules, hook, index)
-        answer = call_hook(rules, override, context + (state,))
-        if not isinstance(answer, State):
-            raise bad_answer(override, answer, "it must return a State")
-        state = checked_state(answer)
-        if state.shared.rules is not rules and state.shared.rules != rules:
-            raise bad_answer(override, answer, "that State has other rules")
+        state = amended_by(rules, override_of(rules, hook, index), context + (state,), line)
     return state
 
 
-cdef tuple weights_of(State state):
-    return None
-
-
-cdef str drawn_answer(State state, SeededDice* dice):
-    return None
-
-
-cdef bint turn_ended(State before, State after, bint passed) noexcept:
-    return ends_turn(&before.turn, &after.turn, passed)
+cdef State amended_by(Rules rules, Override override, tuple arguments, Line line):
+    answer = call_pure_hook(rules, override, arguments)
+    if not isinstance(answer, State):
+        raise bad_answer(override, answer, "it must return a State")
+    cdef State state = checked_state(answer)
+    if state.shared.rules is not rules:
+        if state.shared.rules != rules:
+            raise bad_answer(override, answer, "that State has other rules")
+    return taken_off(state, line) if state.shared.has_agenda else state

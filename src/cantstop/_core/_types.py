@@ -1,12 +1,13 @@
 """Names for the plain values that the engine takes and gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Protocol, SupportsIndex, TypeAlias
 
 from ._core import State
 
 Move: TypeAlias = tuple[int, ...]
 Dice: TypeAlias = tuple[int, ...]
+Labels: TypeAlias = Mapping[int | tuple[int, int], str]
 DataValue: TypeAlias = "str | int | bool | tuple[DataValue, ...] | None"
 
 

@@ -1,7 +1,10 @@
 # The mappings of a board. Hooks read them over and over, so under variants they are built once.
 
 cdef enum View:
-    BANKED_VIEW, CLAIMS_VIEW, DATA_VIEW, VIEWS
+    BANKED_VIEW, CLAIMS_VIEW, DATA_VIEW
+    # Not views, but kept with them since they are no part of the position: see _proceeding.pxi.
+    SETTLED, STREAK
+    VIEWS
 
 
 cdef list views_of(SharedBoard shared):
@@ -30,7 +33,7 @@ cdef object built_view(SharedBoard shared, View view):
         return tuple([heights_on(board.banked[seat], book.columns) for seat in range(book.players)])
     mapping = read_only()
     if view == DATA_VIEW:
-        for key, value in shared.data:
+        for key, value in data_in(shared):
             PyDict_SetItem(mapping, key, value)
         return mapping
     while rest:

@@ -51,7 +51,7 @@ cdef struct Entry:  # one distinct roll
     uint32_t sums
     uint16_t candidate_count
     uint16_t ways  # how many throws show these dice
-    uint8_t dice[MAX_DICE]  # ascending, then zeros
+    uint8_t dice[MAX_DICE]  # each group ascending, then zeros
 
 
 cdef inline unsigned length(Move move) noexcept nogil:
@@ -123,7 +123,7 @@ cdef inline uint64_t offers(
 ) noexcept nogil:
     """The two functions above on masks, with no branch that the dice decide."""
     cdef uint64_t barred = <uint64_t>1 << NEVER, one = 0, two = 0, entering, absorbed = 0
-    cdef unsigned column, end = 2 * book.sides + 1
+    cdef unsigned column, end = max(2 * book.sides, book.last) + 1
     cdef const Steps* steps = entry.steps
     for column in range(2, end):
         barred |= steps[column].any & all_if(not kernel.has(turn.playable, column))

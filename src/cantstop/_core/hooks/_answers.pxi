@@ -17,15 +17,17 @@ cdef class Override:
     pass
 
 
-cdef tuple overrides_of(tuple variants, str name):
+cdef tuple overrides_of(tuple variants, list hooks):
+    """By Hook, its Overrides. `hooks` has the methods of each variant, by name."""
     cdef Override override
-    cdef list found = []
-    for variant, method in overrides(variants, name):
-        override = Override.__new__(Override)
-        override.variant, override.method = variant, method
-        override.hook, override.index, override.size = HOOKS.index(name), len(found), -1
-        override.caches = True
-        found.append(override)
+    cdef list found = list(NO_OVERRIDES)
+    cdef int hook
+    for variant, methods in zip(variants, hooks):
+        for name, method in methods.items():
+            hook, override = HOOKS.index(name), Override.__new__(Override)
+            override.variant, override.method, override.caches = variant, method, True
+            override.hook, override.index, override.size = <Hook>hook, len(found[hook]), -1
+            found[hook] += (override,)
     return tuple(found)
 
 
@@ -49,11 +51,18 @@ cdef tuple checked_names(Override override, answer):
         raise bad_answer(override, answer, "it must return an iterable of strings")
     if len(answer) > MAX_CHOICES:
         raise bad_answer(override, answer, f"that is more than {<int>MAX_CHOICES} choices")
-    for name in answer:
-        if not isinstance(name, str) or not 1 <= len(str.__str__(name)) <= MAX_NAME:
-            problem = f"a choice is a string of 1 to {<int>MAX_NAME} characters, not {show(name)}"
-            raise bad_answer(override, answer, problem)
-    return tuple(dict.fromkeys([str.__str__(name) for name in answer]))
+    try:
+        return tuple(dict.fromkeys([checked_name(name, "a choice") for name in answer]))
+    except CantStopError as error:
+        raise bad_answer(override, answer, error) from None
+
+
+cdef str checked_name(name, str what, Py_ssize_t longest=MAX_NAME):
+    if type(name) is not str and isinstance(name, str):
+        name = str.__str__(name)  # a subclass could be mutable
+    if type(name) is not str or not 1 <= len(<str>name) <= longest:
+        raise CantStopError(f"{what} is a string of 1 to {longest} characters, not {show(name)}")
+    return name
 
 
 def choice_names(Rules rules not None):
@@ -61,7 +70,7 @@ def choice_names(Rules rules not None):
     cdef Override override
     cdef tuple names = ()
     for override in rules.overrides[<int>CHOICE_NAMES]:
-        names = checked_names(override, override.method(rules, names))
+        names = checked_names(override, call_pure_hook(rules, override, (rules, names)))
     return names
 
 
@@ -70,25 +79,35 @@ cdef PairingTable tabulate_pairings(Rules rules):
     cdef Override override
     cdef Py_ssize_t room = MAX_PAIRINGS
     cdef list by_roll = []
-    cdef PairingTable table = recent_tables.get(rules.fields)
-    if table is not None:
+    table, watches = recent_tables.get(rules.fields, (None, None))
+    if table is not None and are_unchanged(watches):
         return table
+    found = [outside_of(override.method) for override in rules.overrides[<int>PAIRINGS]]
     for dice, pairings in zip(rules.table.dice, standard_table(rules.table).pairings):
         for override in rules.overrides[<int>PAIRINGS]:
-            answer = override.method(rules, dice, pairings)
-            if answer is not pairings:
-                pairings = checked_pairings(override, dice, listed(answer, room), room)
+            given, pairings = pairings, pairings_by(override, rules, dice, pairings, room)
+            if found[override.index].chancy:
+                again = pairings_by(override, rules, dice, given, room)
+                if again != pairings:
+                    raise impure(override, pairings, again)
         room = max(room - len(pairings), 0)
         by_roll.append(pairings)
     try:
-        table = pairing_table(rules.table, tuple(by_roll))
+        table = pairing_table(rules.table, tuple(by_roll), rules.book.last)
     except CantStopError as error:
         raise VariantError(f"{type(override.variant).__name__}.pairings: {error}") from None
-    if MAX_PAIRINGS - room <= KEPT_PAIRINGS:
+    if MAX_PAIRINGS - room <= KEPT_PAIRINGS and not any([each.opaque for each in found]):
         if len(recent_tables) >= KEPT_TABLES:
             recent_tables.clear()
-        recent_tables[rules.fields] = table
+        recent_tables[rules.fields] = table, tuple([w for each in found for w in each.watches])
     return table
+
+
+cdef tuple pairings_by(Override override, Rules rules, tuple dice, tuple given, Py_ssize_t room):
+    answer = override.method(rules, dice, given)
+    if answer is given:
+        return given
+    return checked_pairings(override, dice, listed(answer, room), room)
 
 
 cdef tuple checked_pairings(Override override, tuple dice, answer, Py_ssize_t room):

@@ -11,6 +11,7 @@ cdef enum:  # the parts
     CLAIMS = 32
     DATA = 64
     EVERYTHING = 255  # with the rest of the engine, since the hook called on it
+    CONTEXT = 256  # the hooks that are running, which limit the engine's answers about any State
 
 cdef enum:
     MAX_KEY = 1024  # bytes; a position with a longer key is not filed
@@ -60,28 +61,44 @@ cdef object ask(Override override, State state, tuple arguments):
     """A hook's checked answer about a State. The other arguments are plain values."""
     cdef Key key
     cdef list answers
-    cdef Filed filed
+    cdef Filed filed = None
     cdef Rules rules = state.shared.rules
     if not override.caches:
         answer = call_hook(rules, override, (state,) + arguments)
         return checked_answer(override, state, arguments, answer)
+    cdef int repeats = repeats_due(override)
+    cdef bint trusted = is_trusted(override), nested
     write_key(&key, override, state, arguments)
     with cython.critical_section(override):
         answers = override.answers
     if key.size <= MAX_KEY and answers is not None:
         filed = <Filed>answers[key.hash & len(answers) - 1]
-        if filed is not None and len(filed.key) == key.size:
-            if not memcmp(<const char*>filed.key, key.text, key.size):
+        if filed is not None:
+            if len(filed.key) != key.size or memcmp(<const char*>filed.key, key.text, key.size):
+                filed = None
+            elif trusted and not repeats and not on_probation(override):
                 return filed.answer
 
     cdef State shown = watched_copy(state)
-    answer = call_hook(rules, override, (shown,) + arguments)
+    answer = call_hook(rules, override, (shown,) + arguments, &nested)
     answer = checked_answer(override, state, arguments, answer)
-    if shown.shared.reads & ~key.reads:
+    if trusted:
+        excuse_own_changes(override)
+    if filed is not None and filed.answer != answer:
+        raise impure(override, filed.answer, answer)
+    for _ in range(repeats - (filed is not None)):
+        again = call_hook(rules, override, (shown,) + arguments)
+        again = checked_answer(override, state, arguments, again)
+        if again != answer:
+            raise impure(override, answer, again)
+    cdef unsigned reads = shown.shared.reads | (CONTEXT if nested else 0)
+    if reads & ~key.reads:
         with cython.critical_section(override):
-            override.reads |= shown.shared.reads
+            override.reads |= reads
         write_key(&key, override, state, arguments)
-    if key.size <= MAX_KEY and not shown.shared.reads & ~key.reads:
+    elif filed is not None:
+        return answer
+    if key.size <= MAX_KEY and not reads & ~key.reads:
         file_answer(override, &key, answer)
     return answer
 
@@ -111,7 +128,7 @@ cdef int write_key(Key* key, Override override, State state, tuple arguments) ex
     cdef unsigned reads = override.reads
     cdef uint32_t rest
     key.size, key.reads = 0, reads
-    put(key, reads | state.shared.resigned << 8 | (turn.player << 16 if reads & PLAYER else 0))
+    put(key, reads | state.shared.resigned << 16 | (turn.player << 24 if reads & PLAYER else 0))
     if reads & (PHASE | DICE):
         put(key, turn.phase | turn.outcome << 8 | (turn.roll << 16 if reads & DICE else 0))
     if reads & MARKERS:
@@ -131,7 +148,7 @@ cdef int write_key(Key* key, Override override, State state, tuple arguments) ex
     if reads & DATA:
         put_value(key, state.shared.data)
     put_value(key, arguments)
-    if reads == EVERYTHING:
+    if reads & CONTEXT:
         context = context_of(state.shared.rules, override.hook)
         if context is None:
             key.size = MAX_KEY + 1

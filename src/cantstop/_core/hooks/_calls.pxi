@@ -10,7 +10,7 @@ cdef enum:
     MAX_MOVES = 100_000  # from a `moves` hook: more than the largest board has
     ORDERED = 1 << <int>SCORES | 1 << <int>FEATURES
     # A generator's body is part of its hook, so it must run before the call ends.
-    ITERABLE = 1 << <int>MOVES | 1 << <int>CHOICES | ORDERED
+    ITERABLE = 1 << <int>MOVES | 1 << <int>CHOICES | 1 << <int>CHOICE_NAMES | ORDERED
 
 
 @cython.final
@@ -20,6 +20,7 @@ cdef class Call:
     cdef Rules rules
     cdef Hook hook
     cdef Py_ssize_t index
+    cdef bint nested  # whether the engine's answers to it depended on which hooks are running
 
 
 # How many calls are under way on all threads, where the GIL guards the count. At 0, which is
@@ -43,6 +44,7 @@ cdef Call innermost(Rules rules, unsigned hooks):
     if not (FREE_THREADING or under_way):
         return None
     for call in reversed(running()):
+        call.nested = True
         if hooks >> <int>call.hook & 1 and (call.rules is rules or call.rules == rules):
             return call
     return None
@@ -64,6 +66,8 @@ cdef bytes context_of(Rules rules, Hook hook):
     """What else decides the engine's answers to a hook, as a key; None if that is too much."""
     cdef Call call
     cdef list others = []
+    if not (FREE_THREADING or under_way):
+        return b""
     for call in running():
         if call.rules is not rules:
             return None
@@ -72,7 +76,7 @@ cdef bytes context_of(Rules rules, Hook hook):
     return bytes(others)
 
 
-cdef object call_hook(Rules rules, Override override, tuple arguments):
+cdef object call_hook(Rules rules, Override override, tuple arguments, bint* nested=NULL):
     global under_way
     cdef list calls = running()
     cdef Call call = Call.__new__(Call)
@@ -89,3 +93,5 @@ cdef object call_hook(Rules rules, Override override, tuple arguments):
         if not FREE_THREADING:
             under_way -= 1
         calls.pop()
+        if nested:
+            nested[0] = call.nested

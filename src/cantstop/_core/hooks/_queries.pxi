@@ -4,6 +4,7 @@ cdef enum:
     MAX_SCORE = 1_000_000_000  # either side of zero
     MAX_FEATURES = 1000
     MAX_FEATURE = 127
+    MAX_LABEL = 40  # characters
 
 
 cdef object checked_answer(Override override, State state, tuple arguments, answer):
@@ -21,7 +22,7 @@ cdef object checked_answer(Override override, State state, tuple arguments, answ
             return checked_moves(answer)
         if hook == LANDING:
             return integer(answer, "the height")
-        if hook == MAY_STOP:
+        if hook == MAY_STOP or hook == MAY_CLIMB:
             if not is_bool(answer):
                 raise TypeError("it must return True or False")
             return bool(answer)
@@ -42,7 +43,7 @@ cdef object asked_of_all(State state, Hook hook, answer):
 
 
 cdef bint stop_allowed(State state) except -1:
-    if state.turn.phase != DECIDE or state.turn.outcome:
+    if state.turn.phase != DECIDE or state.turn.outcome or must_roll(state):
         return False
     cdef bint allowed = kernel.may_stop(&state.shared.rules.book, &state.shared.board, &state.turn)
     if not is_hooked(state.shared.rules, MAY_STOP):
@@ -51,6 +52,8 @@ cdef bint stop_allowed(State state) except -1:
 
 
 cdef tuple offered_choices(State state):
+    if is_asked(state):
+        return open_question(state)[<int>OPTIONS]
     if state.turn.outcome or not is_hooked(state.shared.rules, CHOICES):
         return ()
     return asked_of_all(state, CHOICES, ())
@@ -70,7 +73,7 @@ cdef tuple choices_of(State state):
 cdef tuple scores_of(State state):
     cdef int player, players = state.shared.rules.book.players
     claims = tuple([state.shared.board.claim_count[player] for player in range(players)])
-    return asked_of_all(state, SCORES, claims)
+    return asked_of_all(resumed(state), SCORES, claims)
 
 
 cdef tuple checked_scores(const Rulebook* book, answer):
@@ -84,7 +87,7 @@ cdef tuple checked_scores(const Rulebook* book, answer):
 
 def features_of(state, player):
     """What the variants' `features` hooks show a player of their memory."""
-    cdef State at = checked_state(state)
+    cdef State at = resumed(checked_state(state))
     cdef Rules rules = at.shared.rules
     cdef Override override
     cdef tuple features = ()
@@ -108,3 +111,33 @@ cdef tuple checked_features(answer):
         int(each) if is_bool(each) else bounded(each, "a feature", 0, MAX_FEATURE)
         for each in features
     ])
+
+
+cdef object labels_of(State state):
+    cdef Rules rules = state.shared.rules
+    cdef Override override
+    labels = read_only()
+    for index in range(in_force(rules, LABELS)):
+        override = override_of(rules, LABELS, index)
+        answer = call_pure_hook(rules, override, (resumed(state), labels))
+        try:
+            labels = checked_labels(rules, answer)
+        except (TypeError, CantStopError) as error:
+            raise bad_answer(override, answer, error) from None
+    return labels
+
+
+cdef object checked_labels(Rules rules, answer):
+    """In the order of the board, with a column's name before its spaces."""
+    cdef dict found = {}
+    for place, text in entries(answer, "labels", <int>ROW * (MAX_HEIGHT + 1)):
+        if isinstance(place, tuple) and len(place) == 2:
+            column = read_column(rules, place[0], CantStopError)
+            place = column, bounded(place[1], "a height", 1, rules.book.top[column])
+        else:
+            place = (read_column(rules, place, CantStopError),)
+        found[place] = checked_name(text, "a label", MAX_LABEL)
+    labels = read_only()
+    for place in sorted(found):
+        PyDict_SetItem(labels, place if len(place) == 2 else place[0], found[place])
+    return labels

@@ -1,72 +1,29 @@
-"""The base class of house rules, and the checks that catch a malformed one early."""
+"""The base class of house rules."""
 
-from ..._base._errors import show
+from ._declaring import check_class
 
 TYPE_CHECKING = False  # importing typing would take longer than importing the engine
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any, ClassVar
+    from collections.abc import Iterable, Mapping
+    from typing import ClassVar
 
     from .._core import Rules, State
-    from .._types import Dice, Move
-
-    _Pairing = tuple[tuple[int, ...], ...]
-
-_BASE_HOOKS = (
-    "setup",
-    "moves",
-    "landing",
-    "may_stop",
-    "after_advance",
-    "after_stop",
-    "after_bust",
-    "outcome",
-)
-# A variant may have a field or a helper under one of these names. So they are no attributes of
-# Variant, where they would become a field's default, and a method needs exactly these parameters.
-_NAMED_HOOKS = {
-    "pairings": ("rules", "dice", "pairings"),
-    "choices": ("state", "choices"),
-    "after_choice": ("before", "choice", "after"),
-    "after_turn": ("before", "after"),
-    "scores": ("state", "scores"),
-    "features": ("state", "player", "features"),
-    "choice_names": ("rules", "names"),
-    "after_answer": ("topic", "answer", "state"),
-    "before_turn": ("state",),
-    "after_roll": ("before", "after"),
-    "before_stop": ("state",),
-    "may_climb": ("state", "column", "allowed"),
-    "labels": ("state", "labels"),
-}
-HOOKS = (*_BASE_HOOKS, *_NAMED_HOOKS)
-
-# Names that people reach for, which spelling alone would not link to the hook they mean.
-_MISNOMERS = {
-    "can_stop": "may_stop",
-    "legal_moves": "moves",
-    "after_move": "after_advance",
-    "on_move": "after_advance",
-    "on_advance": "after_advance",
-    "on_stop": "after_stop",
-    "on_bust": "after_bust",
-}
+    from .._types import Dice, Labels, Move
 
 
 class Variant:
     """A house rule: a frozen dataclass that derives from this and overrides some hooks.
 
-    Hooks are pure functions, and edit positions with :meth:`State.replace`. The variants of a
-    :class:`Rules` run in order, each seeing the answer of the one before. A field with
-    ``compare=False`` must make no difference to play.
+    Hooks are pure functions. The variants of a :class:`Rules` run in order, each seeing the answer
+    of the one before as its last argument. Returning that changes nothing.
 
     >>> from dataclasses import dataclass
     >>> @dataclass(frozen=True)
     ... class NoSevens(Variant):
-    ...     def moves(self, state, moves):
-    ...         return [move for move in moves if 7 not in move]
-    >>> State(Rules(variants=[NoSevens()])).legal_moves((3, 4, 2, 6))
-    ((5, 10), (6, 9))
+    ...     def may_climb(self, state, column, allowed):
+    ...         return allowed and column != 7
+    >>> State(Rules(variants=[NoSevens()])).legal_moves((2, 2, 2, 5))
+    ((4,),)
     """
 
     __module__ = "cantstop"
@@ -81,18 +38,19 @@ class Variant:
         super().__init_subclass__(**kwargs)
         if "variant_id" not in vars(cls):
             cls.variant_id = cls.__name__
-        _check_spelling(cls)
-        _check_parameters(cls)
+        check_class(cls, _DEFAULTS)
+
+    # The hooks stand in the order of `Hook` in _core.pxd.
 
     def setup(self, state: "State") -> "State":
-        """Return the opening position."""
+        """Return the opening position. ``state.player`` plays first."""
         return state
 
     def moves(self, state: "State", moves: "tuple[Move, ...]") -> "Iterable[Move]":
         """Return the legal moves for ``state.dice``; none means a bust.
 
         It is asked even when ``moves`` is empty. An added move has 0 to 4 steps, each playable
-        in ascending order.
+        in ascending order; ``()`` steps nowhere, and leads to ``DECIDE``.
         """
         return moves
 
@@ -125,121 +83,117 @@ class Variant:
     ) -> "tuple[int, ...] | None":
         """Return ``None`` while play goes on, else the winners, or ``()`` for a draw.
 
-        ``winners`` is the answer so far, in the same form. ``state`` is not yet marked as over.
+        ``state`` is not yet marked as over. ``None`` overrides a standard win, but with every
+        column claimed it means a draw.
         """
         return winners
 
-    if TYPE_CHECKING:
+    def pairings(
+        self, rules: "Rules", dice: "Dice", pairings: "tuple[tuple[Dice, ...], ...]"
+    ) -> "Iterable[Iterable[Iterable[int]]]":
+        """Return the ways to read the sorted dice, each as 1 to 3 groups of numbers."""
+        return pairings
 
-        def pairings(
-            self, rules: Rules, dice: Dice, pairings: tuple[_Pairing, ...]
-        ) -> Iterable[Iterable[Iterable[int]]]:
-            """Return the ways to read the sorted dice, each as 1 to 3 groups of numbers."""
+    def choices(self, state: "State", choices: "tuple[str, ...]") -> "Iterable[str]":
+        """Return the names of the extra actions that the mover may take unasked."""
+        return choices
 
-        def choices(self, state: State, choices: tuple[str, ...]) -> Iterable[str]:
-            """Return the names of the extra actions that the player may take."""
+    def after_choice(self, before: "State", choice: str, after: "State") -> "State":
+        """Return the position to go on from after one of the ``choices``, of any variant."""
+        return after
 
-        def after_choice(self, before: State, choice: str, after: State) -> State:
-            """Return the position to go on from after a choice."""
+    def after_turn(self, before: "State", after: "State") -> "State":
+        """Return the position to go on from when a turn has ended, but not the game."""
+        return after
 
-        def after_turn(self, before: State, after: State) -> State:
-            """Return the position to go on from when an action has ended a turn."""
+    def scores(self, state: "State", scores: "tuple[int, ...]") -> "Iterable[int]":
+        """Return each player's points: at first, the columns claimed. ``outcome`` says who wins."""
+        return scores
 
-        def scores(self, state: State, scores: tuple[int, ...]) -> Iterable[int]:
-            """Return each player's points."""
+    def features(self, state: "State", player: int, features: "tuple[int, ...]") -> "Iterable[int]":
+        """Return ``features`` and then this variant's memory, as ``player`` should see it.
 
-        def features(self, state: State, player: int, features: tuple[int, ...]) -> Iterable[int]:
-            """Return ``features`` and, after them, this variant's memory as ints up to 127."""
+        They extend the RL observation: ints from 0 to 127, always equally many.
+        """
+        return features
 
-        def choice_names(self, rules: Rules, names: tuple[str, ...]) -> Iterable[str]:
-            """Return every choice that may ever be offered."""
+    def choice_names(self, rules: "Rules", names: "tuple[str, ...]") -> "Iterable[str]":
+        """Return every choice and answer that a player may ever have, in RL's order."""
+        return names
 
+    def after_answer(self, topic: str, answer: str, state: "State") -> "State":
+        """Return the position to go on from when this variant's question or draw is answered.
 
-def _check_spelling(cls: type[Variant]) -> None:
-    """Refuse a method that looks like a hook but would never be called."""
-    for base in cls.__mro__:
-        for name, member in vars(base).items():
-            is_method = callable(member) or isinstance(member, classmethod)
-            if name in HOOKS or name.startswith("_") or not is_method:
-                continue
-            if meant := _hook_meant_by(name):
-                raise TypeError(
-                    f"{cls.__name__}.{name} is not a hook: did you mean {meant}? The hooks are "
-                    f"{', '.join(HOOKS)}. Begin a helper's name with an underscore."
-                )
+        ``state`` is play as it was interrupted.
+        """
+        return state
 
+    def before_turn(self, state: "State") -> "State":
+        """Return the position to go on from as a turn begins, the first included."""
+        return state
 
-def _hook_meant_by(name: str) -> str | None:
-    from difflib import get_close_matches
+    def after_roll(self, before: "State", after: "State") -> "State":
+        """Return the position to go on from after a roll.
 
-    claims_to_be_hook = name.startswith(("after_", "before_", "on_"))
-    hooks, cutoff = (HOOKS, 0.0) if claims_to_be_hook else (_BASE_HOOKS, 0.8)
-    close = get_close_matches(name.lower(), hooks, n=1, cutoff=cutoff)
-    return _MISNOMERS.get(name, close[0] if close else None)
+        ``after`` has the dice waiting, even if they bust. A bust is settled once no question is
+        left.
+        """
+        return after
 
+    def before_stop(self, state: "State") -> "State":
+        """Return the position to stop from.
 
-def _check_parameters(cls: type[Variant]) -> None:
-    """Refuse a hook that would fail only when the game first came to it."""
-    from inspect import isfunction, signature
+        The stop goes ahead once no question is left, if it is still allowed. Otherwise the mover
+        plays on.
+        """
+        return state
 
-    for hook in ("after_choice", "after_turn"):  # no helper can be named so
-        if callable(method := getattr(cls, hook, None)):
-            wanted = ("self", *_NAMED_HOOKS[hook])
-            if wanted[1:] not in (_parameters(method), _parameters(method)[1:]):
-                raise TypeError(f"{cls.__name__}.{hook} must take ({', '.join(wanted)})")
-    for hook in _BASE_HOOKS:
-        if isfunction(method := vars(cls).get(hook)):
-            names = list(signature(getattr(Variant, hook)).parameters)
-            try:
-                signature(method, follow_wrapped=False).bind(*names)
-            except TypeError:
-                raise TypeError(f"{cls.__name__}.{hook} must take ({', '.join(names)})") from None
+    def may_climb(self, state: "State", column: int, allowed: bool) -> bool:
+        """Return whether a step may be taken on a column.
 
+        ``state`` shows the move's earlier steps. As much of each pairing as can be played must
+        be, as beside a claimed column.
+        """
+        return allowed
 
-def check_variant(variant: object) -> None:
-    """Refuse anything that could not serve as part of an immutable, hashable Rules."""
-    if isinstance(variant, type) and issubclass(variant, Variant):
-        raise TypeError(f"{variant.__name__} is a class: pass an instance, {variant.__name__}()")
-    if not isinstance(variant, Variant):
-        raise TypeError(f"a variant must derive from cantstop.Variant, unlike {show(variant)}")
-    cls = type(variant)
-    name = cls.__name__
-    options = getattr(cls, "__dataclass_params__", None)
-    if options is None or not options.frozen or not options.eq or _has_stray_fields(cls):
-        raise TypeError(
-            f"{name} must be immutable and compared by value: "
-            "decorate it with @dataclass(frozen=True)"
-        )
-    try:
-        hash(variant)
-    except TypeError as error:
-        raise TypeError(
-            f"{name} must be hashable, but has a field of {error}; use tuples, not lists or dicts"
-        ) from None
-    if not isinstance(cls.variant_id, str) or not cls.variant_id:
-        raise TypeError(f"{name}.variant_id must be a string, not {show(cls.variant_id)}")
-    for hook in _BASE_HOOKS:
-        if not callable(getattr(variant, hook)):
-            raise TypeError(f"{name}.{hook} must be a method, since that is the name of a hook")
+    def labels(self, state: "State", labels: "Labels") -> "Mapping[int, str] | Labels":
+        """Return short texts for pictures and clients, by ``column`` or ``(column, height)``."""
+        return labels
 
 
-def _has_stray_fields(cls: type[Variant]) -> bool:
-    """Whether an undecorated subclass adds state that equality and saving would miss."""
-    from inspect import get_annotations
+_DEFAULTS = {
+    name: member for name, member in vars(Variant).items() if name[0] != "_" and callable(member)
+}
+HOOKS = tuple(_DEFAULTS)
 
-    if "__dataclass_params__" in vars(cls):
-        return False
-    return "__init__" in vars(cls) or bool(get_annotations(cls).keys() - {"variant_id"})
+
+def hooks_of(variant: Variant) -> dict[str, object]:
+    """The hooks that a variant overrides, as bound methods."""
+    fields = getattr(variant, "__dataclass_fields__", ())
+    found = {}
+    for hook, default in _DEFAULTS.items():
+        method = _beneath_field(variant, hook) if hook in fields else getattr(variant, hook)
+        if getattr(method, "__func__", None) is not default:
+            found[hook] = method
+    return found
+
+
+def _beneath_field(variant: Variant, hook: str) -> object:
+    """A field is never a hook, and does not hide that of a base class."""
+    for base in type(variant).__mro__:
+        fields = getattr(base, "__dataclass_fields__", {})
+        # A ClassVar is listed with the fields, and is not one.
+        is_field = hook in fields and fields[hook]._field_type.name == "_FIELD"
+        if hook in vars(base) and not is_field:
+            member = vars(base)[hook]
+            return member.__get__(variant, base) if hasattr(member, "__get__") else member
+    raise AssertionError("Variant has every hook")
 
 
 def overrides(variants: tuple[Variant, ...], hook: str) -> tuple[tuple[Variant, object], ...]:
     """The variants that override a hook, each with its bound method."""
-    if hook in _NAMED_HOOKS:
-        methods = [(variant, _method(variant, hook)) for variant in variants]
-        return tuple(p for p in methods if p[1] and _parameters(p[1]) == _NAMED_HOOKS[hook])
-    default = getattr(Variant, hook)
-    methods = [(variant, getattr(variant, hook)) for variant in variants]
-    return tuple(pair for pair in methods if getattr(pair[1], "__func__", None) is not default)
+    methods = [(variant, hooks_of(variant).get(hook)) for variant in variants]
+    return tuple(pair for pair in methods if pair[1] is not None)
 
 
 def compiled_twin(variant: Variant, rules: "Rules") -> object:
@@ -257,56 +211,9 @@ def compiled_twin(variant: Variant, rules: "Rules") -> object:
     return vars(author)["__compiled__"](variant, rules)
 
 
-class InstanceOnly:
-    """A hook that its class does not show, where it would be the default of a subclass's field."""
-
-    def __init__(self, function: "Any") -> None:
-        self._function = function
-
-    def __get__(self, instance: object, owner: type) -> object:
-        if instance is None:
-            raise AttributeError(f"only instances of {owner.__name__} have this hook")
-        return self._function.__get__(instance, owner)
-
-
 def near_misses(variant: Variant) -> list[str]:
-    """A sentence for each method that was perhaps meant as a hook, and is not called as one."""
-    from difflib import get_close_matches
-
-    found = []
-    for name in dir(type(variant)):
-        if name.startswith("_") or name in _BASE_HOOKS or not (method := _method(variant, name)):
-            continue
-        for hook in get_close_matches(name.lower(), _NAMED_HOOKS, n=1, cutoff=0.8):
-            if (name, _parameters(method)) != (hook, _NAMED_HOOKS[hook]):
-                found.append(
-                    f"{type(variant).__name__}.{name} is not a hook: that would be "
-                    f"{hook}({', '.join(('self', *_NAMED_HOOKS[hook]))}), with exactly those names"
-                )
-    return found
+    return []
 
 
-def _method(variant: Variant, name: str) -> object:
-    """A variant's bound method of some name; None for a field, a property or nothing."""
-    member = next((vars(cls)[name] for cls in type(variant).__mro__ if name in vars(cls)), None)
-    if not isinstance(member, InstanceOnly) and not callable(getattr(type(variant), name, None)):
-        return None
-    return None if name in getattr(variant, "__dataclass_fields__", ()) else getattr(variant, name)
-
-
-def _parameters(method: object) -> tuple[str, ...]:
-    """The names by which a method takes its arguments in order; none if it takes any others."""
-    from inspect import CO_VARARGS, CO_VARKEYWORDS, isfunction, signature
-
-    # `signature` is slow, and a server builds Rules for every request.
-    function = getattr(method, "__func__", None)
-    if isfunction(function) and not vars(function):
-        code = function.__code__
-        takes_others = code.co_kwonlyargcount or code.co_flags & (CO_VARARGS | CO_VARKEYWORDS)
-        return () if takes_others else code.co_varnames[1 : code.co_argcount]
-    try:
-        parameters = signature(method).parameters.values()  # type: ignore[arg-type]
-    except (TypeError, ValueError):
-        return ()
-    in_order = all(each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters)
-    return tuple(each.name for each in parameters) if in_order else ()
+def InstanceOnly(function):
+    return function
