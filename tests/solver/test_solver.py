@@ -6,8 +6,7 @@ import pytest
 from value_iteration import iterate
 
 from cantstop import InvalidStateError, Phase, Rules, State, solver
-from cantstop.solver._sweep import solve_share
-from cantstop.solver._table import ValueTable
+from cantstop.solver._solver import ValueTable, solve_share
 
 CLOSE = 2e-9
 

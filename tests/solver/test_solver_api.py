@@ -14,7 +14,7 @@ import pytest
 
 import cantstop
 from cantstop import CantStopError, FormatError, IllegalActionError, Rules, State, Variant, solver
-from cantstop.solver._table import ValueTable
+from cantstop.solver._solver import ValueTable
 
 SMALL = Rules(2, heights=(3, 5, 3), columns_to_win=2)
 LONG = Rules(1, heights=(3, 5, 7, 9, 11, 9, 7, 5, 3))  # hours of work

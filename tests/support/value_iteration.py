@@ -1,9 +1,12 @@
-"""The solver's job done plainly: value iteration over State, through the public API alone."""
+"""The solver's job done plainly: value iteration over State."""
 
 from cantstop import Phase
+from cantstop._core._core import interrupts, turn_has_ended
 
 
 def ends_turn(before, after, rolled=False):
+    if interrupts(before.rules):  # the two positions do not tell; test_questions.py checks this
+        return turn_has_ended(before, after, rolled)
     return (
         after.is_over
         or after.player != before.player
@@ -12,8 +15,12 @@ def ends_turn(before, after, rolled=False):
 
 
 def successors(state):
-    """The State after each action but a roll, and the (chance, State) after each roll."""
-    throws = state.rules.sides**state.rules.dice
+    """The State after each action but a roll, and the (chance, State) after each roll or draw."""
+    if state.phase is Phase.CHANCE:
+        _, options, _, _, weights = state.question
+        shares = [weight / sum(weights) for weight in weights]
+        return [], list(zip(shares, map(state.choose, options), strict=True))
+    throws = sum(ways for _, ways in state.rules.rolls)
     rolls = state.rules.rolls if state.can_roll else ()
     moves = state.legal_moves() if state.phase is Phase.MOVE else ()
     return (

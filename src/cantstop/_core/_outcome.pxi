@@ -83,10 +83,11 @@ cdef int verdict(State state, Py_ssize_t hooks) except -1:
     for index in range(hooks):
         winners = players_in(outcome) if outcome else None
         outcome = ask(override_of(rules, OUTCOME, index), state, (winners,))
+    if outcome & resigned and not outcome & playing:
+        outcome = 0
     for index in range(rules.book.players if outcome else 0):
-        outcome |= rules.partners[index] if has(outcome, index) else 0
-    if outcome & resigned:
-        outcome = outcome & ~resigned if outcome & playing else 0
+        outcome |= rules.partners[index] if has(outcome & playing, index) else 0
+    outcome &= ~resigned
     if state.shared.board.claimed == rules.book.columns:
         outcome |= OVER
     return outcome

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint16_t, uint32_t, uint8_t
+from libc.stdint cimport uint32_t, uint8_t
 
 from .._engine._kernel cimport MAX_PLAYERS, ROW
 from .._engine._position cimport Position
@@ -17,8 +17,8 @@ cdef struct Array:  # one that grows
 cdef struct Link:  # an action, to the position that it leads to
     uint32_t target
     # 0 for an option of the node itself. Otherwise this is an option after the next roll, and so
-    # many throws offer the same run of links.
-    uint16_t ways
+    # many throws offer the same run of links; or an answer to a draw, with its weight.
+    uint32_t ways
     uint8_t ends_turn
     uint8_t ends_run
 
@@ -45,6 +45,7 @@ cdef class Graph:
     cdef bint moves_see_dice  # whether a move can lead elsewhere after each roll
     cdef size_t position_limit, memory_limit, memory, work, solved
     cdef object report
+    cdef size_t kept_nodes, kept_origins  # what there was before the question under way
 
     cdef Array keys, values, nodes, slots, links  # the first three are by node
     cdef Array stack, frames, order, visits, frozen  # for `settle`
@@ -61,7 +62,8 @@ cdef class Graph:
     cdef int read(self, size_t node, Position* at) except -1
     cdef int expand(self, size_t node) except -1
     cdef int value_leaf(self, const Position* at, Values* values) except -1
-    # Each option as (action, move or choice, values by player), best first.
+    # Each option as (action, move or choice, values by player), best first for the player who
+    # must act. An open draw has the one option "draw".
     cdef list rank(self, const Position* at)
 
 

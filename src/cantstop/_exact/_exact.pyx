@@ -18,13 +18,16 @@ from .._core._core cimport (
     is_hooked,
     scores_of,
     unpacked,
+    weights_of,
 )
 from .._engine cimport _kernel as kernel
 from .._engine._dice cimport MAX_CANDIDATES, Move
 from .._engine._kernel cimport DECIDE, MOVE, OVER, ROLL, Rulebook
-from .._engine._position cimport MAX_MEMORY, NOTHING
+from .._engine._position cimport ASK, DRAW, MAX_MEMORY, NOTHING, actor
 from .._engine._random cimport scramble
 
 from .._base._errors import CantStopError, FormatError, show
 
+include "graph_store.pxi"
+include "graph_values.pxi"
 include "graph.pxi"

@@ -1,7 +1,4 @@
-# Finding the positions that play can reach. graph.pxd has the outline.
-
-include "graph_store.pxi"
-include "graph_values.pxi"
+# Finding the positions that play can reach. _exact.pxd has the outline.
 
 MOST_POSITIONS = 2**31 - 1
 
@@ -46,6 +43,17 @@ cdef class Graph:
         """Each option as (action, move or choice, values), best first."""
         return answer(self, checked_state(state), True, None)
 
+    def abandon(self):
+        """Give up the question under way, and keep what was solved before it."""
+        self.nodes.count = self.keys.count = self.values.count = self.solved = self.kept_nodes
+        fill_slots(self, self.kept_nodes)
+        while len(self.origin_numbers) > self.kept_origins:
+            self.origin_numbers.popitem()
+        self.known_origins, self.origins, self.last_origin = {}, {}, NULL
+        self.referee.forget()
+        if self.expands_all:
+            discard_work(self)
+
     def dump(self):
         """What `load` takes. The values are doubles in this machine's byte order."""
         if not self.nodes.count:
@@ -73,7 +81,8 @@ cdef class Graph:
             node_at(self, node).mark = SOLVED
         if count:
             memcpy(self.values.items, <const char*>values, len(values))
-        self.solved = count
+        self.solved = self.kept_nodes = count
+        self.kept_origins = len(self.origin_numbers)
 
     cdef Py_ssize_t find(self, const Position* at, bint beyond=False) except -1:
         cdef uint8_t key[LONGEST_KEY]
@@ -131,8 +140,8 @@ cdef class Graph:
             settle(self, link_at(self, each).target)
         cdef const Link* link = link_at(self, first)
         for label in labels:
-            link = value_option(self, link, link_at(self, end), at.turn.player, &values)
-            order = -merit(self, values.of, at.turn.player), len(ranked)
+            link = value_option(self, link, link_at(self, end), actor(&at.turn), &values)
+            order = -merit(self, values.of, actor(&at.turn)), len(ranked)
             ranked.append((order, (*label, as_tuple(self, values.of))))
         self.links.count = first
         return [option for _, option in sorted(ranked)]
@@ -141,10 +150,11 @@ cdef class Graph:
 cdef object answer(Graph graph, State state, bint ranks, report):
     """Whatever goes wrong, the Graph is left with what it had solved before."""
     cdef Position at
-    cdef size_t node, before = graph.nodes.count, origins = len(graph.origin_numbers)
+    cdef size_t node
     if state.shared.rules != graph.referee.rules:
         raise ValueError("this State has other rules")
     graph.report = report
+    keep(graph)
     try:
         graph.referee.load(&at, state)
         if ranks:
@@ -155,17 +165,17 @@ cdef object answer(Graph graph, State state, bint ranks, report):
         settle(graph, node)
         return as_tuple(graph, values_at(graph, node))
     except BaseException:
-        graph.nodes.count = graph.keys.count = graph.values.count = graph.solved = before
-        fill_slots(graph, before)
-        while len(graph.origin_numbers) > origins:
-            graph.origin_numbers.popitem()
-        graph.known_origins, graph.origins, graph.last_origin = {}, {}, NULL
-        graph.referee.forget()
+        graph.abandon()
         raise
     finally:
         graph.report = None
+        keep(graph)
         if graph.expands_all:  # otherwise some nodes may be expanded and not yet solved
             discard_work(graph)
+
+
+cdef inline void keep(Graph graph) noexcept:
+    graph.kept_nodes, graph.kept_origins = graph.nodes.count, len(graph.origin_numbers)
 
 
 cdef void discard_work(Graph graph) noexcept:
@@ -194,6 +204,8 @@ cdef int link_options(Graph graph, const Position* at, list labels) except -1:
     cdef Position after
     cdef size_t first, run
     cdef int roll, ways
+    if at.turn.phase == DRAW:
+        return link_draw(graph, at, labels)
     memset(graph.short_moves, 0, sizeof(graph.short_moves))
     link_actions(graph, at, 0, labels)
     if at.turn.phase != ROLL and at.turn.phase != DECIDE:
@@ -212,6 +224,18 @@ cdef int link_options(Graph graph, const Position* at, list labels) except -1:
         link_at(graph, graph.links.count - 1).ends_run = True
         merge_run(graph, first, run)
     return count_work(graph, at.book.roll_count * (100 if at.compiled else 2000))
+
+
+cdef int link_draw(Graph graph, const Position* at, list labels) except -1:
+    cdef Position after
+    for name, weight in zip(graph.referee.choices(at), weights_of(graph.referee.state_at(at))):
+        after = at[0]
+        ended = graph.referee.choose(&after, name)
+        add_link(graph, &after, weight, ended)
+        link_at(graph, graph.links.count - 1).ends_run = True
+    if labels is not None:
+        labels.append(("draw", None))
+    return count_work(graph, 10_000)
 
 
 cdef bint awaits_only_dice(const Position* before, const Position* after, int roll) noexcept:
@@ -243,7 +267,7 @@ cdef int link_actions(Graph graph, const Position* at, int ways, list labels) ex
         add_link(graph, &after, ways, ended)
         if labels is not None:
             labels.append(("stop", None))
-    if is_hooked(graph.referee.rules, CHOICES):
+    if is_hooked(graph.referee.rules, CHOICES) or at.turn.phase == ASK:
         for name in graph.referee.choices(at):
             after = at[0]
             ended = graph.referee.choose(&after, name)

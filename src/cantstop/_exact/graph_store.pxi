@@ -1,8 +1,8 @@
 # Numbering the positions of a Graph. Stored solutions hold these keys.
 #
-# A key is the player, the phase and the outcome; the roll (two bytes) and the number of the origin
-# (four); on each column the marker and every token; and the memory (four bytes for each key).
-# Numbers are little-endian.
+# A key is the mover plus 16 times the player asked, the phase and the outcome; the roll (two bytes)
+# and the number of the origin (four); on each column the marker and every token; and the memory
+# (four bytes for each key). Numbers are little-endian.
 
 cdef enum:
     KEY_HEAD = 9
@@ -61,11 +61,13 @@ cdef int write_key(Graph graph, const Position* at, uint8_t* key) except -1:
     if at.origin != graph.last_origin:
         graph.last_number = number_origin(graph, at)
         graph.last_origin = at.origin
-    key[0], key[1], key[2] = at.turn.player, at.turn.phase, at.turn.outcome
+    key[0], key[1], key[2] = at.turn.player | at.turn.asked << 4, at.turn.phase, at.turn.outcome
     put(key + 3, at.turn.roll, 2)
     put(key + 5, graph.last_number, 4)
     key += <int>KEY_HEAD
-    for column in range(2, 2 + graph.columns):
+    for column in range(2, at.book.last + 1):
+        if not at.book.top[column]:
+            continue
         key[0] = at.turn.reach[column] if kernel.has(at.turn.held, column) else 0
         for each in range(graph.players):
             key[1 + each] = at.board.banked[each][column]
@@ -84,8 +86,8 @@ cdef Py_ssize_t number_origin(Graph graph, const Position* at) except -1:
             if len(graph.origin_numbers) >= MAX_DATA:
                 raise CantStopError(
                     f"cannot solve these rules: their positions have more than {<int>MAX_DATA:,} "
-                    f"different values of data, such as {show(dict(origin.data))}; does a count "
-                    "grow without end?"
+                    f"different values of data and questions, such as {show(dict(origin.data))}; "
+                    "does a count grow without end?"
                 )
         number = graph.origin_numbers.setdefault(text, len(graph.origin_numbers))
         graph.origins[number] = origin, at.compiled
@@ -100,7 +102,9 @@ cdef int read_key(Graph graph, const uint8_t* key, Position* at) except -1:
     origin, at.compiled = graph.origins[take(key + 5, 4)]
     at.book, at.origin = book, <void*>origin
     memset(&at.board, 0, sizeof(at.board))
-    for column in range(2, 2 + graph.columns):
+    for column in range(2, at.book.last + 1):
+        if not at.book.top[column]:
+            continue
         for each in range(graph.players):
             at.board.banked[each][column] = row[1 + each]
             if row[1 + each] == book.top[column]:
@@ -111,9 +115,12 @@ cdef int read_key(Graph graph, const uint8_t* key, Position* at) except -1:
         at.memory[each] = NOTHING
     for each in range(len(graph.referee.keys)):
         at.memory[each] = <int32_t>take(row + 4 * each, 4)
-    kernel.begin_turn(book, &at.board, &at.turn, key[0])
+    kernel.begin_turn(book, &at.board, &at.turn, key[0] & 15)
+    at.turn.asked = key[0] >> 4
     row = key + <int>KEY_HEAD
-    for column in range(2, 2 + graph.columns):
+    for column in range(2, at.book.last + 1):
+        if not at.book.top[column]:
+            continue
         if row[0]:
             kernel.place(book, &at.turn, column, row[0])
         row += 1 + graph.players

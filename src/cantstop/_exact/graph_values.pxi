@@ -24,7 +24,12 @@ cdef inline double* values_at(Graph graph, size_t node) noexcept:
 
 
 cdef inline int mover_at(Graph graph, size_t node) noexcept:
-    return graph.keys.items[node * graph.keys.item_size]
+    return graph.keys.items[node * graph.keys.item_size] & 15
+
+
+cdef inline int actor_at(Graph graph, size_t node) noexcept:
+    cdef const char* key = graph.keys.items + node * graph.keys.item_size
+    return key[0] >> 4 if key[1] & (BEYOND - 1) == ASK else key[0] & 15
 
 
 cdef inline double merit(Graph graph, const double* values, int mover) noexcept:
@@ -50,9 +55,10 @@ cdef inline void value_link(Graph graph, const Link* link, Values* values) noexc
 cdef const Link* value_option(
     Graph graph, const Link* link, const Link* end, int mover, Values* mean
 ) noexcept:
-    """Value the option that begins at a link, and return the next one's. A roll comes last."""
+    """Value the option that begins at a link, and return the next one's. Chance comes last."""
     cdef Values best, other
     cdef int each
+    cdef size_t total = 0
     if not link.ways:
         value_link(graph, link, mean)
         return link + 1
@@ -66,9 +72,10 @@ cdef const Link* value_option(
                 best = other
         for each in range(graph.players + 1):
             mean.of[each] += link.ways * best.of[each]
+        total += link.ways
         link += 1
     for each in range(graph.players + 1):
-        mean.of[each] /= graph.referee.rules.book.throw_count
+        mean.of[each] /= total
     return end
 
 
@@ -84,7 +91,7 @@ cdef double update(Graph graph, size_t node) except -1:
     """Give a node the values of its best option, and return how much they changed."""
     cdef const Link* link = link_at(graph, node_at(graph, node).first)
     cdef const Link* end = link + node_at(graph, node).count
-    cdef int mover = mover_at(graph, node)
+    cdef int mover = actor_at(graph, node)
     cdef Values best, other
     link = value_option(graph, link, end, mover, &best)
     while link < end:

@@ -13,9 +13,7 @@ from .._exact._exact import MOST_POSITIONS
 from .._exact.counting import count_ahead
 from ._explored import ExploredSolution
 from ._filling import fill, throttled
-from ._solution import Solution
-from ._sweep import memory_needed
-from ._table import ValueTable, count_positions, fits_table
+from ._solver import Solution, ValueTable, count_positions, fits_table, memory_needed
 
 __all__ = ["Solution", "solve"]
 
@@ -123,7 +121,7 @@ def _size(count: int) -> str:
 def _restore(
     version: int, rules: Rules, byteorder: str, values: bytes, goal: str | None = None, *graph: Any
 ) -> Solution:
-    """Pickles name this function. Version 1 holds the table in the order of ``_table.pxd``.
+    """Pickles name this function. Version 1 holds the table in the order of ``_numbering.pxi``.
 
     Version 2 adds the goal, and for an explored solution its limits and what ``Graph.dump`` gives.
     """

@@ -1,19 +1,36 @@
 """The solution of rules that no table describes: it lists the positions that play can reach."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import Any, Self
+from weakref import WeakSet
 
 from .._base._errors import CantStopError, IllegalActionError
 from .._core._core import Rules, State
 from .._core._phase import Phase
 from .._core._types import Move
 from .._exact._exact import Graph
-from ._solution import Solution
+from ._solver import Solution
 
 _DECISIONS_KEPT = 50_000
+_living: "WeakSet[ExploredSolution]" = WeakSet()
+
+
+def _after_fork() -> None:
+    """A thread that was asking a solution is not in the child, and would never let go of it."""
+    for solution in _living:
+        if solution._lock.acquire(blocking=False):
+            solution._lock.release()
+        else:
+            solution._graph.abandon()
+            solution._lock, solution._busy = RLock(), False
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class ExploredSolution(Solution):
@@ -32,6 +49,7 @@ class ExploredSolution(Solution):
         )
         self._limits = positions, memory
         self._lock, self._busy, self._rankings = RLock(), False, {}
+        _living.add(self)
         return self
 
     def value(self, state: State) -> float:
@@ -46,7 +64,7 @@ class ExploredSolution(Solution):
                 return tuple(move)
         if state.is_over:
             raise IllegalActionError("cannot choose a move: the game is over", "game_over")
-        first = "choose" if state.phase is Phase.CHOOSE else "roll"
+        first = "choose" if state.phase in (Phase.CHOOSE, Phase.CHANCE) else "roll"
         raise IllegalActionError(f"cannot choose a move: {first} first", "wrong_phase")
 
     def should_stop(self, state: State) -> bool:

@@ -5,8 +5,7 @@ from threading import Barrier, BrokenBarrierError
 from time import monotonic
 
 from .._base._options import Progress
-from ._sweep import solve_share
-from ._table import ValueTable, count_positions
+from ._solver import ValueTable, count_positions, solve_share
 
 _SECONDS_PER_REPORT = 0.1
 

@@ -6,7 +6,7 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memset
 
 from .._engine._kernel cimport CANDIDATES, ROW, Roll, Rulebook, Turn, offers_given
-from ._lanes cimport MOST_MOVES, Offer, Plan
+from ._cells cimport MOST_MOVES, Offer, Plan
 
 cdef enum:
     SLOT_BITS = 13

@@ -1,35 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""The perfect player. It keeps the table, and works out the turn at hand when asked."""
-
-cimport cython
-from libc.math cimport INFINITY
-from libc.stdint cimport uint16_t
-from libc.string cimport memcmp
-
-from .._play._play cimport CompiledBot, BotState, free_bot_state, init_bot_state
-from .._engine._kernel cimport (
-    CANDIDATES,
-    MOVE,
-    ROLL,
-    ROW,
-    Board,
-    Roll,
-    Rulebook,
-    Turn,
-    advance,
-    offers,
-    stop,
-)
-from .._core._public cimport publish
-from .._core._core cimport Rules
-from .._core._core cimport State, checked_state
-from ._table cimport TOLERANCE, Column, Numbering, ValueTable, find_spots, worth_of
-from ._turn cimport Climber, climb, climber_size, prepare, set_lane
-
-import sys
-
-from .._base._errors import CantStopError, show
-
+# The perfect player. It keeps the table, and works out the turn at hand when asked.
 
 cdef struct Memory:  # the last turn that was worked out
     Board board
@@ -92,6 +61,8 @@ cdef class Solution(CompiledBot):
         cdef double worth
         if at.shared.resigned:  # which ends a game of one or two, whatever the board
             return float(at.turn.outcome >> at.turn.player & 1)
+        if at.shared.has_agenda:
+            return value_of_rolling(self, at)
         if at.turn.outcome or at.turn.phase == ROLL:
             worth = worth_of(numbering, board, at.turn.player)
             return 0 - worth if numbering.book.players == 1 else clip(1 - worth)
@@ -168,6 +139,19 @@ cdef class Solution(CompiledBot):
 
 
 publish(Solution, "cantstop.solver.Solution")
+
+
+cdef double value_of_rolling(Solution solution, State state) except? -1:
+    """The value of a position in which the mover may not stop, after `State.reroll`."""
+    cdef double total = 0
+    cdef bint alone = state.shared.rules.book.players == 1
+    for chance, moves, states in state.branches():
+        values = [solution.value(after) for after in states]
+        if moves:
+            total += chance * (min(values) if alone else max(values))
+        else:
+            total += chance * (1 + values[0] if alone else 1 - values[0])
+    return total
 
 
 cdef int check_same(Rules solved, Rules rules) except -1:

@@ -8,7 +8,7 @@ from libc.stdint cimport uint16_t, uint32_t
 from .._core._core cimport chosen_path
 
 
-cdef extern from "cantstop/solver/_lanes.h":
+cdef extern from "cantstop/solver/_cells.h":
     enum:
         MOST_MOVES  # three pairings, each split by the last marker
 

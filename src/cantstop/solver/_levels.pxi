@@ -1,24 +1,8 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""Filling the table, from the end of the game back to its opening.
-
-A position's level is the sum of its tokens' heights, with a claim counting for more than an open
-column can. A stop raises the level and a bust keeps it, so the levels are solved from the top
-down, and those of one level in any order.
-"""
-
-cimport cython
-from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memset
-
-from .._base._memory cimport allocate, release
-from .._engine._kernel cimport OVER, ROW, Board, claim, outcome
-from .._core._core cimport Rules
-from ._cycles cimport Batch, Queue, Task, Ticket, settle
-from ._lanes cimport LANES
-from ._table cimport Column, Numbering, Spot, ValueTable, read_spots, spot_of
-from ._turn cimport Climber, climber_size, prepare
-
-from ._table import count_cells, count_positions
+# Filling the table, from the end of the game back to its opening.
+#
+# A position's level is the sum of its tokens' heights, with a claim counting for more than an open
+# column can. A stop raises the level and a bust keeps it, so the levels are solved from the top
+# down, and those of one level in any order.
 
 cdef enum:
     MOST_TASKS = 1 << 18

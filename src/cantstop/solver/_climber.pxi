@@ -1,13 +1,39 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""Best play within one turn, worked back from the tops of the columns."""
+# Best play within one turn, worked back from the tops of the columns.
 
-from libc.math cimport INFINITY
-from libc.string cimport memset
+# Works out best play through one turn, given the table and the worth of a bust. It does so for
+# up to LANES turns at once if they have the same steps left on every column.
+cdef struct Climber:
+    const Numbering* numbering
+    unsigned width  # the lanes that there is room for: 1 or LANES
+    unsigned lanes  # those in use
 
-from .._engine._kernel cimport Rulebook, bit, has, place
-from ._lanes cimport BLOCK, LANES, Plan, fill_lanes
-from ._plans cimport move_number, plan_for
-from ._table cimport Column, Spot, backdrop_at
+    # Called now and then, unless NULL.
+    int (*pause)(void* owner) except -1 nogil
+    void* owner
+    long long work  # since the last pause
+
+    double bust[LANES]
+    # By cell and lane: the expected worth with the markers so many steps up, choosing between
+    # stopping and rolling.
+    double* cells
+
+    Turn turn  # its heights only tell whether a marker is on the top
+    unsigned steps_left[ROW]
+    size_t leaps[ROW * ROW]  # by move: how far it leads in `cells`
+    uint64_t* gains  # by column, steps and lane: what they add to the position after a stop
+    uint64_t stops[MAX_MARKERS + 1][LANES]  # that position, by the columns climbed so far
+
+    # Reading the table is the slow part, so what stops are worth is kept in a cache, by steps
+    # left and lane, for as long as each lane has the same backdrop. Width 1 has no cache.
+    double* stop_cache
+    uint64_t* stamps  # by place in the cache: the `era` in which it was filled
+    uint64_t era
+    uint64_t backdrops[LANES]
+    unsigned cached_lanes
+    size_t base  # the place in the cache of the first cell
+
+    Plans plans
+
 
 cdef enum:
     CACHE_LINE = 64
@@ -15,6 +41,7 @@ cdef enum:
 
 
 cdef size_t climber_size(const Numbering* numbering, unsigned width) noexcept nogil:
+    """A Climber begins as this many zero bytes, which `prepare` sets up for a width."""
     cdef size_t words = (numbering.cells + numbering.steps) * width
     if width > 1:
         words += numbering.cells * (width + 1)
@@ -69,6 +96,7 @@ cdef void set_lane(
 
 
 cdef int climb(Climber* climber, unsigned lanes, uint32_t held) except -1 nogil:
+    """Each lane has been given its spots and its `bust`. `held` has the markers already placed."""
     cdef const Numbering* numbering = climber.numbering
     cdef Turn* turn = &climber.turn
     cdef double stop[LANES]

@@ -1,4 +1,4 @@
-/* The solver's inner loop; _lanes.pxd says what it does. */
+/* The solver's inner loop; _cells.pxd says what it does. */
 #pragma once
 
 #include <stddef.h>

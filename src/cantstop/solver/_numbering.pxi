@@ -1,18 +1,10 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""The table of positions at which a turn begins.
+# The table of positions at which a turn begins.
+#
+# A position is seen from the mover's side, and numbered with one digit, a spot, for each column.
+# The table holds its *worth* to the player who has just passed the turn, which that player
+# maximises: their score with two players, and minus the turns to go in solitaire.
 
-A position is seen from the mover's side, and numbered with one digit, a spot, for each column.
-The table holds its *worth* to the player who has just passed the turn, which that player
-maximises: their score with two players, and minus the turns to go in solitaire.
-"""
-
-cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
-
-from .._engine._kernel cimport ROW, Board, Rulebook
-from .._core._core cimport Rules
-
-cdef extern from "cantstop/solver/_lanes.h":
+cdef extern from "cantstop/solver/_cells.h":
     # The most by which a position's worth may differ from that of playing one turn from it.
     const double TOLERANCE
 
@@ -48,12 +40,6 @@ cdef struct Numbering:
     uint64_t size
     size_t cells
     double* worth  # `size` positions, then minus infinity for a stop that is not allowed
-
-
-@cython.final
-cdef class ValueTable:
-    cdef readonly Rules rules
-    cdef Numbering numbering
 
 
 cdef inline unsigned spot_of(const Column* column, unsigned mine, unsigned theirs) noexcept nogil:

@@ -1,15 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-cimport cython
-from libc.math cimport INFINITY
-from libc.string cimport memcpy
-
-from .._base._memory cimport allocate, release
-from .._engine._kernel cimport STACK, Turn, begin_game, landing, may_stop, place, stop
-
-import sys
-
-from .._base._errors import CantStopError, FormatError, show
-
+# Laying out the table for some rules.
 
 cdef extern from "cantstop/solver/_pages.h":
     # The table is read all over, and small pages would overflow the processor's cache of them.
@@ -47,6 +36,9 @@ cdef list cell_strides(Rules rules):
 @cython.final
 cdef class ValueTable:
     """Room for the worth of every position, at first zero."""
+
+    cdef readonly Rules rules
+    cdef Numbering numbering
 
     def __cinit__(self, Rules rules not None):
         cdef Numbering* numbering = &self.numbering

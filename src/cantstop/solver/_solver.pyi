@@ -1,11 +1,34 @@
-from typing import Self
+from collections.abc import Callable
+from typing import Self, final
 
 from typing_extensions import disjoint_base
 
 from .._core._core import Rules, State
 from .._core._types import Move
 from .._play._play import CompiledBot
-from ._table import ValueTable
+
+def fits_table(rules: Rules, goal: str | None) -> bool: ...
+def count_positions(rules: Rules) -> int: ...
+def count_cells(rules: Rules) -> int: ...
+
+@final
+class ValueTable:
+    def __new__(cls, rules: Rules) -> Self: ...
+    @property
+    def rules(self) -> Rules: ...
+    def to_bytes(self) -> bytes: ...
+    @staticmethod
+    def from_bytes(rules: Rules, data: bytes) -> ValueTable: ...
+
+def memory_needed(rules: Rules, threads: int) -> int: ...
+def solve_share(
+    table: ValueTable,
+    share: int,
+    shares: int,
+    report: Callable[[int], object],
+    meet: Callable[[], object],
+    rounds: int = 12,
+) -> None: ...
 
 @disjoint_base
 class Solution(CompiledBot):

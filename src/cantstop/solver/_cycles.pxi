@@ -1,23 +1,44 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""Solving the cycles that busts make.
+# Solving the cycles that busts make.
+#
+# A position's worth is a piecewise linear function of its partner's, so the secant method finds
+# the pair's fixed point in a few rounds. Bisection takes over where it does not.
 
-A position's worth is a piecewise linear function of its partner's, so the secant method finds
-the pair's fixed point in a few rounds. Bisection takes over where it does not.
-"""
+# A position that waits to be solved. All that a stop can lead to is in the table, but a bust
+# leads to its partner: the same tokens with the other player to move, or itself in solitaire.
+cdef struct Task:
+    uint64_t position
+    double bust  # the guess at its partner's worth
+    double worth  # its own, given that guess
+    double slope  # how fast the one changes with the other
+    double former_bust
+    bint settled
 
-from libc.math cimport fabs
-from libc.stdint cimport uint16_t
-from libc.stdlib cimport qsort
 
-from .._engine._kernel cimport ROW
-from ._table cimport TOLERANCE, Column, Numbering, Spot, backdrop_at, read_spots
-from ._turn cimport climb, set_lane
+cdef struct Ticket:  # a task's place in the queue
+    uint64_t shape  # equal for tasks with the same steps left on every column
+    uint64_t position
+    size_t task
+
+
+cdef struct Batch:  # a run of tickets with one shape, to be climbed together
+    uint64_t backdrops  # a digest: batches that agree in it can share the climber's cache
+    uint32_t first
+    uint32_t lanes
+
+
+cdef struct Queue:  # with two players, partners come in pairs
+    Task* tasks
+    Ticket* tickets  # one for each task
+    Batch* batches  # room for as many
+    size_t count
+
 
 cdef double STEEPEST = 1 - 1e-6  # with slopes of 1, two secants would never cross
 cdef double NOISE = 1e-13  # guesses closer than this tell nothing about the slope
 
 
 cdef int settle(Climber* climber, Queue* queue, unsigned rounds) except -1 nogil:
+    """Find the worth of each task, using up the tickets. Bisection follows `rounds` of secants."""
     cdef size_t players = climber.numbering.book.players, index, waiting
     cdef size_t tickets = queue.count, batches
     cdef const Batch* batch

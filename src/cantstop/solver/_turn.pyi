@@ -1,1 +1,0 @@
-"""Only compiled code uses this module: see _turn.pxd."""
