@@ -1,20 +1,26 @@
 # The one choice of vector instructions, which is made when this module is first imported.
 
 cdef extern from "cantstop/_engine/simd/_vectors.h":
+    enum:
+        AVX512 "CANTSTOP_AVX512"
+
     int best_path "cantstop_best_path"()
 
-cdef dict NAMES = {PORTABLE: "portable", AVX2: "avx2", NEON: "neon"}
+cdef dict NAMES = {PORTABLE: "portable", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 
-PATHS = {NAMES[path]: path for path in (best_path(), PORTABLE)}  # those that run here, best first
+PATHS = {  # those that run here, best first
+    NAMES[path]: path
+    for path in (best_path(), AVX2 if best_path() == AVX512 else PORTABLE, PORTABLE)
+}
 
 
 def vector_path():
-    """The vector instructions in use: ``"avx2"``, ``"neon"`` or ``"portable"``.
+    """The vector instructions in use: ``"avx512"``, ``"avx2"``, ``"neon"`` or ``"portable"``.
 
     They are the fastest that the processor has, unless the environment variable
     ``CANTSTOP_VECTOR_PATH`` names others. Results never depend on them.
 
-    >>> cantstop.vector_path() in ("avx2", "neon", "portable")
+    >>> cantstop.vector_path() in ("avx512", "avx2", "neon", "portable")
     True
     """
     return NAMES[chosen_path]
