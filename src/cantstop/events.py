@@ -2,7 +2,8 @@
 
 An action's events come in this order: its own (:class:`Rolled`, :class:`Advanced`,
 :class:`Stopped`, :class:`Chose`, :class:`Forfeited`, :class:`Resigned` or :class:`Undone`),
-:class:`Busted`, each :class:`ColumnClaimed`, and then :class:`GameOver` or :class:`TurnStarted`.
+:class:`Busted` and :class:`Drew` as they happened, each :class:`ColumnClaimed`, and then
+:class:`GameOver` or :class:`TurnStarted`.
 
 >>> game = Game()
 >>> game.roll((3, 4, 2, 6))
@@ -14,15 +15,15 @@ An action's events come in this order: its own (:class:`Rolled`, :class:`Advance
 """
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
-from ._core._core import Rules, State
+from ._core._core import State
 from ._core._types import Dice, Move
-from ._core.hooks._variant import overrides
 from ._formats import _json_types as json_types
 from ._formats._dicts import listed
 from ._formats._json_types import EventDict
+from ._formats._status import status_of
+from ._formats._upgrade_game import upgrade_winners
 
 __all__ = [
     "Advanced",
@@ -30,6 +31,7 @@ __all__ = [
     "Change",
     "Chose",
     "ColumnClaimed",
+    "Drew",
     "Event",
     "EventDict",
     "Forfeited",
@@ -75,17 +77,15 @@ class Event:
     before: State = field(repr=False)
     """The position before the action."""
     state: State = field(repr=False)
-    """The position after the action."""
+    """The position after the action and its draws."""
     changes: tuple[Change, ...] = field(default=(), repr=False)
     """On an action's own event, every piece that moved, whatever moved it; on the events that
     follow from it, nothing. A game's first event lists the pieces that it starts with."""
 
-    def to_dict(self, *, mark_typed: bool = False) -> EventDict:
+    def to_dict(self) -> EventDict:
         """The event as JSON-ready data that is safe to send to every player.
 
         :doc:`/formats/events` describes the fields.
-
-        :param mark_typed: whether a :class:`Rolled` event's dict has the key ``typed``.
 
         >>> sent = Game().roll((1, 1, 1, 1))[0].to_dict()
         >>> sent["type"], sent["dice"], sent["moves"]
@@ -99,10 +99,8 @@ class Event:
                 {"piece": piece, "player": player, "column": column, "from": old, "to": new}
                 for piece, player, column, old, new in self.changes
             ],
-            "status": _status(self.state),
+            "status": status_of(self.state),
         }
-        if mark_typed and isinstance(self, Rolled):
-            sent["typed"] = self.typed
         return cast(EventDict, sent)
 
     @classmethod
@@ -130,7 +128,7 @@ class RolledForFirst(Event):
 
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.RolledForFirstDict: ...
+        def to_dict(self) -> json_types.RolledForFirstDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,19 +143,18 @@ class Rolled(Event):
     """The player rolled."""
 
     _type = "rolled"
-    _details = ("dice", "moves")
+    _details = ("dice", "moves", "typed")
 
     dice: Dice
     """The dice as thrown, not sorted."""
     moves: tuple[Move, ...]
-    """The legal moves that they offer. None is a bust."""
-    # Not compared, as events pickled by release 0.1 lack it.
+    """The legal moves that they offer. None is a bust, unless a variant steps in."""
     typed: bool = field(default=False, repr=False, compare=False)
     """Whether the dice were passed to :meth:`Game.roll() <cantstop.Game.roll>`."""
 
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.RolledDict: ...
+        def to_dict(self) -> json_types.RolledDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,26 +169,29 @@ class Advanced(Event):
 
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.AdvancedDict: ...
+        def to_dict(self) -> json_types.AdvancedDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Busted(Event):
-    """The roll offered no move. This comes even if a variant forgives the bust."""
+    """``player``'s roll offered no move. This comes even if a variant forgives the bust.
+
+    Where questions come between a roll and its bust, it follows the last answer.
+    """
 
     _type = "busted"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stopped(Event):
-    """The player stopped."""
+    """The player chose to stop. A variant's question may yet delay or prevent that."""
 
     _type = "stopped"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chose(Event):
-    """The player took one of a variant's choices."""
+    """The player took one of a variant's choices, or answered its question."""
 
     _type = "chose"
     _details = ("choice",)
@@ -201,12 +201,29 @@ class Chose(Event):
 
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.ChoseDict: ...
+        def to_dict(self) -> json_types.ChoseDict: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drew(Event):
+    """Chance answered a variant's draw, in ``player``'s turn."""
+
+    _type = "drew"
+    _details = ("topic", "answer")
+
+    topic: str
+    """The variant's name for the draw."""
+    answer: str
+    """What was drawn."""
+
+    if TYPE_CHECKING:
+
+        def to_dict(self) -> json_types.DrewDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Forfeited(Event):
-    """``player`` lost the turn and its markers, as for a time-out."""
+    """``player`` ran out of time, and lost the turn or gave a question's default answer."""
 
     _type = "forfeited"
 
@@ -230,7 +247,7 @@ class ColumnClaimed(Event):
 
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.ColumnClaimedDict: ...
+        def to_dict(self) -> json_types.ColumnClaimedDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,9 +260,12 @@ class GameOver(Event):
     winners: tuple[int, ...]
     """Who won: nobody in a draw, and several only under variants."""
 
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(upgrade_winners(fields))
+
     if TYPE_CHECKING:
 
-        def to_dict(self, *, mark_typed: bool = False) -> json_types.GameOverDict: ...
+        def to_dict(self) -> json_types.GameOverDict: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -256,31 +276,3 @@ class Undone(Event):
     """
 
     _type = "undone"
-
-
-def _status(state: State) -> dict[str, Any]:
-    """All that a client needs of a position, apart from its pieces."""
-    status = {
-        "player": state.player,
-        "phase": state.phase.value,
-        "dice": listed(state.dice),
-        "moves": listed(state.legal_moves()),
-        "can_roll": state.can_roll,
-        "can_stop": state.can_stop,
-        "claims": {str(column): player for column, player in state.claims.items()},
-        "winners": list(state.winners),
-        "data": {key: listed(value) for key, value in state.data.items()},
-    }
-    has_choices, has_scores = _choices_and_scores(state.rules)
-    if has_choices:
-        status["choices"] = list(state.choices())
-    if has_scores:
-        status["scores"] = list(state.scores)
-    if state.resigned:
-        status["resigned"] = list(state.resigned)
-    return status
-
-
-@lru_cache(maxsize=32)
-def _choices_and_scores(rules: Rules) -> tuple[bool, bool]:
-    return bool(overrides(rules.variants, "choices")), bool(overrides(rules.variants, "scores"))

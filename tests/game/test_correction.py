@@ -31,7 +31,7 @@ def game():
 def test_a_roll_and_its_move_are_corrected_and_the_rest_is_kept(game):
     later, heard = game.actions[2:], []
     game.on(events.Event, heard.append)
-    caused = game.correct(0, roll(3, 4, 2, 6), advance(*np.array([9, 6])))
+    caused = game.correct(0, roll(3, 4, 2, 6), advance(np.int8(9), 6.0))
     assert game.actions == [
         {"type": "roll", "dice": [3, 4, 2, 6], "typed": True},
         {"type": "advance", "move": [6, 9]},
@@ -61,7 +61,7 @@ def test_forgotten_actions_go_in_and_surplus_ones_come_out(game):
         (-2, [roll(1, 1, 6, 7)], None, 3, "bad_dice"),
         *[
             (0, [junk], None, 0, "malformed")
-            for junk in (None, "stop", [STOP], {"type": "roll"}, roll(1.0), {"type": np.ones(2)})
+            for junk in (None, "stop", [STOP], {"type": "roll"}, roll(1.5), {"type": np.ones(2)})
         ],
     ],
 )

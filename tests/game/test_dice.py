@@ -1,3 +1,4 @@
+import copy
 import itertools
 import json
 import random
@@ -149,6 +150,19 @@ def test_a_refused_roll_spends_no_dice():
     with pytest.raises(IllegalActionError) as refusal:
         game.roll()
     assert refusal.value.reason == "wrong_phase"
+
+
+def test_a_game_with_dice_of_its_own_never_falls_back_on_the_systems():
+    game = Game(dice=script(QUIET))
+    game.roll(), game.advance((7, 7))
+    loaded = Game.from_json(Game.from_json(game.to_json()).to_json())
+    for each in loaded, copy.copy(loaded):
+        assert each.history == game.history
+        for roll in each.roll, lambda each=each: each.act({"type": "roll"}, player=0):
+            with pytest.raises(IllegalActionError, match="dice of its own"):
+                roll()
+    loaded.roll(QUIET), loaded.advance((7, 7))
+    assert Game.from_json(loaded.to_json(), dice=script(QUIET)).roll()[0].dice == QUIET
 
 
 def test_a_seed_and_a_callable_exclude_each_other():

@@ -6,6 +6,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from table_rules import Objection, Sky, Treasure
 from tables import QUIET, Earthquake, Shop, act_in_any_way, names, played
 
 from cantstop import Game, Rules, State, Variant, events, variants
@@ -34,19 +35,16 @@ class Client:
         for player, tokens in enumerate(state.banked):
             heights |= {("token", player, column): height for column, height in tokens.items()}
         assert self.heights == heights
-        saved = state.to_dict()
-        shop = {"choices": list(state.choices()), "scores": list(state.scores)}
-        assert self.status == {
-            **{key: saved[key] for key in ("player", "phase", "dice", "claims", "winners", "data")},
-            "moves": [list(move) for move in state.legal_moves()],
-            "can_roll": state.can_roll,
-            "can_stop": state.can_stop,
-            **({"resigned": saved["resigned"]} if state.resigned else {}),
-            **(shop if Shop() in state.rules.variants else {}),
-        }
+        assert self.status == Game(state).history[0].to_dict()["status"]
+        assert (self.status["player"], self.status["mover"]) == (state.player, state.mover)
+        assert self.status["moves"] == [list(move) for move in state.legal_moves()]
+        assert self.status["claims"] == {str(column): p for column, p in state.claims.items()}
+        for key in "scores", "winners", "resigned":
+            assert self.status[key] == list(getattr(state, key))
 
 
 HOUSE_RULES = [Earthquake(), Shop(), *(getattr(variants, name)() for name in variants.__all__)]
+HOUSE_RULES += [Sky(), Objection()]
 
 
 @given(
@@ -78,7 +76,7 @@ def test_a_client_keeps_an_exact_board_from_events_alone(rules, shaken, seed):
             game.undo()
         elif not game.state.is_over:
             act_in_any_way(game, rng)
-    loaded = Game.from_json(game.to_json(), [Earthquake, Shop])
+    loaded = Game.from_json(game.to_json(), [Earthquake, Shop, Sky, Objection])
     assert (loaded.state, loaded.history) == (game.state, game.history)
 
 
@@ -146,13 +144,19 @@ def test_the_dict_of_an_event():
         "changes": [{"piece": "marker", "player": None, "column": 7, "from": 0, "to": 2}],
         "status": {
             "player": 0,
+            "mover": 0,
             "phase": "decide",
             "dice": None,
             "moves": [],
             "can_roll": True,
             "can_stop": True,
+            "choices": [],
+            "question": None,
             "claims": {},
+            "scores": [0, 0],
             "winners": [],
+            "resigned": [],
+            "labels": [],
             "data": {},
         },
     }
@@ -162,6 +166,7 @@ def test_every_event_is_a_frozen_value_with_a_type_of_its_own():
     game = played(10_000, first_player="roll")
     shop = Game(Rules(variants=[Shop()]))
     told = game.history + game.undo() + shop.choose("tip") + shop.forfeit_turn() + shop.resign(0)
+    told += Game(Rules(variants=[Treasure()])).history
     samples = {event.to_dict()["type"]: event for event in told}
     assert {name: type(event).__name__ for name, event in samples.items()} == {
         "rolled_for_first": "RolledForFirst",
@@ -174,6 +179,7 @@ def test_every_event_is_a_frozen_value_with_a_type_of_its_own():
         "game_over": "GameOver",
         "undone": "Undone",
         "chose": "Chose",
+        "drew": "Drew",
         "forfeited": "Forfeited",
         "resigned": "Resigned",
     }
@@ -183,25 +189,13 @@ def test_every_event_is_a_frozen_value_with_a_type_of_its_own():
             event.player = 1
 
 
-def test_a_roll_says_whether_it_was_typed_and_its_dict_does_so_on_request():
+def test_a_roll_says_whether_it_was_typed():
     game = Game(State().replace(markers={2: 3, 3: 5, 4: 7}), dice=lambda: ONES)
     game.roll(), game.roll(ONES)
     for each in game, Game.from_json(game.to_json()):
         rolls = [event for event in each.history if isinstance(event, events.Rolled)]
         assert [event.typed for event in rolls] == [False, True]
-        for event in rolls:
-            assert event.to_dict(mark_typed=True) == event.to_dict() | {"typed": event.typed}
-            assert "typed" not in f"{event} {event.to_dict()}"
-
-
-def test_a_field_called_scores_adds_nothing_to_the_status():
-    @dataclasses.dataclass(frozen=True)
-    class Old(Variant):
-        scores: int = 1
-        choices: int = 2
-
-    (started,) = Game(Rules(variants=[Old()])).history
-    assert started.to_dict() == Game().history[0].to_dict()
+        assert [event.to_dict()["typed"] for event in rolls] == [False, True]
 
 
 def test_loading_and_saving_build_no_event(monkeypatch):

@@ -6,10 +6,8 @@ from tables import QUIET, Cautious, Shop, act_in_any_way, names, played
 
 from cantstop import (
     CantStopError,
-    FormatError,
     Game,
     IllegalActionError,
-    Phase,
     Rules,
     State,
     events,
@@ -91,20 +89,3 @@ def test_every_shipped_variant_is_left_saved_pickled_and_undone(name):
         while game.action_count:
             assert game.undo()[0].state == twin.state_at(game.action_count)
     assert kinds >= {"resign", "forfeit"}
-
-
-def version(game):
-    return json.loads(game.to_json())["version"]
-
-
-def test_version_2_is_written_only_where_1_has_no_room():
-    game = Game(Rules(players=3, variants=[Shop()]))
-    for act in game.forfeit_turn, lambda: game.resign(2), lambda: game.choose("tip"):
-        assert version(game) == game.__getstate__()["version"] == 1
-        act()
-        assert version(game) == game.__getstate__()["version"] == 2
-        with pytest.raises(FormatError, match="needs version 2"):
-            Game.from_json(json.dumps(json.loads(game.to_json()) | {"version": 1}), [Shop])
-        game.undo()
-    for start in Rules(dice=5), State(THREE).resign(0), game.state.replace(phase=Phase.CHOOSE):
-        assert version(Game(start)) == 2

@@ -75,7 +75,7 @@ def test_a_bad_start_is_refused(options, error):
 def test_act_plays_like_the_methods():
     game, twin = Game(seed=7), Game(seed=7)
     assert game.act(ROLL, player=0) == twin.roll()
-    assert game.act(advance([12, 7])) == twin.advance(np.array([7, 12]))
+    assert game.act(advance([12.0, 7])) == twin.advance(np.array([7, 12]))
     assert game.act(STOP, player=0) == twin.stop()
     assert game.to_json() == twin.to_json()
 
@@ -91,7 +91,10 @@ def test_act_plays_like_the_methods():
         (WON, STOP, 1, "game_over"),
         (None, ROLL, 1, "not_your_turn"),
         (None, ROLL, 2**64, "not_your_turn"),
+        (None, ROLL, None, "not_your_turn"),
+        (MOVING, advance([7, 7]), None, "not_your_turn"),
         (None, RESIGN, None, "not_your_turn"),
+        (None, RESIGN, ..., "not_your_turn"),
         (None, RESIGN, 2, "not_your_turn"),
         (None, RESIGN, -1, "not_your_turn"),
         (State(Rules(3)).resign(1), RESIGN, 1, "not_your_turn"),
@@ -107,7 +110,7 @@ def test_act_plays_like_the_methods():
         ],
         *[
             (MOVING, advance(move), 0, "malformed")
-            for move in (None, 7, "77", [7.0, 7], [True], [[7, 7]], {"7": 7})
+            for move in (None, 7, "77", [7.5, 7], [float("inf")], [True], [[7, 7]], {"7": 7})
         ],
         *[
             (None, action, None, "malformed")
@@ -284,8 +287,9 @@ def test_an_endless_turn_is_given_up_with_few_events_made(monkeypatch):
     made = []
     monkeypatch.setattr(events.Chose, "__init__", lambda *_, **__: made.append(None))
     game = Game(Rules(variants=[Waiting()]))
-    with pytest.raises(IllegalActionError, match="not ended in 100,000 actions"):
+    with pytest.raises(IllegalActionError, match="not ended in 100,000 actions") as refusal:
         game.play_turn(Dawdler(10**9))
+    assert refusal.value.reason == "limit"
     assert (game.action_count, len(made)) == (100_000, 1000)
     assert names(game.forfeit_turn()) == ["Forfeited", "TurnStarted"]
 
@@ -355,14 +359,25 @@ def test_what_is_no_bot_is_refused_before_a_roll(bot):
     assert game.action_count == 0
 
 
-def test_a_subclass_may_keep_its_own_actions():
-    class Logged(Game):
-        def __init__(self):
-            super().__init__()
-            self.actions = []
+def test_the_record_is_read_only():
+    for game in Game(), Table():
+        with pytest.raises(AttributeError):
+            game.actions = []
 
-    game = Logged()
-    game.actions.append("mine")
-    assert game.actions == ["mine"]
-    with pytest.raises(AttributeError, match="cannot be set"):
-        Game().actions = []
+
+@pytest.mark.parametrize("first", [0, 1, 2, "roll"])
+def test_setup_sees_the_first_player(first):
+    @dataclass(frozen=True)
+    class LastGetsAStep(Variant):
+        def setup(self, state):
+            return state.with_token((state.player - 1) % 3, 7, 1)
+
+    game = Game(Rules(3, variants=[LastGetsAStep()]), seed=4, first_player=first)
+    player = game.state.player
+    assert player == (
+        first if first != "roll" else max(game.history[:-1], key=lambda e: sum(e.dice)).player
+    )
+    assert [bool(tokens) for tokens in game.state.banked] == [
+        p == (player - 1) % 3 for p in range(3)
+    ]
+    assert Game.from_json(game.to_json(), [LastGetsAStep]).history == game.history

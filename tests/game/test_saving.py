@@ -1,16 +1,19 @@
 import json
 import os
+import re
 import signal
 import stat
 import subprocess
 import sys
 import tracemalloc
 from dataclasses import dataclass
+from itertools import chain, repeat
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import QUIET, Earthquake, played
+from tables import QUIET, Earthquake, act_in_any_way, played
 
 from cantstop import (
     CantStopError,
@@ -56,9 +59,19 @@ def test_text_may_keep_its_byte_order_mark(text):
     assert Game.from_json("\ufeff" + resaved(text, separators=(",", ":"))).to_json() == text
 
 
-def test_a_reader_that_holds_numbers_as_doubles_loses_nothing(text):
-    rounded = json.loads(text, parse_int=lambda digits: int(float(digits)))
-    assert Game.from_json(json.dumps(rounded)).to_json() == text
+@pytest.mark.parametrize("double", [float, lambda digits: int(float(digits))])
+def test_a_reader_that_holds_numbers_as_doubles_loses_nothing(double):
+    game = played(40, Rules(players=3), 2**64 - 1, act_in_any_way, first_player="roll")
+    game.resign(game.state.player)
+    game.notes["users"] = [{"id": 2**60 + 1}, -(10**30) - 1]
+    loaded = Game.from_json(json.dumps(json.loads(game.to_json(), parse_int=double)))
+    assert loaded.to_json() == game.to_json()
+
+
+def test_a_long_number_that_was_changed_by_hand_stays_changed():
+    game = Game()
+    game.notes.update(a=2**60 + 1, b=[2**60 + 1])
+    assert Game.from_json(edited(game.to_json(), notes={"a": 5})).notes == {"a": 5}
 
 
 def test_the_short_cut_reads_what_json_does_after_any_slip():
@@ -112,8 +125,8 @@ def test_what_is_not_text_is_a_type_error(data):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"version": 3, "novelty": 1}, "version 3.*needs a newer cantstop"),
-        ({"version": 0}, "this release reads 1 to 2$"),
+        ({"version": 4, "novelty": 1}, "version 4.*needs a newer cantstop"),
+        ({"version": 0}, "this release reads 1 to 3$"),
         ({"version": True}, "must be an integer"),
         ({"names": []}, "no field 'names'"),
         ({"rules": Rules().to_dict() | {"players": 9}}, "players"),
@@ -123,6 +136,10 @@ def test_what_is_not_text_is_a_type_error(data):
         ({"seed": "\N{ARABIC-INDIC DIGIT SEVEN}"}, "string of digits"),
         ({"seed": "7"}, "the seed gives other dice for roll 1"),
         ({"notes": []}, "must be an object"),
+        ({"own_dice": True}, "not both"),
+        ({"check": {"play": 1}}, "'check' is damaged"),
+        ({"exact_notes": [["names", "x"]]}, "end in digits"),
+        ({"draws": [{"topic": "a", "answer": "b"}]}, "the opening .* no draw 'a'"),
         ({"seed": None, "rolled_for_first": [QUIET] * 3}, "ends before anyone has won"),
         ({"seed": None, "rolled_for_first": [[7] * 4] * 3}, "each from 1 to 6"),
         ({"seed": None, "rolled_for_first": [[6] * 4, *[QUIET] * 3]}, "goes on after player 0"),
@@ -148,7 +165,7 @@ def test_a_field_given_twice_is_refused(text):
         ({"type": "advance", "move": [7]}, "cannot"),
         ({"type": "roll", "dice": [6, 6, 6, 6]}, "the seed gives other dice"),
         ({"type": "roll", "dice": [6, 6, 6, 7], "typed": True}, "from 1 to 6"),
-        ({"type": "roll", "dice": [6, 6, 6, 6.0], "typed": True}, "integers"),
+        ({"type": "roll", "dice": [6, 6, 6, 5.5], "typed": True}, "integers"),
         ({"type": "roll", "dice": [6, 6, 6, 6], "typed": 1}, "expected"),
         ({"type": "stop", "player": 0}, "expected"),
         ({"type": "undo"}, "expected"),
@@ -175,7 +192,7 @@ def places(value):
             yield from places(value[key])
 
 
-@pytest.mark.parametrize("junk", [..., None, True, -1, 1.0, 2**64 + 1, "x", [[]], {"a": 1}])
+@pytest.mark.parametrize("junk", [..., None, True, -1, 1.5, 2**64 + 1, "x", [[]], {"a": 1}])
 def test_any_value_changed_is_refused_or_loads_a_sound_game(junk):
     saved = json.loads(played(6, Rules(players=3), first_player="roll").to_json())
     for parent, key in list(places(saved)):
@@ -242,25 +259,13 @@ def test_notes_are_kept(notes):
     assert Game.from_json(game.to_json()).notes == notes
 
 
-def test_a_key_that_is_no_string_warns_and_the_newer_value_is_saved(tmp_path):
+@pytest.mark.parametrize("key", [0, None, True, 1.5, (1, 2)])
+def test_a_key_that_is_no_string_is_refused_at_any_depth_with_the_old_file_whole(key, old):
     game = Game()
-    game.notes["clock"] = {0: 60, 1: 60}
-    with pytest.warns(UserWarning, match=r"notes\['clock'\]\[0\] .* key '0'") as warned:
-        game.save(tmp_path / "game.json")
-    assert [warning.filename for warning in warned] == [__file__]
-    game = Game.load(tmp_path / "game.json")
-    game.notes["clock"][0] = 55
-    with pytest.warns(UserWarning, match="clock") as warned:
-        assert Game.from_json(game.to_json()).notes == {"clock": {"0": 55, "1": 60}}
-    assert [warning.filename for warning in warned] == [__file__]
-
-
-@pytest.mark.parametrize(("key", "text"), [(None, "null"), (True, "true"), (1.5, "1.5")])
-def test_any_such_key_is_found_at_any_depth(key, text):
-    game = Game()
-    game.notes["a"] = [0, ({text: "old", key: "new"},)]
-    with pytest.warns(UserWarning, match=rf"notes\['a'\]\[1\]\[0\]\[{key}\] .* '{text}'"):
-        assert Game.from_json(game.to_json()).notes == {"a": [0, [{text: "new"}]]}
+    game.notes["a"] = [0, ({key: "new"},)]
+    with pytest.raises(TypeError, match=re.escape(f"notes['a'][1][0][{key}]")):
+        game.save(old)
+    assert old.read_text() == Game().to_json()
 
 
 @pytest.mark.filterwarnings("error")
@@ -326,8 +331,9 @@ def test_the_longest_game_loads_and_can_grow_no_longer():
     widest = {"type": "roll", "dice": [12] * 4, "typed": True}
     start = Game(Rules(heights=[3] * 23, variants=[AlwaysBust()])).to_json()
     game = Game.from_json(edited(start, actions=[widest] * 10**6), [AlwaysBust])
-    with pytest.raises(IllegalActionError, match="1,000,000 actions"):
+    with pytest.raises(IllegalActionError, match="1,000,000 actions") as refusal:
         game.roll()
+    assert refusal.value.reason == "limit"
     assert len(game.to_json()) < 2**26
 
 
@@ -374,6 +380,29 @@ def test_saving_keeps_permissions_and_links(old):
     played(9).save(link)
     assert (link.is_symlink(), stat.S_IMODE(old.stat().st_mode)) == (True, 0o600)
     assert Game.load(old).action_count == 9
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can give files away")
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_saving_keeps_the_owner_and_the_group(old, may_give_away, monkeypatch):
+    def refuse(*arguments):
+        raise PermissionError
+
+    played(30).save(old)
+    os.chown(old, 1234, 5678)
+    old.chmod(0o640)
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    played(9).save(old)
+    found = old.stat()
+    assert (found.st_uid, found.st_gid, stat.S_IMODE(found.st_mode)) == (1234, 5678, 0o640)
+    assert [file.read_text() for file in old.parent.iterdir()] == [played(9).to_json()]
+
+    calls = iter([None, OSError(28, "No space left")] if not may_give_away else [OSError(28, "")])
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=chain(calls, repeat(None))))
+    with pytest.raises(OSError, match="28"):
+        played(30).save(old)
+    assert [file.read_text() for file in old.parent.iterdir()] == [played(9).to_json()]
 
 
 @posix_only

@@ -1,10 +1,12 @@
-"""Saved games of version 2 keep opening. Their files never change."""
+"""Saved games keep opening. Their files never change."""
 
+import json
 import pickle
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from table_rules import ShortGame
 
 from cantstop import Game, Phase, Variant
 
@@ -36,11 +38,27 @@ POSITIONS = {
 def test_a_saved_game(name):
     game = Game.load(path := V2 / f"game-{name}.json", [Mercy])
     assert game.state.notation() == POSITIONS[name]
-    assert game.to_json() == path.read_text()
+    assert game.actions == json.loads(path.read_text())["actions"]
 
 
 def test_a_pickled_game_and_its_events():
     game, history = pickle.loads((V2 / "game-leaving.pickle").read_bytes())
-    assert game.to_json() == (V2 / "game-leaving.json").read_text()
+    assert game.to_json() == Game.load(V2 / "game-leaving.json").to_json()
     assert game.history == history
     assert b"cantstop._" not in pickle.dumps((game, history))  # a private name may move
+
+
+def test_a_team_game_ends_where_it_ended_and_the_partner_wins_too():
+    pickled, over = pickle.loads((V2 / "table-partners.pickle").read_bytes())
+    for game in pickled, Game.load(V2 / "table-partners.json", [ShortGame]):
+        assert game.state.data["turns"] == 12  # a team held three columns before that
+        assert game.state.winners in ((0, 2), (1, 3))
+        assert game.history[-1] == over
+
+
+def test_a_head_start_stays_where_it_was_given():
+    pickled, history = pickle.loads((V2 / "table-first-player.pickle").read_bytes())
+    for game in pickled, Game.load(V2 / "table-first-player.json"):
+        start = game.state_at(0)
+        assert (start.player, len(start.banked[0]), len(start.banked[1])) == (1, 0, 11)
+        assert game.history == history

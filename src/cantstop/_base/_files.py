@@ -2,10 +2,13 @@
 
 import errno
 import os
+import shutil
 import stat
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 # Windows will not replace a file that is open, as it often is for a moment in a virus scanner or a
 # sync client. These are the seconds to wait between tries: about two in all.
@@ -14,16 +17,16 @@ _PAUSES = [0.001 * 2**doubling for doubling in range(11)] if os.name == "nt" els
 
 def write_atomically(path: Path, content: bytes) -> None:
     try:
-        mode = path.stat().st_mode
+        old = path.stat()
     except FileNotFoundError:
-        mode = None
-    if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device must stay what it is
+        old = None
+    if old and not stat.S_ISREG(old.st_mode):  # a pipe or a device must stay what it is
         path.write_bytes(content)
         return
-    if mode is not None and not os.access(path, os.W_OK):  # renaming would not ask
+    if old and not os.access(path, os.W_OK):  # renaming would not ask
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     try:
-        _replace(path.resolve(), content, mode)  # resolved, so that a link stays a link
+        _replace(path.resolve(), content, old)  # resolved, so that a link stays a link
     except OSError as error:
         if error.errno is None:
             raise
@@ -31,16 +34,18 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 
-def _replace(target: Path, content: bytes, mode: int | None) -> None:
+def _replace(target: Path, content: bytes, old: os.stat_result | None) -> None:
     draft = target.with_name(f".cantstop-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            if mode is not None:
-                draft.chmod(stat.S_IMODE(mode))
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        _rename(draft, target)
+        # Private, until it has the old file's permissions.
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as file:
+            stands_in = old is None or _take_after(draft, target, old)
+            _write(file, content)
+        if stands_in:
+            _rename(draft, target)
+        else:
+            _overwrite(target, content)
+            draft.unlink()
     except BaseException:
         with suppress(OSError):
             draft.unlink()
@@ -51,6 +56,41 @@ def _replace(target: Path, content: bytes, mode: int | None) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _take_after(draft: Path, target: Path, old: os.stat_result) -> bool:
+    """Give the draft the old file's owner, permissions and attributes, if this user may."""
+    new = draft.stat()
+    if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except OSError:
+            return False
+    shutil.copystat(target, draft)
+    os.utime(draft)
+    return True
+
+
+def _overwrite(target: Path, content: bytes) -> None:
+    """Only root can give a file away, so another user's is written in place.
+
+    A failure puts the old content back. A kill leaves the whole draft beside the file.
+    """
+    previous = target.read_bytes()
+    try:
+        with target.open("r+b") as file:
+            _write(file, content)
+    except BaseException:
+        with target.open("r+b") as file:
+            _write(file, previous)
+        raise
+
+
+def _write(file: BinaryIO, content: bytes) -> None:
+    file.write(content)
+    file.truncate()
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _rename(draft: Path, target: Path) -> None:

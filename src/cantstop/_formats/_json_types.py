@@ -50,7 +50,7 @@ Height: TypeAlias = Annotated[int, between(0, limits.MAX_HEIGHT)]
 _Die: TypeAlias = Annotated[int, between(1, limits.MAX_SIDES)]
 _Dice: TypeAlias = Annotated[list[_Die], length(limits.MIN_DICE, limits.MAX_DICE)]
 _Move: TypeAlias = Annotated[list[Column], length(0, limits.MAX_STEPS)]
-_Phase: TypeAlias = Literal["roll", "move", "decide", "choose", "over"]
+_Phase: TypeAlias = Literal["roll", "move", "decide", "choose", "chance", "over"]
 _Version: TypeAlias = Literal[1, 2]
 _BY_COLUMN = Keywords(propertyNames={"pattern": "^[1-9][0-9]?$"})
 _Heights: TypeAlias = Annotated[dict[str, Height], _BY_COLUMN]
@@ -151,7 +151,20 @@ Action: TypeAlias = RollAction | AdvanceAction | StopAction | ChooseAction | Res
 
 
 @_closed
-class SavedRoll(TypedDict):
+class SavedDraw(TypedDict):
+    """What chance answered. A typed answer came from a correction."""
+
+    topic: str
+    answer: str
+    typed: NotRequired[bool]
+
+
+class _Saved(TypedDict):
+    draws: NotRequired[list[SavedDraw]]
+
+
+@_closed
+class SavedRoll(_Saved):
     """A roll, with its dice as thrown. Typed dice did not come from the game."""
 
     type: Literal["roll"]
@@ -160,14 +173,29 @@ class SavedRoll(TypedDict):
 
 
 @_closed
-class SavedForfeit(TypedDict):
-    """The host ended the turn."""
+class SavedAdvance(_Saved, AdvanceAction):
+    """A move."""
+
+
+@_closed
+class SavedStop(_Saved, StopAction):
+    """The player chose to stop."""
+
+
+@_closed
+class SavedChoice(_Saved, ChooseAction):
+    """A variant's choice, or the answer to its question."""
+
+
+@_closed
+class SavedForfeit(_Saved):
+    """The host ended the turn, or the wait for an answer."""
 
     type: Literal["forfeit"]
 
 
 @_closed
-class SavedResignation(TypedDict):
+class SavedResignation(_Saved):
     """A player left the game."""
 
     type: Literal["resign"]
@@ -175,8 +203,17 @@ class SavedResignation(TypedDict):
 
 
 SavedAction: TypeAlias = (
-    SavedRoll | AdvanceAction | StopAction | ChooseAction | SavedForfeit | SavedResignation
+    SavedRoll | SavedAdvance | SavedStop | SavedChoice | SavedForfeit | SavedResignation
 )
+
+
+@_closed
+class CheckDict(TypedDict):
+    """Digests by which loading notices that a variant has been edited."""
+
+    record: str
+    play: str
+    variants: NotRequired[list[str]]
 
 
 @_closed
@@ -184,11 +221,15 @@ class GameDict(TypedDict):
     """A saved game. It holds the seed and the host's notes, so it is not for the players."""
 
     format: Literal["cantstop-game"]
-    version: _Version
+    version: Literal[1, 2, 3]
     rules: RulesDict
     start: str
     seed: Annotated[str, Keywords(pattern="^[0-9]{1,20}$")] | None
     rolled_for_first: list[_Dice]
+    own_dice: NotRequired[bool]
+    draws: NotRequired[list[SavedDraw]]
+    check: NotRequired[CheckDict]
+    exact_notes: NotRequired[list[list[str | int]]]
     notes: dict[str, Any]
     actions: list[SavedAction]
 
@@ -207,21 +248,79 @@ _open(ChangeDict).__doc__ = "A piece that moved. Height 0 is off the board."
 
 
 @_open
+class OpenQuestionDict(TypedDict):
+    """What a variant asks of a player."""
+
+    topic: str
+    options: list[str]
+    player: Seat | None
+    default: str
+
+
+@_open
+class LabelDict(TypedDict):
+    """A variant's text for one space, or with no height for the column."""
+
+    column: Column
+    height: Height | None
+    text: str
+
+
+@_open
 class StatusDict(TypedDict):
     """The position after an action, apart from its pieces."""
 
     player: Seat
+    mover: Seat
     phase: _Phase
     dice: _Dice | None
     moves: list[_Move]
     can_roll: bool
     can_stop: bool
+    choices: list[str]
+    question: OpenQuestionDict | None
     claims: _Claims
+    scores: list[int]
     winners: _Players
+    resigned: _Players
+    labels: list[LabelDict]
     data: _Data
-    choices: NotRequired[list[str]]
-    scores: NotRequired[list[int]]
-    resigned: NotRequired[_Players]
+
+
+@_open
+class BoardDict(TypedDict):
+    """What stays the same all game. Each height belongs to the column in the same place."""
+
+    players: int
+    columns: list[Column]
+    heights: list[Height]
+    markers: int
+    columns_to_win: int
+    occupied: Literal["stack", "jump", "no_stop"]
+    dice: list[int]
+    sides: int
+    variants: list[str]
+
+
+@_open
+class PairingDict(TypedDict):
+    """One way to read the waiting dice, with the moves that it gives."""
+
+    dice: list[list[int]]
+    sums: list[int]
+    moves: list[_Move]
+
+
+@_open
+class SnapshotDict(StatusDict):
+    """All that a client needs to draw a game and to play."""
+
+    action_count: int
+    board: BoardDict
+    banked: list[_Heights]
+    markers: _Heights
+    pairings: list[PairingDict]
+    legal_actions: list[Action]
 
 
 class _EventDict(TypedDict):
@@ -252,7 +351,7 @@ class RolledDict(_EventDict):
     type: Literal["rolled"]
     dice: _Dice
     moves: list[_Move]
-    typed: NotRequired[bool]
+    typed: bool
 
 
 @_open
@@ -283,6 +382,15 @@ class ChoseDict(_EventDict):
 
     type: Literal["chose"]
     choice: str
+
+
+@_open
+class DrewDict(_EventDict):
+    """Chance answered a variant's draw."""
+
+    type: Literal["drew"]
+    topic: str
+    answer: str
 
 
 @_open
@@ -330,6 +438,7 @@ EventDict: TypeAlias = (
     | BustedDict
     | StoppedDict
     | ChoseDict
+    | DrewDict
     | ForfeitedDict
     | ResignedDict
     | ColumnClaimedDict

@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
-from .._base._arguments import bounded, entries, integer, integers
+from .._base._arguments import bounded, entries, sequence
 from .._base._errors import CantStopError, IllegalActionError, show
-from .._core._limits import MAX_DICE
-from ._actions import MAX_ACTIONS, replay, write_actions
+from .._core._limits import MAX_DICE, MAX_IN_A_ROW
+from ._draws import draw_afresh
+from ._game import MAX_ACTIONS, replay, write_actions
 from ._record import Record, Step
+from ._requests import json_integer
 
 
 class CorrectionError(IllegalActionError):
@@ -48,11 +50,12 @@ def corrected_steps(
         raise CantStopError(f"a game holds at most {MAX_ACTIONS:,} actions")
 
     old = json.loads(write_actions(record.steps[first:]))
-    given = [_as_saved(each, old[n] if n < gone else None) for n, each in enumerate(actions)]
+    seeded = record.seed is not None
+    given = [_as_saved(each, old[n] if n < gone else {}, seeded) for n, each in enumerate(actions)]
     items = given + old[gone:]
     steps: list[Step] = []
     try:
-        replay(record.state_before(first), items, record.seed, record.drawn_before(first), steps)
+        replay(record.step_before(first), items, record.seed, steps, draw_afresh)
     except IllegalActionError as error:
         n = len(steps)
         if n < len(given):
@@ -66,19 +69,25 @@ def corrected_steps(
     return first, steps
 
 
-def _as_saved(action: object, replaced: object) -> object:
+def _as_saved(action: object, replaced: dict[str, Any], seeded: bool) -> object:
     """A caller's action as JSON would give it, or None, which `replay` refuses."""
+    drawn = replaced.get("draws", [])
     try:
-        fields = dict(entries(action, "an action", 3))
+        fields = dict(entries(action, "an action", 4))
         for key, value in fields.items():
             if key in ("dice", "move"):
-                fields[key] = list(integers(value, key, MAX_DICE))
+                fields[key] = [json_integer(each, key) for each in sequence(value, key, MAX_DICE)]
             elif key == "player":
-                fields[key] = integer(value, key)
+                fields[key] = json_integer(value, key)
+            elif key == "draws":
+                draws = [dict(entries(each, key, 3)) for each in sequence(value, key, MAX_IN_A_ROW)]
+                fields[key] = [each if each in drawn else each | {"typed": True} for each in draws]
             elif type(value) is not bool:
                 fields[key] = str.__str__(value)
     except TypeError:
         return None
-    if "dice" in fields and fields != replaced:
+    if "dice" in fields and (fields["dice"] != replaced.get("dice") or "typed" in replaced):
         fields["typed"] = True
+    if "draws" not in fields:  # mending a slip does not draw again; a seed gives the same anyway
+        fields["draws"] = [each for each in drawn if "typed" in each or not seeded]
     return fields

@@ -56,7 +56,8 @@ class Listeners:
         self._pending: deque[Event] | None = None  # a queue while a delivery is under way
 
     def __bool__(self) -> bool:
-        return bool(self._subscriptions)
+        # One that is added during a delivery must hear what was queued before it.
+        return bool(self._subscriptions) or self._pending is not None
 
     def add(self, event_type: type[Event], listener: Callable[[Any], object]) -> None:
         _check_listener(listener)

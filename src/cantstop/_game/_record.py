@@ -1,100 +1,119 @@
 """What a game consists of, apart from its listeners: a start, the dice and the actions."""
 
-import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, SupportsIndex, TypeAlias
 
 from .._base._arguments import checked_dice, integer, integers
 from .._base._errors import CantStopError, IllegalActionError
-from .._core._core import State, turn_has_ended
+from .._core._core import State, dice_groups, interrupts
 from .._core._limits import MAX_STEPS
 from .._core._phase import Phase
 from .._core._types import Dice, Ints
 from .._play._play import Player
-from ._actions import MAX_ACTIONS, Kind, dice_of, seeded_dice
+from ._draws import SYSTEM, Draws, draw_afresh
+from ._game import MAX_ACTIONS, Kind, random_dice, seeded_dice
 
 MAX_CONTEST = 1000  # rolls; fair dice never tie for so long
 
-# An action that stands: its kind, its dice, move, choice or player, the State that it led to, and
-# how many rolls the game's own dice have given by then. One tuple, so that one `append` commits it.
-Step: TypeAlias = tuple[Kind, Any, State, int]
+# An action that stands: its kind; its dice, move, choice or player; the State that it led to, once
+# its draws were answered; how many rolls the game's own dice have given by then; its draws; and how
+# many draws there have been by then. One tuple, so that one `append` commits it.
+Step: TypeAlias = tuple[Kind, Any, State, int, Draws, int]
 Contest: TypeAlias = tuple[tuple[int, Dice], ...]  # each roll for first, with who made it
 
-_SYSTEM = random.SystemRandom()
-_PASSING = (Kind.ROLL, Kind.TYPED_ROLL, Kind.FORFEIT)
+_ROLL, _ADVANCE, _STOP = Kind.ROLL, Kind.ADVANCE, Kind.STOP  # an enum's members are slow to find
 
 
-@dataclass(repr=False, slots=True)  # a repr would show the seed
 class Record:
     """Its methods work out the next step, and leave it to the Game to append it."""
 
-    start: State
-    seed: int | None
-    source: Callable[[], Ints] | None = None  # the host's dice
-    contest: Contest = ()
-    steps: list[Step] = field(default_factory=list)
+    __slots__ = ("_may_draw", "contest", "opening", "own_dice", "rules", "seed", "source", "steps")
+
+    opening: Step  # holds the start in place of a move
+
+    def __init__(self, start: State, seed: int | None) -> None:
+        self.rules, self.seed = start.rules, seed
+        self.source: Callable[[], Ints] | None = None
+        self.own_dice = False  # the rolls come from a source, though a loaded game may lack it
+        self.contest: Contest = ()
+        self.steps: list[Step] = []
+        self._may_draw = interrupts(self.rules)
+
+    def open(self, start: State, state: State, draws: Draws) -> None:
+        """Begin from a start, whose draws have led to a State."""
+        self.opening = Kind.OPENING, start, state, len(self.contest), draws, len(draws)
+
+    def use_dice(self, source: Callable[[], Ints] | None) -> None:
+        if source is not None and self.seed is not None:
+            raise CantStopError("a game takes its rolls from a seed or from dice, not from both")
+        self.source = source
+        self.own_dice |= source is not None
+
+    @property
+    def start(self) -> State:
+        """The position that the game was given, before any draw."""
+        start: State = self.opening[1]
+        return start
 
     @property
     def state(self) -> State:
-        return self.steps[-1][2] if self.steps else self.start
+        return (self.steps[-1] if self.steps else self.opening)[2]
 
-    @property
-    def drawn(self) -> int:
-        """How many of the rolls that stand came from the game's own dice."""
-        return self.drawn_before(len(self.steps))
-
-    def drawn_before(self, index: int) -> int:
-        return self.steps[index - 1][3] if index else len(self.contest)
+    def step_before(self, index: int) -> Step:
+        return self.steps[index - 1] if index else self.opening
 
     def state_before(self, index: int) -> State:
-        return self.steps[index - 1][2] if index else self.start
+        return self.step_before(index)[2]
 
-    def draw(self, n: int) -> Dice:
+    def throw(self, n: int) -> Dice:
         """Roll number `n` of the seed, or else fresh dice."""
-        sides, count = self.start.rules.sides, self.start.rules.dice
         if self.seed is not None:
-            return seeded_dice(self.seed, n, sides, count)
+            return seeded_dice(self.rules, self.seed, n)
         if self.source is not None:
             return self.check_dice(self.source())
-        return dice_of(_SYSTEM.randrange(sides**count), sides, count)
+        if self.own_dice:
+            raise IllegalActionError(
+                "cannot roll: this game has dice of its own, which are not saved with it; "
+                "load it with dice=, or pass the dice to roll",
+                "bad_dice",
+            )
+        return random_dice(self.rules, SYSTEM.randrange)
 
     def check_dice(self, dice: object) -> Dice:
         """Dice from outside, as thrown."""
-        return checked_dice(dice, self.start.rules.sides, self.start.rules.dice)
+        return checked_dice(dice, self.rules.sides, sum(dice_groups(self.rules)))
 
     def rolled(self, typed: Ints | None) -> Step:
-        self._check_room()
-        if not self.state.can_roll:
-            self.state.roll(())  # raises the State's refusal, before any dice are spent
+        last = self._last()
+        state, rolls = last[2], last[3]
+        if not state.can_roll:
+            state.roll(())  # raises the State's refusal, before any dice are spent
         if typed is None:
-            dice = self.draw(self.drawn)
-            return Kind.ROLL, dice, self.state.roll(dice), self.drawn + 1
+            dice = self.throw(rolls)
+            return self._step(last, _ROLL, dice, state.roll(dice), 1)
         dice = self.check_dice(typed)
-        return Kind.TYPED_ROLL, dice, self.state.roll(dice), self.drawn
+        return self._step(last, Kind.TYPED_ROLL, dice, state.roll(dice))
 
     def advanced(self, move: Ints) -> Step:
-        self._check_room()
-        columns = tuple(sorted(integers(move, "a move", MAX_STEPS)))
-        return Kind.ADVANCE, columns, self.state.advance(columns), self.drawn
+        last, columns = self._last(), tuple(sorted(integers(move, "a move", MAX_STEPS)))
+        return self._step(last, _ADVANCE, columns, last[2].advance(columns))
 
     def stopped(self) -> Step:
-        self._check_room()
-        return Kind.STOP, (), self.state.stop(), self.drawn
+        last = self._last()
+        return self._step(last, _STOP, (), last[2].stop())
 
     def chose(self, name: str) -> Step:
-        self._check_room()
-        state = self.state.choose(name)
-        return Kind.CHOOSE, str.__str__(name), state, self.drawn
+        last = self._last()
+        state = last[2].choose(name)
+        return self._step(last, Kind.CHOOSE, str.__str__(name), state)
 
     def forfeited(self) -> Step:
-        self._check_room()
-        return Kind.FORFEIT, (), self.state.forfeit_turn(), self.drawn
+        last = self._last()
+        return self._step(last, Kind.FORFEIT, (), last[2].forfeit_turn())
 
     def resigned(self, player: SupportsIndex) -> Step:
-        self._check_room()
-        seat = integer(player, "player")
-        return Kind.RESIGN, seat, self.state.resign(seat), self.drawn
+        last, seat = self._last(), integer(player, "player")
+        return self._step(last, Kind.RESIGN, seat, last[2].resign(seat))
 
     def decided_by(self, player: Player) -> Step:
         kind, *argument = player.decide(self.state)
@@ -104,29 +123,32 @@ class Record:
             return self.chose(*argument)
         return self.stopped() if kind == "stop" else self.rolled(None)
 
-    def _check_room(self) -> None:
-        if len(self.steps) >= MAX_ACTIONS:
-            raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions", "game_over")
+    def _last(self) -> Step:
+        """The step that the next one follows, if there is room for that."""
+        if len(steps := self.steps) >= MAX_ACTIONS:
+            reason = "game_over" if self.state.is_over else "limit"
+            raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions", reason)
+        return steps[-1] if steps else self.opening
 
-
-def actor(before: State, step: Step) -> int:
-    """Whose action a step is."""
-    return int(step[1]) if step[0] is Kind.RESIGN else before.player
-
-
-def ends_turn(before: State, step: Step) -> bool:
-    return turn_has_ended(before, step[2], step[0] in _PASSING)
+    def _step(self, last: Step, kind: Kind, value: object, state: State, rolls: int = 0) -> Step:
+        if not self._may_draw:
+            return kind, value, state, last[3] + rolls, (), 0
+        state, draws = draw_afresh(state, self.seed, last[5])
+        return kind, value, state, last[3] + rolls, draws, last[5] + len(draws)
 
 
 def awaits_turn(state: State) -> bool:
     """Whether nothing has happened in this turn, so that another player could take it."""
-    return state.phase in (Phase.ROLL, Phase.CHOOSE) and not state.markers and not state.dice
+    waits = state.phase in (Phase.ROLL, Phase.CHOOSE) and state.question is None
+    return waits and not state.markers and not state.dice
 
 
 def roll_for_first(start: State, roll: Callable[[int], Dice]) -> tuple[int, Contest]:
     """Who starts, and the rolls that decided it. `roll` is told how many came before."""
     contest: list[tuple[int, Dice]] = []
     leaders = [player for player in range(start.rules.players) if player not in start.resigned]
+    if not leaders:
+        raise CantStopError("nobody is left to roll for first")
     while not contest or len(leaders) > 1:
         if len(contest) + len(leaders) > MAX_CONTEST:
             raise CantStopError(f"the dice found no first player in {MAX_CONTEST} rolls")

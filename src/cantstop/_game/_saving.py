@@ -1,36 +1,29 @@
-"""Saved games as JSON. docs/formats/saved-game.rst describes the format."""
+"""Between a Record and a saved game's text. `_formats` has the fields other than the actions."""
 
 import json
 import math
-import sys
-import warnings
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
-from .._base._errors import CantStopError, FormatError, VariantError, check_version, show
-from .._core._core import Rules, State, _pending
-from .._core._limits import MAX_DICE, MAX_SEED
-from .._core._phase import Phase
+from .._base._errors import CantStopError, FormatError, VariantError, show
+from .._core._limits import MAX_DICE
 from .._core._types import Dice
 from .._core.hooks._variant import Variant
-from ._actions import (
+from .._formats._saved_game import Head, read_game, write_head
+from ._draws import draw_as_saved
+from ._edited_rules import check_of, suspicion, verify
+from ._game import (
     check_shape,
     read_numbers,
     read_object,
     replay,
+    saved_draws,
     scan_actions,
-    version_for,
     write_actions,
 )
 from ._record import Record, awaits_turn, roll_for_first
 
-FORMAT = "cantstop-game"
-VERSION = 2  # written only where version 1 has no room for something
-MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game fits
-
-_MAX_CACHED_RULES = 4096  # letters of JSON
-_FIELDS = ("format", "version", "rules", "start", "seed", "rolled_for_first", "notes", "actions")
+MAX_SIZE = 64 * 2**20  # letters of text or bytes; the longest game without draws fits
 
 
 def _read_float(text: str) -> float:
@@ -39,129 +32,56 @@ def _read_float(text: str) -> float:
     return number
 
 
-_encode = json.JSONEncoder(allow_nan=False).encode
 _decode = json.JSONDecoder(
     object_pairs_hook=read_object, parse_float=_read_float, parse_constant=_read_float
 ).decode
 
 
+def taken_apart(record: Record) -> tuple[Head, str]:
+    """A record's head, and the JSON of its actions."""
+    actions = write_actions(record.steps)
+    contest = [list(dice) for _, dice in record.contest]
+    draws, check = saved_draws(record.opening), check_of(record, actions)
+    return Head(record.start, record.seed, contest, record.own_dice, draws, check), actions
+
+
 def write(record: Record, notes: dict[str, Any]) -> str:
-    start, rules = record.start, record.start.rules.to_dict()
-    version = max(rules["version"], version_for(record.steps))
-    if start.resigned or _pending(start)[0] is Phase.CHOOSE:
-        version = 2
-    head = (
-        f'{{\n  "format": "{FORMAT}",\n  "version": {version},\n'
-        f'  "rules": {_encode(rules)},\n'
-        f'  "start": {_encode(start.notation())},\n'
-        # As text: JavaScript and many editors round a long number.
-        f'  "seed": {"null" if record.seed is None else _encode(str(record.seed))},\n'
-        f'  "rolled_for_first": {_encode([dice for _, dice in record.contest])},\n'
-        f'  "notes": {_write_notes(notes)},\n'
-    )
-    text = f'{head}  "actions": {write_actions(record.steps)}\n}}\n'
+    head, actions = taken_apart(record)
+    opening = write_head(head, notes)
+    text = f'{opening}  "actions": {actions}\n}}\n'
     _check_size(text)  # never write what would not load
-    check_shape(head)
+    check_shape(opening)
     return text
-
-
-def _write_notes(notes: dict[str, Any]) -> str:
-    if not isinstance(notes, dict):
-        raise TypeError(f"notes must be a dict, not {show(notes)}")
-    if not notes:
-        return "{}"
-    try:
-        text = _encode(notes)
-        loaded = json.loads(text)
-        if loaded == notes:
-            return text
-        # 0 and "0" are two keys here, and one in JSON. The later was added after loading.
-        text, path = _encode(loaded), _path_to_changed_key(notes)
-    except TypeError as error:
-        raise TypeError(f"notes must hold JSON values only: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise CantStopError(f"cannot save the notes: {error}") from None
-    if path:
-        _warn_of_key(path)
-    return text
-
-
-def _warn_of_key(path: tuple[object, ...]) -> None:
-    where = "".join(f"[{show(part)}]" for part in path)
-    (key,) = json.loads(_encode({path[-1]: None}))
-    level = 1  # up to whoever called the Game
-    while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
-        level += 1
-    warnings.warn(
-        f"notes{where} will load with the key {show(key)}, as JSON's keys are strings",
-        stacklevel=level,
-    )
-
-
-def _path_to_changed_key(value: object) -> tuple[object, ...]:
-    """The keys and indexes that lead to the first key that is no string, if there is one."""
-    if isinstance(value, dict | list | tuple):
-        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(value, dict) and not isinstance(key, str):
-                return (key,)
-            if path := _path_to_changed_key(member):
-                return (key, *path)
-    return ()
 
 
 def read(
     data: str | bytes | bytearray | memoryview, variant_types: Iterable[type[Variant]]
 ) -> tuple[Record, dict[str, Any]]:
     """The record and the notes of a saved game."""
-    fields = _read_fields(parse(data))
+    head, notes, actions = read_game(parse(data), variant_types)
+    return rebuild(head, actions), notes
+
+
+def rebuild(head: Head, actions: list[object]) -> Record:
+    """The record that a head and these actions give, each of them checked."""
+    record = Record(head.start, head.seed)
+    record.own_dice = head.own_dice
+    if head.rolled_for_first:
+        _replay_contest(record, head)
+    where = "the opening of the saved game"
     try:
-        rules = _read_rules(_typed(fields, "rules", dict), variant_types)
-        start = State.parse(_typed(fields, "start", str), rules)
-    except (FormatError, VariantError):
-        raise
-    except CantStopError as error:
-        raise FormatError(f"the saved game cannot start: {error}") from error
-    record = rebuild(
-        start,
-        _read_seed(fields["seed"]),
-        _typed(fields, "rolled_for_first", list),
-        _typed(fields, "actions", list),
-    )
-    if version_for(record.steps) > fields["version"]:
-        raise FormatError("a saved game with a choice, forfeit or resignation needs version 2")
-    return record, _typed(fields, "notes", dict)
-
-
-def _read_rules(saved: dict[str, Any], variant_types: Iterable[type[Variant]]) -> Rules:
-    """A server loads the same few rules over and over, and those with variants are slow to make."""
-    if (
-        isinstance(variant_types, list | tuple)
-        and all(isinstance(cls, type) for cls in variant_types)
-        and len(text := _encode(saved)) <= _MAX_CACHED_RULES
-    ):
-        return _cached_rules(text, tuple(variant_types))
-    return Rules.from_dict(saved, variant_types)
-
-
-@lru_cache(maxsize=32)
-def _cached_rules(text: str, variant_types: tuple[type[Variant], ...]) -> Rules:
-    return Rules.from_dict(json.loads(text), variant_types)
-
-
-def rebuild(start: State, seed: int | None, rolls: list[object], actions: list[object]) -> Record:
-    """The record that these rolls for first and these actions give, each of them checked."""
-    record = Record(start, seed)
-    if rolls:
-        _replay_contest(record, rolls)
-    try:
-        replay(start, actions, seed, record.drawn, record.steps)
+        record.open(head.start, *draw_as_saved(head.start, head.seed, 0, head.draws))
+        where = ""
+        replay(record.opening, actions, head.seed, record.steps, draw_as_saved)
     except Exception as error:
         index = len(record.steps)
-        where = f"action {index + 1} of the saved game, {show(actions[index])}"
+        where = where or f"action {index + 1} of the saved game, {show(actions[index])}"
         if isinstance(error, CantStopError) and not isinstance(error, VariantError):
-            raise FormatError(f"{where}: {error}") from error
+            raise FormatError(f"{where}: {error}{suspicion(record, head.check)}") from error
         error.add_note(f"while replaying {where}")  # a variant's fault, not the file's
         raise
+    if head.check:
+        verify(record, head.check)
     return record
 
 
@@ -201,49 +121,15 @@ def _check_size(data: str | bytes | bytearray | memoryview) -> None:
         raise FormatError(f"a saved game takes at most {MAX_SIZE >> 20} MiB")
 
 
-def _read_fields(fields: object) -> dict[str, Any]:
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise FormatError(f'not a saved game: expected a JSON object with "format": "{FORMAT}"')
-    # Before the other fields, which a newer version may have changed.
-    if "version" in fields:
-        check_version("the saved game", _typed(fields, "version", int), VERSION)
-    for name in _FIELDS:
-        if name not in fields:
-            raise FormatError(f"the saved game lacks {name!r}")
-    for name in fields:
-        if name not in _FIELDS:
-            raise FormatError(f'a saved game has no field {show(name)}; put your own in "notes"')
-    return fields
-
-
-def _typed(fields: dict[str, Any], name: str, kind: type) -> Any:
-    if type(fields[name]) is not kind:
-        wanted = {dict: "an object", list: "a list", str: "a string", int: "an integer"}[kind]
-        raise FormatError(f"the saved game's {name!r} must be {wanted}, not {show(fields[name])}")
-    return fields[name]
-
-
-def _read_seed(seed: object) -> int | None:
-    if seed is None:
-        return None
-    digits = isinstance(seed, str) and len(seed) <= 20 and seed.isascii() and seed.isdigit()
-    if not digits or (number := int(cast(str, seed))) > MAX_SEED:
-        # Unquoted: it may be the seed, and the message may reach a player.
-        raise FormatError(
-            f"the saved game's 'seed' must be null or a string of digits up to \"{MAX_SEED}\""
-        )
-    return number
-
-
-def _replay_contest(record: Record, rolls: list[object]) -> None:
-    start = record.start
+def _replay_contest(record: Record, head: Head) -> None:
+    start, rolls = head.start, head.rolled_for_first
 
     def roll(n: int) -> Dice:
         if n == len(rolls):
             raise FormatError("it ends before anyone has won")
         dice = read_numbers(rolls[n], "dice", MAX_DICE)
         record.check_dice(dice)
-        if record.seed is not None and dice != record.draw(n):
+        if record.seed is not None and dice != record.throw(n):
             raise FormatError(f"the seed gives other dice for roll {n + 1}")
         return dice
 
@@ -251,7 +137,8 @@ def _replay_contest(record: Record, rolls: list[object]) -> None:
         first, record.contest = roll_for_first(start, roll)
         if len(record.contest) < len(rolls):
             raise FormatError(f"it goes on after player {first} has won")
-        if start.player != first or not awaits_turn(start):
+        # A variant's setup comes after the rolls, and may begin in any way.
+        if not start.rules.variants and (start.player != first or not awaits_turn(start)):
             raise FormatError(f"player {first} wins it, but the start is not that player's roll")
     except CantStopError as error:
         raise FormatError(f"the saved game's 'rolled_for_first' is wrong: {error}") from None

@@ -1,12 +1,12 @@
 """A bot's whole turn at a table."""
 
 from .._base._errors import IllegalActionError, show
-from .._core._core import State, turn_has_ended
+from .._core._core import State
 from .._play._play import MAX_TURN_ACTIONS, Player
 from ..events import Event
+from ._game import action_events, ends_turn
 from ._listeners import Listeners, settle
-from ._narration import action_events
-from ._record import Record, Step, ends_turn
+from ._record import Record, Step
 
 # Events take several times the time and memory of their steps. So after this many actions they
 # are made for listeners alone, until the turn proves to have an end.
@@ -17,6 +17,7 @@ def play_whole_turn(record: Record, listeners: Listeners, player: Player) -> tup
     events: list[Event] = []
     untold: list[tuple[State, Step]] = []
     failures: list[Exception] = []
+    seat = record.state.player
     try:
         for count in range(MAX_TURN_ACTIONS):
             index, before, step = len(record.steps), record.state, record.decided_by(player)
@@ -28,12 +29,14 @@ def play_whole_turn(record: Record, listeners: Listeners, player: Player) -> tup
                 untold.append((before, step))
             if caused:
                 failures += listeners.deliver(caused)
-            if ends_turn(before, step) or (caused and _listeners_ended_turn(record, index, step)):
+            if ends_turn(before, step) or record.state.player != seat:
+                break
+            if caused and _listeners_ended_turn(record, index, step):
                 break
         else:
             raise IllegalActionError(
                 f"the turn has not ended in {MAX_TURN_ACTIONS:,} actions, and may be endless",
-                "game_over",
+                "limit",
             )
     except Exception as error:
         if failures:
@@ -47,6 +50,11 @@ def play_whole_turn(record: Record, listeners: Listeners, player: Player) -> tup
 def _listeners_ended_turn(record: Record, index: int, step: Step) -> bool:
     """Whether the turn ended in what listeners did, or undid, on hearing of a step."""
     later = range(index + 1, len(record.steps))
-    return turn_has_ended(step[2], record.state, False) or any(
-        ends_turn(record.state_before(n), record.steps[n]) for n in later
-    )
+    if record.state is not step[2] and not later and _is_other_turn(step[2], record.state):
+        return True
+    return any(ends_turn(record.state_before(n), record.steps[n]) for n in later)
+
+
+def _is_other_turn(played: State, restored: State) -> bool:
+    """Whether undoing has gone back to the beginning of the turn, or further."""
+    return restored.mover != played.mover or (restored.phase == "roll" and played.phase != "roll")

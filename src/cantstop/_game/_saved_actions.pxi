@@ -1,65 +1,9 @@
-# cython: cdivision=True
-"""The loops that run once per action or letter of a saved game, and the seeded dice."""
-
-from libc.stdint cimport uint64_t
-from libc.string cimport strlen, strncmp
-
-from .._engine._dice cimport MAX_DICE, MAX_STEPS, MAX_THROWS, MIN_DICE
-from .._engine._kernel cimport MAX_SIDES, MIN_SIDES, ROW
-from .._engine._random cimport key_of, throw_of
-
-from enum import Enum
-from json.encoder import encode_basestring_ascii
-
-from .._base._errors import FormatError, IllegalActionError, show
+# The actions of a saved game: reading, replaying and writing them.
 
 cdef enum:
-    ACTIONS = 1_000_000
     NESTING = 64
 
-MAX_ACTIONS = ACTIONS
-
-Kind = Enum(
-    "Kind", ["ROLL", "TYPED_ROLL", "ADVANCE", "STOP", "CHOOSE", "FORFEIT", "RESIGN"],
-    module=__name__,
-)
-
-cdef object ROLL = Kind.ROLL, TYPED_ROLL = Kind.TYPED_ROLL
-cdef object ADVANCE = Kind.ADVANCE, STOP = Kind.STOP
-cdef object CHOOSE = Kind.CHOOSE, FORFEIT = Kind.FORFEIT, RESIGN = Kind.RESIGN
 cdef tuple NUMERALS = tuple([str(number) for number in range(ROW)])  # every die and column
-
-
-cdef unsigned throw_count(unsigned sides, unsigned count) except 0:
-    cdef unsigned throws = 1
-    if MIN_SIDES <= sides <= MAX_SIDES and MIN_DICE <= count <= MAX_DICE:
-        for _ in range(count):
-            throws *= sides
-        if throws <= MAX_THROWS:
-            return throws
-    raise ValueError(f"no game has {count} dice of {sides} sides")
-
-
-cpdef tuple dice_of(unsigned throw, unsigned sides, unsigned count):
-    """The dice of a throw: its digits in base `sides`, highest first, each plus one."""
-    cdef unsigned place = throw_count(sides, count)
-    cdef list dice = []
-    while place > 1:
-        place //= sides
-        dice.append(throw // place % sides + 1)
-    return tuple(dice)
-
-
-def seeded_dice(uint64_t seed, uint64_t n, unsigned sides, unsigned count):
-    """Roll number `n` of a seed, counting from 0."""
-    return dice_of(throw_of(key_of(seed), n, throw_count(sides, count)), sides, count)
-
-
-cdef unsigned throw_in(tuple dice, unsigned sides) except? 0:
-    cdef unsigned throw = 0, die
-    for die in dice:
-        throw = throw * sides + die - 1
-    return throw
 
 
 def read_object(list pairs not None, /):
@@ -72,8 +16,16 @@ def read_object(list pairs not None, /):
     return fields
 
 
+cdef inline object whole(value):
+    """An integer of parsed JSON, where 7.0 is one too; otherwise None."""
+    if type(value) is int:
+        return value
+    return int(value) if type(value) is float and value.is_integer() else None
+
+
 cpdef tuple read_numbers(value, str name, Py_ssize_t most):
     """The dice or the move in a piece of parsed JSON."""
+    cdef tuple numbers
     if type(value) is list and len(<list>value) <= most:
         numbers = tuple(<list>value)
         for number in numbers:
@@ -81,36 +33,41 @@ cpdef tuple read_numbers(value, str name, Py_ssize_t most):
                 break
         else:
             return numbers
+        numbers = tuple([whole(number) for number in numbers])
+        if None not in numbers:
+            return numbers
     raise IllegalActionError(
         f"{name} must be a list of at most {most} integers, not {show(value)}", "malformed"
     )
 
 
 cdef tuple read_action(item):
-    """The kind of a saved action, and its dice, move, choice or player."""
+    """The kind of a saved action; its dice, move, choice or player; and its draws, or None."""
     cdef dict fields
+    cdef Py_ssize_t size
     if type(item) is dict:
         fields = <dict>item
-        kind = fields.get("type")
+        kind, draws = fields.get("type"), fields.get("draws")
+        size = len(fields) - (draws is not None)
         if kind == "roll" and "dice" in fields:
-            if len(fields) == 2:
-                return ROLL, read_numbers(fields["dice"], "dice", MAX_DICE)
-            if len(fields) == 3 and type(fields.get("typed")) is bool:
+            if size == 2:
+                return ROLL, read_numbers(fields["dice"], "dice", MAX_DICE), draws
+            if size == 3 and type(fields.get("typed")) is bool:
                 kind = TYPED_ROLL if fields["typed"] else ROLL
-                return kind, read_numbers(fields["dice"], "dice", MAX_DICE)
-        elif len(fields) == 2:
+                return kind, read_numbers(fields["dice"], "dice", MAX_DICE), draws
+        elif size == 2:
             if kind == "advance" and "move" in fields:
-                return ADVANCE, ascending(read_numbers(fields["move"], "a move", MAX_STEPS))
+                return ADVANCE, ascending(read_numbers(fields["move"], "a move", MAX_STEPS)), draws
             if kind == "choose" and type(fields.get("choice")) is str:
-                return CHOOSE, fields["choice"]
-            if kind == "resign" and type(fields.get("player")) is int:
-                return RESIGN, fields["player"]
-        elif len(fields) == 1 and kind in ("stop", "forfeit"):
-            return STOP if kind == "stop" else FORFEIT, ()
+                return CHOOSE, fields["choice"], draws
+            if kind == "resign" and whole(fields.get("player")) is not None:
+                return RESIGN, whole(fields["player"]), draws
+        elif size == 1 and kind in ("stop", "forfeit"):
+            return STOP if kind == "stop" else FORFEIT, (), draws
     raise IllegalActionError(
         'expected {"type": "roll", "dice": [...]} (perhaps with "typed": true), '
         '{"type": "advance", "move": [...]}, {"type": "stop"}, {"type": "choose", "choice": ...}, '
-        '{"type": "forfeit"} or {"type": "resign", "player": ...}',
+        '{"type": "forfeit"} or {"type": "resign", "player": ...}, each perhaps with "draws"',
         "malformed",
     )
 
@@ -123,26 +80,27 @@ cdef tuple ascending(tuple move):
     return move
 
 
-def replay(state, list items not None, seed, Py_ssize_t drawn, list steps not None):
-    """Play saved actions from a State, checking each, and append their steps.
+def replay(tuple last not None, list items not None, seed, list steps not None, answer_draws):
+    """Play saved actions after a step, checking each, and append their steps.
 
-    After an error, `steps` tells how far it got.
+    `answer_draws` is one of those in _draws.py. After an error, `steps` tells how far it got.
     """
-    cdef unsigned sides = state.rules.sides, throws = throw_count(sides, state.rules.dice)
-    cdef uint64_t key = 0 if seed is None else key_of(seed)
+    cdef Rules rules = checked_state(last[<int>STATE]).shared.rules
+    cdef uint64_t key = 0 if seed is None else key_of(seed), rolls = last[<int>ROLLS]
+    state, draw_count = last[<int>STATE], last[<int>DRAW_COUNT]
     for item in items:
-        kind, value = read_action(item)
+        kind, value, listed = read_action(item)
         if kind is ADVANCE:
             state = state.advance(value)
         elif kind is ROLL or kind is TYPED_ROLL:
             state = state.roll(value)
-            if kind is ROLL:
+            if kind is ROLL and seed is not None:
                 # The message leaves out the right dice: it may reach a player.
-                if seed is not None and throw_in(value, sides) != throw_of(key, drawn, throws):
+                if throw_in(rules, value) != throw_of(key, rolls, rules.table.throw_count):
                     raise IllegalActionError(
                         "the seed gives other dice, and these are not typed", "bad_dice"
                     )
-                drawn += 1
+            rolls += kind is ROLL
         elif kind is STOP:
             state = state.stop()
         elif kind is CHOOSE:
@@ -151,32 +109,34 @@ def replay(state, list items not None, seed, Py_ssize_t drawn, list steps not No
             state = state.forfeit_turn()
         else:
             state = state.resign(value)
-        steps.append((kind, value, state, drawn))
+        draws = ()
+        if listed is not None or (<State?>state).turn.phase == DRAW:
+            state, draws = answer_draws(state, seed, draw_count, [] if listed is None else listed)
+            draw_count += len(draws)
+        steps.append((kind, value, state, rolls, draws, draw_count))
 
 
-def version_for(list steps not None):
-    """The lowest version of the saved game that has room for these actions."""
-    for step in steps:
-        kind = (<tuple?>step)[0]
-        if kind is CHOOSE or kind is FORFEIT or kind is RESIGN:
-            return 2
-    return 1
+cpdef list saved_draws(tuple step):
+    return [
+        {"topic": asked.question.topic, "answer": answer} | ({"typed": True} if typed else {})
+        for asked, answer, typed in step[<int>DRAWS]
+    ]
 
 
 def write_actions(list steps not None):
     """The JSON list of the steps' actions, one to a line."""
     cdef list parts = []
     for step in steps:
-        kind, value = (<tuple?>step)[0], (<tuple>step)[1]
-        parts.append(",\n    " if parts else "[\n    ")
+        kind, value = (<tuple?>step)[<int>KIND], (<tuple>step)[<int>VALUE]
+        parts.append("},\n    " if parts else "[\n    ")
         if kind is STOP:
-            parts.append('{"type": "stop"}')
+            parts.append('{"type": "stop"')
         elif kind is CHOOSE:
-            parts.append(f'{{"type": "choose", "choice": {encode_basestring_ascii(value)}}}')
+            parts.append(f'{{"type": "choose", "choice": {encode_basestring_ascii(value)}')
         elif kind is FORFEIT:
-            parts.append('{"type": "forfeit"}')
+            parts.append('{"type": "forfeit"')
         elif kind is RESIGN:
-            parts.append(f'{{"type": "resign", "player": {value}}}')
+            parts.append(f'{{"type": "resign", "player": {value}')
         else:
             parts.append(
                 '{"type": "advance", "move": [' if kind is ADVANCE else '{"type": "roll", "dice": ['
@@ -186,8 +146,10 @@ def write_actions(list steps not None):
                 parts.append(separator)
                 parts.append(NUMERALS[number])
                 separator = ", "
-            parts.append('], "typed": true}' if kind is TYPED_ROLL else "]}")
-    parts.append("\n  ]" if parts else "[]")
+            parts.append('], "typed": true' if kind is TYPED_ROLL else "]")
+        if len(<tuple?>(<tuple>step)[<int>DRAWS]):
+            parts.append(f', "draws": {dumps(saved_draws(step))}')
+    parts.append("}\n  ]" if parts else "[]")
     return "".join(parts)
 
 

@@ -6,26 +6,29 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from types import EllipsisType
 from typing import Any, Literal, Self, SupportsIndex, TypeAlias, TypeVar, cast, overload
 
 from .._base._arguments import bounded
-from .._base._errors import CantStopError, FormatError, IllegalActionError, show
+from .._base._errors import CantStopError, IllegalActionError, check_version, show
 from .._base._files import write_atomically
-from .._core._core import Rules, State
+from .._core._core import Rules, State, opening_for
 from .._core._limits import MAX_SEED
 from .._core._types import Ints
 from .._core.hooks._variant import Variant
-from .._formats._json_types import SavedAction
+from .._formats._json_types import SavedAction, SnapshotDict
+from .._formats._saved_game import VERSION, Head
 from .._play._bot_protocol import Bot
 from .._play._play import Player
 from ..events import Advanced, Chose, Event, Forfeited, Resigned, Rolled, Stopped, Undone
 from . import _saving
-from ._actions import Kind, version_for, write_actions
 from ._correction import corrected_steps
+from ._draws import draw_afresh
+from ._game import action_events, opening_events, undo_event, write_actions
 from ._listeners import Listeners, check_event_type, settle
-from ._narration import action_events, opening_events, undo_event
 from ._record import Record, Step, awaits_turn, roll_for_first
-from ._requests import read_request
+from ._requests import check_seat, read_request
+from ._snapshot import snapshot_of
 from ._whole_turn import play_whole_turn
 
 E = TypeVar("E", bound=Event)
@@ -40,12 +43,15 @@ class Game:
 
     :param start: the :class:`Rules` to play, or a :class:`State` to play on from. The default is
         the standard game for two.
-    :param seed: from 0 to ``2**64 - 1``. The n-th roll then depends on the seed and n alone.
+    :param seed: from 0 to ``2**64 - 1``. The n-th roll then depends on the seed and n alone, and
+        so does the n-th draw.
     :param dice: a callable that gives a roll's dice. With neither this nor a seed, the rolls come
         from the operating system, and nobody can foresee them.
     :param first_player: a player's number, or ``"roll"``: everyone rolls, the highest total
-        starts, and those who tie for it roll again.
+        starts, and those who tie for it roll again. Given Rules, the variants set up for that
+        player; given a State, its pieces stay as they are.
 
+    A variant's draws are answered at once, within the action that led to them.
     An action that is refused changes nothing. A Game is not thread-safe: its host locks it.
     A copy or a pickle holds all of it but the listeners.
 
@@ -69,41 +75,42 @@ class Game:
         dice: Callable[[], Ints] | None = None,
         first_player: SupportsIndex | Literal["roll"] | None = None,
     ) -> None:
-        if start is None or isinstance(start, Rules):
-            start = State(start)
-        elif not isinstance(start, State):
+        if start is not None and not isinstance(start, (Rules, State)):
             raise TypeError(f"a Game starts from Rules or a State, not {show(start)}")
-        number = None if seed is None else bounded(seed, "seed", 0, MAX_SEED)
-        self._lay_out(Record(start, number), dice, {})
+        state = start if isinstance(start, State) else State(start)
+        record = Record(state, None if seed is None else bounded(seed, "seed", 0, MAX_SEED))
+        self._lay_out(record, dice, {})
         if first_player is not None:
-            self._seat_first(first_player)
+            if state is start and not awaits_turn(state):
+                raise CantStopError("first_player needs a start in which a turn is about to begin")
+            first = self._find_first(state, first_player)
+            if state is start:
+                state = state.replace(player=first, phase=state.phase)
+            else:
+                state = opening_for(state.rules, first)
+        record.open(state, *draw_afresh(state, record.seed, 0))
 
     def _lay_out(
         self, record: Record, dice: Callable[[], Ints] | None, notes: dict[str, Any]
     ) -> None:
         if dice is not None and not callable(dice):
             raise TypeError(f"dice must be a callable that gives a roll, not {show(dice)}")
-        if dice is not None and record.seed is not None:
-            raise CantStopError("a game takes its rolls from a seed or from dice, not from both")
-        record.source = dice
+        record.use_dice(dice)
         self._record = record
         self._listeners = Listeners()
         self._told: list[tuple[Event, ...]] = []  # the events of the first so many steps
         self.notes = notes
 
-    def _seat_first(self, first_player: SupportsIndex | str) -> None:
-        record, start = self._record, self._record.start
-        if not awaits_turn(start):
-            raise CantStopError("first_player needs a start in which a turn is about to begin")
+    def _find_first(self, start: State, first_player: SupportsIndex | str) -> int:
         if not isinstance(first_player, str):
             first = bounded(first_player, "first_player", 0, start.rules.players - 1)
         elif first_player == "roll":
-            first, record.contest = roll_for_first(start, record.draw)
+            first, self._record.contest = roll_for_first(start, self._record.throw)
         else:
             raise CantStopError(f'first_player is a number or "roll", not {show(first_player)}')
         if first in start.resigned:
             raise CantStopError(f"first_player is {first}, who has resigned")
-        record.start = start.replace(player=first, phase=start.phase)
+        return first
 
     @property
     def state(self) -> State:
@@ -120,7 +127,7 @@ class Game:
         record, told = self._record, self._told
         for index in range(len(told), len(record.steps)):
             told.append(action_events(record.state_before(index), record.steps[index]))
-        return tuple(chain(opening_events(record), *told))
+        return tuple(chain(opening_events(record.contest, record.opening), *told))
 
     @property
     def action_count(self) -> int:
@@ -136,16 +143,17 @@ class Game:
         >>> game.actions
         [{'type': 'roll', 'dice': [5, 2, 6, 6]}, {'type': 'advance', 'move': [8, 11]}]
         """
-        if "actions" in vars(self):
-            return cast(list[SavedAction], vars(self)["actions"])
         return cast(list[SavedAction], json.loads(write_actions(self._record.steps)))
 
-    @actions.setter
-    def actions(self, value: Any) -> None:
-        # A subclass may keep an attribute of its own under this name.
-        if type(self) is Game:
-            raise AttributeError("the record cannot be set: use correct or undo")
-        vars(self)["actions"] = value
+    def snapshot(self) -> SnapshotDict:
+        """All that a client needs to draw the game and to play, :ref:`ready for JSON <snapshot>`.
+
+        It is safe to send to every player.
+
+        >>> Game(State().roll((1, 1, 1, 1))).snapshot()["legal_actions"]
+        [{'type': 'advance', 'move': [2, 2]}]
+        """
+        return snapshot_of(self.state, self.action_count)
 
     def state_at(self, n: SupportsIndex) -> State:
         """The position after ``n`` actions, from 0 to :attr:`action_count`."""
@@ -153,6 +161,8 @@ class Game:
 
     def roll(self, dice: Ints | None = None) -> Caused[Rolled]:
         """Roll the game's dice, or record real ones, and return the events.
+
+        Where the rules have groups of dice, give them group by group.
 
         >>> Game().roll((6, 1, 1, 1))
         (Rolled(player=0, dice=(6, 1, 1, 1), moves=((2, 7),)),)
@@ -168,11 +178,13 @@ class Game:
         return self._play(self._record.stopped())
 
     def choose(self, name: str) -> Caused[Chose]:
-        """Take one of ``state.choices()``, and return the events."""
+        """Take one of ``state.choices()``, or answer the open question, and return the events."""
         return self._play(self._record.chose(name))
 
     def forfeit_turn(self) -> Caused[Forfeited]:
         """End the turn and lose its markers, as for a time-out, and return the events.
+
+        With a question open, it only answers that with the default.
 
         >>> Game().forfeit_turn()
         (Forfeited(player=0), TurnStarted(player=1))
@@ -187,13 +199,16 @@ class Game:
         """
         return self._play(self._record.resigned(player))
 
-    def act(self, action: object, *, player: SupportsIndex | None = None) -> tuple[Event, ...]:
+    def act(
+        self, action: object, *, player: SupportsIndex | EllipsisType | None = ...
+    ) -> tuple[Event, ...]:
         """Play whatever a client sent, and return the events.
 
         :param action: ``{"type": "roll"}``, ``{"type": "advance", "move": [7, 8]}``,
             ``{"type": "stop"}``, ``{"type": "choose", "choice": name}`` or
             ``{"type": "resign"}``, with no other key.
-        :param player: who sent it. ``None`` skips the check of whose turn it is, and cannot resign.
+        :param player: who sent it. ``None`` is nobody, and is refused. Leave it out to act for
+            whoever must act, though not to resign.
         :raises IllegalActionError: for anything bad, whatever its type.
 
         >>> try:
@@ -203,25 +218,16 @@ class Game:
         not_your_turn
         """
         kind, value, seat = read_request(action, player)
-        state = self.state
-        if kind is Kind.RESIGN:
-            if seat is None and not state.is_over:
-                raise IllegalActionError(
-                    "cannot resign: no player is named", "not_your_turn", cause="not_playing"
-                )
-            return self.resign(state.player if seat is None else seat)
-        if seat is not None and seat != state.player and not state.is_over:
-            playing = 0 <= seat < state.rules.players and seat not in state.resigned
-            raise IllegalActionError(
-                f"it is player {state.player}'s turn, not player {show(seat)}'s",
-                "not_your_turn",
-                cause=None if playing else "not_playing",
-            )
-        if kind is Kind.ADVANCE:
+        state = self._record.state
+        if kind == "resign":
+            return self.resign(check_seat(state, None if seat is ... else seat, at_any_time=True))
+        if seat is not ... and seat != state.player:
+            check_seat(state, seat, at_any_time=False)
+        if kind == "advance":
             return self.advance(value)
-        if kind is Kind.CHOOSE:
+        if kind == "choose":
             return self.choose(value)
-        return self.stop() if kind is Kind.STOP else self.roll()
+        return self.stop() if kind == "stop" else self.roll()
 
     def play_action(self, bot: Bot) -> tuple[Event, ...]:
         """Let a bot take one action, and return the events.
@@ -232,8 +238,9 @@ class Game:
         return self._play(self._record.decided_by(Player(bot)))
 
     def play_turn(self, bot: Bot) -> tuple[Event, ...]:
-        """Let a bot play what is left of this turn, and return the events.
+        """Let a bot play for ``state.player``, and return the events.
 
+        It plays until the turn ends or another player must act, as when a variant asks a rival.
         Listeners hear each action as it is played; if they raise, the turn is finished first.
 
         :raises IllegalActionError: if the game is over, the bot's answer is illegal, or the turn
@@ -244,7 +251,7 @@ class Game:
     def undo(self) -> Caused[Undone]:
         """Take the last action back, and return an :class:`~cantstop.events.Undone` event.
 
-        With a seed, rolling again gives the same dice; otherwise it gives fresh ones.
+        With a seed, rolling again gives the same dice and draws; otherwise, fresh ones.
 
         :raises IllegalActionError: at the start, with the reason ``wrong_phase``.
         """
@@ -260,7 +267,8 @@ class Game:
         The events undo every action from ``index`` on, last first, and then play the game forward.
 
         :param index: where in :attr:`actions` to begin; a negative one counts from the end.
-        :param actions: in the form of :attr:`actions`. A roll that differs counts as typed.
+        :param actions: in the form of :attr:`actions`. A roll or a draw that differs counts as
+            typed. Draws that are still asked keep their answers, and new ones are drawn.
         :param replacing: how many actions go; by default, as many as are given.
         :raises CorrectionError: for the first action that does not fit. Nothing has then changed.
 
@@ -316,8 +324,10 @@ class Game:
         """Load what :meth:`to_json` gave, replaying and checking every action.
 
         :param variant_types: the classes of any variants of your own that the game uses.
-        :param dice: where the next rolls of a game without a seed come from.
-        :raises FormatError: for anything but a whole, legal game within the limits.
+        :param dice: where the next rolls of a game without a seed come from. A game that had dice
+            of its own refuses to roll without them.
+        :raises FormatError: for anything but a whole, legal game within the limits, and for one
+            that replays otherwise than it was played because a variant has been edited.
 
         >>> game = Game(seed=7)
         >>> _ = game.roll()
@@ -330,7 +340,7 @@ class Game:
         return game
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write :meth:`to_json` to a file. A failure or a kill leaves the old file whole."""
+        """Write :meth:`to_json` to a file. A failure leaves the old file whole."""
         write_atomically(Path(path), self.to_json().encode())
 
     @classmethod
@@ -351,33 +361,32 @@ class Game:
         return self.state._repr_svg_()
 
     def __getstate__(self) -> dict[str, Any]:
-        record = self._record
+        head, actions = _saving.taken_apart(self._record)
         private = ("_record", "_listeners", "_told")
         return {
-            "version": version_for(record.steps),
-            "start": record.start,
-            "seed": record.seed,
-            "rolled_for_first": [list(dice) for _, dice in record.contest],
-            "actions": write_actions(record.steps),
-            "dice": record.source,
+            "version": VERSION,
+            **head._asdict(),
+            "actions": actions,
+            "dice": self._record.source,
             "attributes": {key: value for key, value in vars(self).items() if key not in private},
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved["version"] > _saving.VERSION:
-            raise FormatError("this pickled Game needs a newer cantstop")
-        actions = _saving.parse(saved["actions"])
-        record = _saving.rebuild(saved["start"], saved["seed"], saved["rolled_for_first"], actions)
+        check_version("this pickled Game", saved["version"], VERSION)
+        head = Head(**{name: saved[name] for name in Head._fields if name in saved})
+        record = _saving.rebuild(head, _saving.parse(saved["actions"]))
         vars(self).update(saved["attributes"])
         self._lay_out(record, saved["dice"], dict(self.notes))
 
     def _play(self, step: Step) -> Caused[Any]:
-        steps = self._record.steps
-        events = action_events(self.state, step)  # first, as it runs hooks that may raise
-        steps.append(step)
-        if len(self._told) == len(steps) - 1:
-            self._told.append(events)
-        return cast("Caused[Any]", settle(events, self._listeners.deliver(events)))
+        record, told = self._record, self._told
+        events = action_events(record.state, step)  # first, as it runs hooks that may raise
+        record.steps.append(step)
+        if len(told) == len(record.steps) - 1:
+            told.append(events)
+        if self._listeners:
+            settle(events, self._listeners.deliver(events))
+        return events
 
     def _rewrite(self, index: int, steps: list[Step]) -> tuple[Event, ...]:
         """Take back the actions from an index on, and play other steps."""
@@ -391,3 +400,9 @@ class Game:
         record.steps[index:] = steps
         events = tuple(told)
         return settle(events, self._listeners.deliver(events))
+
+
+def draws_of(game: Game, index: int | None) -> tuple[tuple[State, str], ...]:
+    """The draws of an action, or with None of the opening: each State that asked and its answer."""
+    step = game._record.opening if index is None else game._record.steps[index]
+    return tuple([(asked, answer) for asked, answer, _ in step[4]])
