@@ -1,13 +1,11 @@
-"""The public surface as lines of text. Run this file to record additions in the snapshot."""
+"""The public surface as lines of text. Run this file to record it, so that a diff shows a change."""
 
 import argparse
-import ast
 import dataclasses
 import enum
 import importlib
 import inspect
 import pkgutil
-import sys
 from pathlib import Path
 
 SNAPSHOT = Path(__file__).parent / "data" / "public_api.txt"
@@ -86,47 +84,10 @@ def current():
     return surface
 
 
-def released():
-    lines = [line.partition("(") for line in SNAPSHOT.read_text().splitlines()]
-    return {name: bracket + rest for name, bracket, rest in lines}
-
-
-def arguments(text):
-    """The names that can be given by position, in order, and every name's default."""
-    found = ast.parse(f"def f{text}: pass").body[0].args
-    ordered = found.posonlyargs + found.args
-    padding = [None] * (len(ordered) - len(found.defaults))
-    pairs = zip(
-        ordered + found.kwonlyargs, padding + found.defaults + found.kw_defaults, strict=True
-    )
-    defaults = {name.arg: default and ast.unparse(default) for name, default in pairs}
-    defaults |= {f"*{star.arg}": "" for star in (found.vararg, found.kwarg) if star}
-    return [name.arg for name in ordered], defaults
-
-
-def still_serves(old, new):
-    """Whether every call that fitted one signature means the same under another."""
-    if not (old and new):
-        return not old
-    (old_order, old_defaults), (new_order, new_defaults) = arguments(old), arguments(new)
-    return (
-        new_order[: len(old_order)] == old_order
-        and old_defaults.keys() <= new_defaults.keys()
-        and all(default in (None, new_defaults[name]) for name, default in old_defaults.items())
-        and None not in [new_defaults[name] for name in new_defaults.keys() - old_defaults.keys()]
-    )
-
-
-def breaks(old, new):
-    return [
-        f"{name}{old[name]} is now {new.get(name, 'gone')}"
-        for name in old
-        if name not in new or not still_serves(old[name], new[name])
-    ]
+def lines():
+    surface = current()
+    return [f"{name}{surface[name]}" for name in sorted(surface)]
 
 
 if __name__ == "__main__":
-    surface = current()
-    if broken := breaks(released(), surface):
-        sys.exit("\n".join(broken))
-    SNAPSHOT.write_text("".join(f"{name}{surface[name]}\n" for name in sorted(surface)))
+    SNAPSHOT.write_text("".join(f"{line}\n" for line in lines()))

@@ -42,7 +42,7 @@ def home_of(name):
     if name in LAYER_OF:
         return name
     if name == "__version__":
-        return "_core"
+        return "_base"
     lazy = cantstop._HOMES.get(name)
     eager = re.search(rf"^from \.(\w+)[\w.]* import (\([^)]*|.*)\b{name}\b", package_text(), re.M)
     return lazy.split(".")[0] if lazy else eager[1]

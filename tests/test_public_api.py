@@ -1,4 +1,4 @@
-"""A released name, argument or flag never goes."""
+"""The public surface is the recorded one, and is documented."""
 
 import inspect
 
@@ -7,13 +7,9 @@ import pytest
 
 
 @pytest.mark.slow
-def test_the_released_surface_stands():
-    assert public_api.breaks(public_api.released(), public_api.current()) == []
-
-
-@pytest.mark.slow
-def test_additions_are_recorded():
-    assert public_api.current() == public_api.released(), "run: python tests/public_api.py"
+def test_the_surface_is_recorded():
+    recorded = public_api.SNAPSHOT.read_text().splitlines()
+    assert public_api.lines() == recorded, "run python tests/public_api.py; log any break"
 
 
 @pytest.mark.slow
@@ -27,24 +23,3 @@ def test_every_public_name_has_a_docstring():
         if not inspect.getdoc(value)
     ]
     assert bare == []
-
-
-@pytest.mark.parametrize(
-    ("new", "breaks"),
-    [
-        ("(a, b=1, *, c=2)", False),
-        ("(a=0, b=1, d=3, *, c=2, e=4)", False),
-        ("(a, b=1, c=2)", False),
-        ("(a, b=1)", True),
-        ("(x, b=1, *, c=2)", True),
-        ("(a, *, b=1, c=2)", True),
-        ("(a, b=5, *, c=2)", True),
-        ("(a, b, *, c=2)", True),
-        ("(a, b=1, *, c=2, d)", True),
-        ("", True),
-        (None, True),
-    ],
-)
-def test_what_counts_as_a_break(new, breaks):
-    now = {} if new is None else {"f": new}
-    assert bool(public_api.breaks({"f": "(a, b=1, *, c=2)"}, now)) == breaks

@@ -64,6 +64,29 @@ class EveryHook(Variant):
         return self._answer("outcome", winners) if state.player else winners
 
 
+@dataclass(frozen=True)
+class Asks(Variant):
+    """Overrides the hooks that come with questions."""
+
+    def before_turn(self, state: State) -> State:
+        return state.draw(self, "weather", {"fair": 5, "storm": 1})
+
+    def after_roll(self, before: State, after: State) -> State:
+        return after.with_data({"rolled": after.dice}).without_data("none")
+
+    def before_stop(self, state: State) -> State:
+        return state.ask(self, "veto", ["allow", "veto"], player=1)
+
+    def after_answer(self, topic: str, answer: str, state: State) -> State:
+        return state.reroll() if answer == "veto" else state
+
+    def may_climb(self, state: State, column: int, allowed: bool) -> bool:
+        return column != 5
+
+    def labels(self, state: State, labels: Any) -> Any:
+        return {5: "shut", (7, 1): "hut"}
+
+
 def two_turns(rules: Rules) -> State:
     state = State(rules).roll((3, 4, 2, 6)).advance([8, 7]).stop()
     return (
@@ -89,10 +112,18 @@ def quick_calls() -> Calls:
 def slow_calls() -> Calls:
     rules = Rules(variants=[variants.SecondChance(), variants.Teams(), EveryHook()])
     hooked = two_turns(rules)
+    asked = State(Rules(3, variants=[Asks()])).choose("fair").with_marker(7, 1).stop()
     moving = State().roll((3, 4, 2, 6))
     calls: Calls = {
         "hooks": lambda: two_turns(rules),
         "choices": lambda: two_turns(rules).forfeit_turn().choose("wait").scores,
+        "questions": lambda: (asked.choose("allow").question, asked.choose("veto").roll([1] * 4)),
+        "asking": lambda: State(asked.rules).choose("fair").roll((3, 4, 2, 6)).advance((7, 8)),
+        "bad question": lambda: asked.ask(Asks(), "t", ["a", "a"]),
+        "leaving a question": lambda: (asked.resign(0), asked.resign(1), asked.labels),
+        "edits": lambda: asked.with_token(1, 2, 9).with_marker(6, 2).key(),
+        "branches": lambda: (State().branches(), State(asked.rules).branches()),
+        "why_not": lambda: moving.why_not((7,), (1, 1, 1, 1)),
         "other dice": lambda: State(Rules(dice=5)).roll((1, 2, 3, 4, 5)).legal_moves(),
         "resigning": lambda: State(Rules(3)).resign(1).forfeit_turn(),
         "Rules": lambda: Rules(3, heights=[1, 2, 1]).replace(markers=2),

@@ -53,7 +53,7 @@ def test_keys_differ_as_states_do():
 
 def test_a_key_is_the_same_on_every_platform():
     state = State(Rules(variants=[variants.SecondChance()])).roll((1, 2, 3, 4))
-    assert state.with_data({"é": ("x", -5)}).key() == 5558284781635657003
+    assert state.with_data({"é": ("x", -5)}).key() == 2445837280435477741
 
 
 @given(SOME_RULES.flatmap(states), st.data())

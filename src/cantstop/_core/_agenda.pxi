@@ -95,7 +95,7 @@ cdef object bad_question(Rules rules, tuple question, problem):
 
 cdef int asker_of(Rules rules, variant) except -1:
     """A variant's place in the rules. Equal variants give equal answers, so the first serves."""
-    cdef tuple variants = rules.fields[<int>VARIANTS], identities = rules.fields[<int>IDENTITIES]
+    cdef tuple variants = variants_of(rules), identities = rules.identities
     cdef Py_ssize_t index
     for index in range(len(variants)):
         if variants[index] is variant:
@@ -110,7 +110,7 @@ cdef int asker_of(Rules rules, variant) except -1:
 
 cdef Override answerer_of(Rules rules, tuple question):
     cdef Override override
-    variant = (<tuple>rules.fields[<int>VARIANTS])[question[<int>ASKER]]
+    variant = variants_of(rules)[question[<int>ASKER]]
     for override in <tuple>rules.overrides[<int>AFTER_ANSWER]:
         if override.variant is variant:
             return override

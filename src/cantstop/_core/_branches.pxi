@@ -110,12 +110,21 @@ cdef int group_rolls(State state, Offer* found) except -1:
 cdef uint64_t stable_key(State state) except? 0:
     cdef const Turn* turn = &state.turn
     cdef SharedBoard shared = state.shared
-    cdef uint64_t key = shared.rules.fields[<int>KEY]
+    cdef uint64_t key = shared.rules.key or key_of_rules(shared.rules)
     key = stir(key, turn.held | <uint64_t>turn.roll << 32 | <uint64_t>shared.resigned << 48)
     key = stir(key, turn.player | turn.phase << 8 | turn.outcome << 16)
     key = stir_bytes(key, turn.reach, ROW)
     key = stir_bytes(key, <const uint8_t*>shared.board.banked, shared.rules.book.players * <int>ROW)
     return scramble(stir_value(key, shared.data) if shared.data else key)
+
+
+cdef uint64_t key_of_rules(Rules rules) except? 0:
+    cdef uint64_t key = stir_bytes(rules.book.columns, rules.book.top, ROW)
+    key = stir_value(key, (rules.fields[:6], rules.book.sides))
+    for identity in rules.identities:
+        key = stir_value(key, identity[:2])
+    rules.key = key
+    return key
 
 
 cdef inline uint64_t stir(uint64_t key, uint64_t word) noexcept:

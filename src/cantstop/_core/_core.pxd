@@ -1,6 +1,7 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint16_t, uint32_t, uint8_t
+from cpython.tuple cimport PyTuple_GET_ITEM
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 
 from .._engine._dice cimport Candidate, Entry, Move, Reading, Steps
 from .._engine._kernel cimport CANDIDATES, MAX_PLAYERS, Board, Roll, Rulebook, Turn
@@ -90,8 +91,11 @@ cdef class Rules:
     cdef uint8_t partners[MAX_PLAYERS]  # by player: a bit for each who wins with them
     cdef tuple overrides  # by Hook: its Overrides, in order
     cdef object chain  # the compiled hooks, which _play/_chain.pxi looks for on first use
-    cdef tuple fields  # the constructor's arguments
+    cdef tuple fields  # the constructor's arguments; None for columns and sides that follow
+    cdef tuple identities  # of the variants: all that tells one from another
+    cdef object board_columns
     cdef Py_hash_t hash
+    cdef uint64_t key  # what `State.key` starts from; 0 until it is needed
 
 
 cpdef Rules rules_or_standard(rules)
@@ -103,16 +107,15 @@ cdef inline bint is_hooked(Rules rules, Hook hook) noexcept nogil:
 
 
 cdef inline Override override_of(Rules rules, Hook hook, Py_ssize_t index):
-    return <Override>(<tuple>rules.overrides[<int>hook])[index]
+    cdef PyObject* chain = PyTuple_GET_ITEM(rules.overrides, <int>hook)
+    return <Override>PyTuple_GET_ITEM(<object>chain, index)
 
 
 @cython.final
 @cython.no_gc_clear
 cdef class SharedBoard:  # what the States between two stops have in common
     cdef Rules rules
-    cdef tuple data  # (key, value) pairs, sorted; then (None, agenda) if there is one
-    cdef list views  # the mappings that hooks have asked for
-    cdef Board board
+    # The flags stand beside the rules, so that most calls touch one line of the cache.
     cdef uint8_t resigned  # a bit for each player
     cdef uint8_t plain  # whether the kernel alone plays on from here
     cdef uint8_t goes_on  # known not to be over, whatever the turn
@@ -122,6 +125,9 @@ cdef class SharedBoard:  # what the States between two stops have in common
     cdef uint8_t watched
     cdef uint8_t reads
     cdef uint8_t unasked  # how many `outcome` hooks have yet to judge that State
+    cdef tuple data  # (key, value) pairs, sorted; then (None, agenda) if there is one
+    cdef list views  # the mappings that hooks have asked for
+    cdef Board board
 
 
 @cython.final

@@ -17,7 +17,8 @@ cdef tuple read_heights(given, bint alone):
     if not 1 <= len(heights) <= most:
         raise InvalidRulesError(f"heights must list 1 to {most} columns, not {count}")
     for height in heights:
-        bounded(height, "each height", 1, MAX_HEIGHT, InvalidRulesError)
+        if not 1 <= small_int(<PyObject*>height) <= MAX_HEIGHT:
+            bounded(height, "each height", 1, MAX_HEIGHT, InvalidRulesError)
     return heights
 
 
@@ -38,14 +39,16 @@ cdef object read_columns(given, Py_ssize_t count):
     return whole if len(whole) == count else columns
 
 
-cdef int sides_for(columns) except -1:
-    """The smallest dice of which a pair reaches the last column."""
-    return max(<int>MIN_SIDES, <int>(columns[-1] + 1) // 2)
+cdef inline uint32_t sums_of_pairs(int sides) noexcept:
+    return (2u << 2 * sides) - 4
 
 
-cdef tuple read_dice(dice, sides):
+cdef tuple read_dice(dice, int sides):
     """How many dice are alike in each group."""
     cdef tuple groups
+    cdef int alike, die, throws = 1, rolls = 1
+    if small_int(<PyObject*>dice) == STANDARD_DICE:
+        return (dice,)
     if PyIndex_Check(dice) and not hasattr(dice, "__len__") or not PySequence_Check(dice):
         groups = (bounded(dice, "dice", MIN_DICE, MAX_DICE, InvalidRulesError),)
     else:
@@ -55,15 +58,14 @@ cdef tuple read_dice(dice, sides):
             f"dice must be {<int>MIN_DICE} to {<int>MAX_DICE} in all, in groups of 1 or more such "
             f"as (3, 1), not {show(dice)}"
         )
-    throws, rolls = sides ** sum(groups), 1
+    for alike in groups:
+        for die in range(alike):
+            throws, rolls = throws * sides, rolls * (sides + die) // (die + 1)
     if throws > MAX_THROWS:
         raise InvalidRulesError(
             f"{sum(groups)} dice of {sides} sides fall in {throws:,} ways, and the limit is "
             f"{<int>MAX_THROWS:,}"
         )
-    for alike in groups:
-        for die in range(alike):
-            rolls = rolls * (sides + die) // (die + 1)
     if rolls > MAX_ROLLS:
         raise InvalidRulesError(
             f"the dice {groups} of {sides} sides show {rolls:,} different rolls, and the limit is "

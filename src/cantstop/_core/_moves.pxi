@@ -25,11 +25,15 @@ cdef tuple moves_after(State state, unsigned roll):
 
 
 cdef tuple moves_for(State state, unsigned roll):
+    if not moves_are_hooked(state):
+        return kernel_moves(state, roll)
+    if state.turn.phase != MOVE or state.turn.roll != roll:
+        state = waiting(cleared(state), roll)
+    return variant_moves(state)
+
+
+cdef inline tuple kernel_moves(State state, unsigned roll):
     cdef const Rulebook* book = &state.shared.rules.book
-    if moves_are_hooked(state):
-        if state.turn.phase != MOVE or state.turn.roll != roll:
-            state = waiting(cleared(state), roll)
-        return variant_moves(state)
     cdef unsigned offered = kernel.offers(book, &state.shared.board, &state.turn, &book.rolls[roll])
     return moves_of(state.shared.rules.table, roll, offered)
 

@@ -10,8 +10,10 @@ cdef State judged(State state):
 
 cdef inline bint are_trusted(Rules rules) except -1:
     """Whether the `outcome` hooks would surely say again what they have said."""
-    for override in <tuple>rules.overrides[<int>OUTCOME]:
-        if not is_trusted(<Override>override):
+    cdef PyObject* chain = PyTuple_GET_ITEM(rules.overrides, <int>OUTCOME)
+    cdef Py_ssize_t index
+    for index in range(PyTuple_GET_SIZE(<object>chain)):
+        if not is_trusted(<Override>PyTuple_GET_ITEM(<object>chain, index)):
             return False
     return True
 

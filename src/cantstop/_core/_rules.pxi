@@ -7,12 +7,6 @@ cdef tuple FIELDS = (
 cdef tuple OCCUPIED = ("stack", "jump", "no_stop")  # in the kernel's order
 cdef tuple NO_OVERRIDES = ((),) * len(HOOKS)
 
-cdef enum:  # `Rules.fields` holds the FIELDS, with None for columns and sides that follow; then
-    VARIANTS = 6
-    IDENTITIES = 9  # of the variants
-    COLUMNS = 10
-    KEY = 11  # what `State.key` starts from
-
 cdef enum:
     # The hooks that matter neither to an action nor to a bot's choice of one.
     BYSTANDERS = 1 << <int>SETUP | 1 << <int>FEATURES | 1 << <int>CHOICE_NAMES | 1 << <int>LABELS
@@ -48,45 +42,40 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
         columns=None,
         sides=None,
     ):
+        cdef int column, usual_sides
+        cdef Py_ssize_t index
         players = bounded(players, "players", 1, MAX_PLAYERS, InvalidRulesError)
-        heights = read_heights(heights, columns is None and sides is None)
-        columns = read_columns(columns, len(heights))
-        sides = sides_for(columns) if sides is None else sides
-        sides = bounded(sides, "sides", MIN_SIDES, MAX_SIDES, InvalidRulesError)
-        markers = bounded(markers, "markers", 1, MAX_MARKERS, InvalidRulesError)
-        columns_to_win = bounded(
-            columns_to_win, "columns_to_win", 1, len(heights), InvalidRulesError
-        )
-        self.book.occupied = read_occupied(occupied)
-        occupied = OCCUPIED[self.book.occupied]
-        groups = read_dice(dice, sides)
-        variants = read_variants(variants)
-        hooks = [checked_hooks(variant) for variant in variants]
-
-        self.book.players, self.book.markers, self.book.sides = players, markers, sides
-        self.book.columns_to_win, self.book.last = columns_to_win, columns[-1]
-        for column, height in zip(columns, heights):
-            self.book.top[column] = height
+        cdef tuple tops = read_heights(heights, columns is None and sides is None)
+        self.board_columns = read_columns(columns, len(tops))
+        for index, column in enumerate(self.board_columns):
+            self.book.top[column], self.book.last = tops[index], column
             self.book.columns |= bit(column)
-        self.table = roll_table(sides, groups)
+        # The smallest dice of which a pair reaches the last column.
+        self.book.sides = usual_sides = max(<int>MIN_SIDES, (self.book.last + 1) // 2)
+        if sides is not None:
+            self.book.sides = bounded(sides, "sides", MIN_SIDES, MAX_SIDES, InvalidRulesError)
+        markers = bounded(markers, "markers", 1, MAX_MARKERS, InvalidRulesError)
+        columns_to_win = bounded(columns_to_win, "columns_to_win", 1, len(tops), InvalidRulesError)
+        self.book.players, self.book.markers = players, markers
+        self.book.columns_to_win, self.book.occupied = columns_to_win, read_occupied(occupied)
+        cdef tuple groups = read_dice(dice, self.book.sides)
+        self.table = roll_table(self.book.sides, groups)
         self.book.roll_of_throw = self.table.roll_of_throw
         self.book.roll_count = self.table.roll_count
         self.book.throw_count = self.table.throw_count
-        if columns == range(2, 2 * sides + 1):
+        if self.book.columns == sums_of_pairs(self.book.sides):
             self.book.rolls = self.table.rolls
 
-        follow = columns == range(2, 2 * sides_for(columns) + 1)
-        fields = (
-            players, heights, markers, columns_to_win, occupied,
-            groups if len(groups) > 1 else groups[0], variants, None if follow else columns,
-            None if sides == sides_for(columns) else sides,
+        variants = read_variants(variants)
+        hooks = [checked_hooks(variant) for variant in variants]
+        self.identities = tuple(list(map(identity_of, variants, hooks))) if variants else ()
+        self.fields = (
+            players, tops, markers, columns_to_win, OCCUPIED[self.book.occupied],
+            groups if len(groups) > 1 else groups[0], variants,
+            None if self.book.columns == sums_of_pairs(usual_sides) else self.board_columns,
+            None if self.book.sides == usual_sides else self.book.sides,
         )
-        identities = tuple(list(map(identity_of, variants, hooks)))
-        key = stir_bytes(self.book.columns, self.book.top, ROW)
-        key = stir_value(key, (players, markers, columns_to_win, self.book.occupied, sides, groups))
-        for identity in identities:
-            key = stir_value(key, identity[:2])
-        self.fields, self.hash = (*fields, identities, columns, key), hash(fields)
+        self.hash = hash(self.fields)
 
         self.overrides = NO_OVERRIDES
         if variants:
@@ -149,7 +138,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
     def columns(self):
         """The columns' numbers, as a range, or as a tuple if there are gaps. By default they
         count from 2, one for each height."""
-        return self.fields[<int>COLUMNS]
+        return self.board_columns
 
     @property
     def rolls(self):
@@ -209,8 +198,9 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
     def __eq__(self, other):
         if not isinstance(other, Rules):
             return NotImplemented
-        cdef tuple theirs = (<Rules>other).fields
-        return self is other or self.fields[:<int>KEY] == theirs[:<int>KEY]
+        return self is other or (
+            self.fields == (<Rules>other).fields and self.identities == (<Rules>other).identities
+        )
 
     def __hash__(self):
         return self.hash
@@ -228,6 +218,10 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
 
     def __deepcopy__(self, memo):
         return self
+
+
+cdef inline tuple variants_of(Rules rules):
+    return <tuple>rules.fields[6]
 
 
 cdef dict changes_in(Rules rules):

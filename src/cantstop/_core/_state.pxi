@@ -148,6 +148,8 @@ cdef class State:
         >>> State().legal_moves((3, 4, 2, 6))
         ((5, 10), (6, 9), (7, 8))
         """
+        if dice is None and self.shared.plain and awaits_move(self):
+            return kernel_moves(self, self.turn.roll)
         note(self, EVERYTHING)
         if dice is not None:
             return moves_after(self, allowed_roll(self, dice))

@@ -79,7 +79,7 @@ cdef PairingTable tabulate_pairings(Rules rules):
     cdef Override override
     cdef Py_ssize_t room = MAX_PAIRINGS
     cdef list by_roll = []
-    table, watches = recent_tables.get(rules.fields, (None, None))
+    table, watches = recent_tables.get(rules, (None, None))
     if table is not None and are_unchanged(watches):
         return table
     found = [outside_of(override.method) for override in rules.overrides[<int>PAIRINGS]]
@@ -99,7 +99,7 @@ cdef PairingTable tabulate_pairings(Rules rules):
     if MAX_PAIRINGS - room <= KEPT_PAIRINGS and not any([each.opaque for each in found]):
         if len(recent_tables) >= KEPT_TABLES:
             recent_tables.clear()
-        recent_tables[rules.fields] = table, tuple([w for each in found for w in each.watches])
+        recent_tables[rules] = table, tuple([w for each in found for w in each.watches])
     return table
 
 

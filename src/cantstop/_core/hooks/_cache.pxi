@@ -170,17 +170,23 @@ cdef inline void put(Key* key, uint32_t number) noexcept:
     put_bytes(key, &number, sizeof(number))
 
 
-cdef int put_value(Key* key, value) except -1:
+cdef inline int put_value(Key* key, value) except -1:
     """Spell out a plain value. Unlike `==`, this tells 1 from True, as a hook can."""
     cdef size_t number = small_int(<PyObject*>value)
+    if not 0 < number < 1 << 28:
+        return put_other(key, value)
+    put(key, <uint32_t>number << 3)
+    return 0
+
+
+cdef int put_other(Key* key, value) except -1:
+    cdef Py_ssize_t index
     if key.size > MAX_KEY:
         return 0
-    if 0 < number < 1 << 28:
-        put(key, <uint32_t>number << 3)
-    elif type(value) is tuple:
+    if type(value) is tuple:
         put(key, <uint32_t>len(<tuple>value) << 3 | 1)
-        for member in <tuple>value:
-            put_value(key, member)
+        for index in range(PyTuple_GET_SIZE(value)):
+            put_value(key, <object>PyTuple_GET_ITEM(value, index))
     elif value is None or type(value) is bool:
         put(key, (value is None) << 4 | (value is True) << 3 | 2)
     elif type(value) is str:

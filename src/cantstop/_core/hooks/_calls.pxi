@@ -1,6 +1,7 @@
 # Calling variants' hooks, and knowing which of them are running on this thread.
 
 cdef extern from "Python.h":
+    object PyObject_Call(object callable, object arguments, PyObject* keywords)
     PyObject* PyThreadState_GetDict()
 
 cdef extern from *:
@@ -41,8 +42,6 @@ cdef list running():
 cdef Call innermost(Rules rules, unsigned hooks):
     """The latest call of one of some hooks under these rules, or None."""
     cdef Call call
-    if not (FREE_THREADING or under_way):
-        return None
     for call in reversed(running()):
         call.nested = True
         if hooks >> <int>call.hook & 1 and (call.rules is rules or call.rules == rules):
@@ -50,16 +49,19 @@ cdef Call innermost(Rules rules, unsigned hooks):
     return None
 
 
-cdef Py_ssize_t in_force(Rules rules, Hook hook) except -1:
+cdef inline Py_ssize_t in_force(Rules rules, Hook hook) except -1:
     """How many of a hook's overrides apply: inside one of them, only those before it."""
     if not is_hooked(rules, hook):
         return 0
-    cdef Call call = innermost(rules, 1u << <int>hook)
-    return len(<tuple>rules.overrides[<int>hook]) if call is None else call.index
+    if FREE_THREADING or under_way:
+        call = innermost(rules, 1u << <int>hook)
+        if call is not None:
+            return (<Call>call).index
+    return PyTuple_GET_SIZE(<object>PyTuple_GET_ITEM(rules.overrides, <int>hook))
 
 
-cdef bint in_a_hook(Rules rules, unsigned hooks) except -1:
-    return innermost(rules, hooks) is not None
+cdef inline bint in_a_hook(Rules rules, unsigned hooks) except -1:
+    return (FREE_THREADING or under_way) and innermost(rules, hooks) is not None
 
 
 cdef bytes context_of(Rules rules, Hook hook):
@@ -85,7 +87,7 @@ cdef object call_hook(Rules rules, Override override, tuple arguments, bint* nes
     if not FREE_THREADING:
         under_way += 1
     try:
-        answer = override.method(*arguments)
+        answer = PyObject_Call(override.method, arguments, NULL)
         if ORDERED >> <int>override.hook & 1 and isinstance(answer, (dict, set, frozenset)):
             return answer  # to be refused: its keys are not what was meant
         return listed(answer, MAX_MOVES) if ITERABLE >> <int>override.hook & 1 else answer

@@ -8,6 +8,7 @@ cdef enum:
     KEPT_OUTSIDES = 256
 
 cdef object CHANCY = object()  # in `Override.outside`, in place of the watches
+cdef tuple NO_WATCHES = ()
 cdef dict recent_outsides = {}  # a server builds Rules for each request
 
 
@@ -58,10 +59,14 @@ cdef inline bint on_probation(Override override) noexcept:
 
 cdef inline bint is_trusted(Override override) except -1:
     """Whether nothing that a hook may read has changed behind its back."""
+    return not override.suspect if override.outside is NO_WATCHES else passes_watches(override)
+
+
+cdef bint passes_watches(Override override) except -1:
     watches = watches_of(override)
     if type(watches) is not tuple or override.suspect:
         return False
-    if len(<tuple>watches) and not are_unchanged(<tuple>watches):
+    if not are_unchanged(<tuple>watches):
         override.suspect = True
     return not override.suspect
 
@@ -69,7 +74,7 @@ cdef inline bint is_trusted(Override override) except -1:
 cdef inline int excuse_own_changes(Override override) except -1:
     """After a call: stop watching what the hook itself writes to, such as a log or a memo."""
     cdef tuple watches = watches_of(override)
-    if watches and not are_unchanged(watches):
+    if len(watches) and not are_unchanged(watches):
         watches = tuple([watch for watch in watches if are_unchanged((watch,))])
         with cython.critical_section(override):
             override.outside = watches
