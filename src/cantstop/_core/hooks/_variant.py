@@ -39,6 +39,9 @@ class Variant:
         if "variant_id" not in vars(cls):
             cls.variant_id = cls.__name__
         check_class(cls, _DEFAULTS)
+        if "__compiled__" in vars(cls):  # what the twin restates, should the class be patched
+            written = {base: dict(vars(base)) for base in cls.__mro__[:-1]}
+            cls._as_written = written  # type: ignore[attr-defined]
 
     # The hooks stand in the order of `Hook` in _core.pxd.
 
