@@ -1,5 +1,7 @@
 """A stateless server's request: load a game, act, and save it. Against plain JSON of the same text.
 
+Then `Game.act` alone. To compare releases, run this with each one's Python.
+
 Run: python benchmarks/saved_games.py
 """
 
@@ -7,17 +9,26 @@ import json
 import random
 import tracemalloc
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from timing import alternate
 
-from cantstop import Game, Phase, Rules, variants
+from cantstop import Game, Phase, Rules, State, Variant, bots, variants
+
+
+@dataclass(frozen=True)
+class CountStops(Variant):
+    def after_stop(self, before: State, after: State) -> State:
+        return after.replace(data={"stops": after.data.get("stops", 0) + 1})
+
 
 TALL = Rules(heights=[7 * height for height in (3, 5, 7, 9, 11, 13, 11, 9, 7, 5, 3)])
 CASES = [
     ("standard", Rules(), 200),
     ("taller board", TALL, 2000),
     ("five dice", Rules(dice=5), 200),
+    ("a Python rule", Rules(variants=[CountStops()]), 200),
     *((name, Rules(variants=[getattr(variants, name)()]), 200) for name in variants.__all__),
 ]
 
@@ -39,7 +50,7 @@ def saved_game(rules: Rules, actions: int) -> str:
 
 
 def request(text: str) -> str:
-    game = Game.from_json(text)
+    game = Game.from_json(text, [CountStops])
     game.act({"type": "roll"})
     return game.to_json()
 
@@ -62,6 +73,23 @@ def peak_memory(text: str) -> int:
     return peak
 
 
+def act_all(actions: list[dict[str, object]], players: list[int]) -> int:
+    game = Game(seed=1)
+    for action, player in zip(actions, players, strict=True):
+        game.act(action, player=player)
+    return len(actions)
+
+
+def time_act() -> None:
+    game = Game(seed=1)
+    while not game.state.is_over:
+        game.play_turn(bots.Random(1))
+    actions = [{k: v for k, v in saved.items() if k != "dice"} for saved in game.actions]
+    players = [game.state_at(n).player for n in range(game.action_count)]
+    timings = alternate({"act": partial(act_all, actions, players)}, rounds=201)
+    print(f"Game.act: {timings.seconds('act') * 1e6:.1f} us")
+
+
 def main() -> None:
     print("game            actions   bytes  request     json  ratio  peak memory")
     for name, rules, actions in CASES:
@@ -80,3 +108,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    time_act()

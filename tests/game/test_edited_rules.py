@@ -73,3 +73,11 @@ def test_the_host_may_accept_the_new_course_or_cut_the_record_by_hand():
     assert Game.from_json(json.dumps(cut), [written("after_bust", 1)]).action_count == 9
     del fields["check"]
     assert Game.from_json(json.dumps(fields), [written("after_bust", 2)]).state.data["_lives"] == 2
+
+
+def test_the_check_follows_undoing_and_playing_otherwise():
+    cls = written("after_stop", 1)
+    game = Game.from_json(saved(cls()), [cls])
+    for act in game.undo, game.undo, game.forfeit_turn, game.forfeit_turn, game.forfeit_turn:
+        act()
+        assert Game.from_json(game.to_json(), [cls]).state == game.state

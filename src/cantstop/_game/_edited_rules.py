@@ -9,7 +9,7 @@ from zlib import crc32
 from .._base._errors import FormatError, show
 from .._core._core import Rules
 from .._core.hooks._variant import Variant
-from ._game import trail_of, write_actions
+from ._game import trail_ending, trail_through, write_actions
 from ._record import Record
 
 
@@ -51,7 +51,13 @@ def _own_variants(rules: Rules) -> list[Variant]:
 
 
 def _trail(record: Record) -> str:
-    return trail_of([record.opening, *record.steps])
+    steps = [record.opening, *record.steps]
+    count, last, digest = record.trail
+    if not 0 < count <= len(steps) or steps[count - 1] is not last:  # it has been undone
+        count = digest = 0
+    digest = trail_through(digest, steps[count:])
+    record.trail = len(steps), steps[-1], digest
+    return trail_ending(digest, record.state)
 
 
 def _digest(record: Record, actions: str) -> str:

@@ -27,8 +27,6 @@ _ROLL, _ADVANCE, _STOP = Kind.ROLL, Kind.ADVANCE, Kind.STOP  # an enum's members
 class Record:
     """Its methods work out the next step, and leave it to the Game to append it."""
 
-    __slots__ = ("_may_draw", "contest", "opening", "own_dice", "rules", "seed", "source", "steps")
-
     opening: Step  # holds the start in place of a move
 
     def __init__(self, start: State, seed: int | None) -> None:
@@ -37,6 +35,7 @@ class Record:
         self.own_dice = False  # the rolls come from a source, though a loaded game may lack it
         self.contest: Contest = ()
         self.steps: list[Step] = []
+        self.trail: tuple[int, Step | None, int] = 0, None, 0  # how far _edited_rules.py has got
         self._may_draw = interrupts(self.rules)
 
     def open(self, start: State, state: State, draws: Draws) -> None:

@@ -4,11 +4,11 @@
 cdef dict PHASE_CODES = {"roll": 0, "move": 1, "decide": 2, "choose": 3, "chance": 4, "over": 5}
 
 
-def trail_of(list steps not None):
-    """Of each position that the steps passed, and of what the last one offers."""
-    cdef State state = None
+def trail_through(uint64_t digest, list steps not None):
+    """A digest, carried on through each position that some steps passed."""
+    cdef State state
     cdef SharedBoard shared = None
-    cdef uint64_t digest = 0, board = 0, data = 0
+    cdef uint64_t board = 0, data = 0
     cdef list states = []
     for step in steps:
         for asked, _, _ in (<tuple?>step)[<int>DRAWS]:
@@ -22,11 +22,14 @@ def trail_of(list steps not None):
             shared = state.shared
             board = with_board(data, shared)
         digest = with_turn(mixed(digest, board), state)
-    if state is not None:
-        digest = mixed(digest, of_text(
-            (stop_allowed(state), choices_of(state), scores_of(state), state.winners)
-        ))
-    return f"{digest:016x}"
+    return digest
+
+
+def trail_ending(uint64_t digest, last):
+    """A digest as text, with what the last position offers."""
+    cdef State state = checked_state(last)
+    offers = stop_allowed(state), choices_of(state), scores_of(state), state.winners
+    return f"{mixed(digest, of_text(offers)):016x}"
 
 
 cdef inline uint64_t mixed(uint64_t digest, uint64_t value) noexcept:
