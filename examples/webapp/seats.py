@@ -4,11 +4,40 @@ A seat is a bot's, or open, or a person's. People at one screen share one secret
 """
 
 import secrets
+import unicodedata
 from typing import Any
 
 from cantstop import Game, bots
 
 Seat = dict[str, Any]
+
+_JOINERS = "\u200c\u200d"  # unseen, but Persian and emoji need them
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and a symbol that draw nothing
+
+
+def plain_name(name: str) -> str:
+    """A name less what cannot be seen or would upset the text around it. That may leave nothing."""
+    kept = [
+        letter
+        for letter in " ".join(name.split())
+        if letter in _JOINERS
+        or (unicodedata.category(letter) not in ("Cc", "Cf") and letter not in _BLANKS)
+    ]
+    shows = any(unicodedata.category(letter)[0] in "LNPS" or _is_new(letter) for letter in kept)
+    return " ".join("".join(kept).split()) if shows else ""
+
+
+def _is_new(letter: str) -> bool:
+    """An emoji that is younger than this Python."""
+    return "\U0001f000" <= letter <= "\U0001ffff"
+
+
+def names(game: Game) -> list[str | None]:
+    """By seat; None for an open one."""
+    return [
+        seat["name"] and (plain_name(seat["name"]) or f"Player {number}")
+        for number, seat in enumerate(game.notes["seats"], 1)
+    ]
 
 
 def for_person(name: str | None = None, token: str | None = None) -> Seat:
@@ -54,5 +83,7 @@ def acting(game: Game, token: str) -> int | None:
 
 
 def play_bots(game: Game) -> None:
+    """Until a person must act, be it only to answer a question in a bot's turn."""
     while not game.state.is_over and (seat := game.notes["seats"][game.state.player])["bot"]:
-        game.play_turn(bots.Expert(seat.get("level", "expert")))
+        bot = bots.Expert(seat.get("level", "expert"))
+        game.play_action(bot)

@@ -4,21 +4,36 @@ Each request loads its game, acts and saves, so the process holds nothing that a
 """
 
 import argparse
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import seats
 import uvicorn
+import views
 from fastapi import FastAPI, Header, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, Field, NonNegativeInt, StrictInt, StringConstraints
+from house_rules import OFFERED
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, StringConstraints
 from store import NoSuchGameError, Store
 
-from cantstop import CantStopError, Game, IllegalActionError, Rules, State, analysis, bots
+from cantstop import (
+    CantStopError,
+    FormatError,
+    FormError,
+    Game,
+    IllegalActionError,
+    Rules,
+    analysis,
+    bots,
+    rule_options,
+    rules_from_form,
+)
 
 RULES = Rules()
 LEVELS = bots.Expert.LEVELS
@@ -29,28 +44,32 @@ Token = Annotated[str, Header(alias="Seat-Token")]
 
 class Person(BaseModel):
     name: Annotated[
-        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
+        str,
+        StringConstraints(max_length=10 * LONGEST_NAME),
+        AfterValidator(seats.plain_name),
+        Field(min_length=1, max_length=LONGEST_NAME),
     ]
 
 
-class PrintedRules(BaseModel, extra="forbid"):
+class ChosenRules(BaseModel, extra="forbid"):
     columns_to_win: Literal[3, 4, 5] = 3
     occupied: Literal["stack", "jump", "no_stop"] = "stack"
+    variants: list[str] = Field([], max_length=len(OFFERED))
 
 
 class NewGame(Person):
     # An open seat, a bot, or a person at the same screen. Solitaire leaves the field out.
     opponents: list[Literal["friend", *LEVELS] | Person] = Field([], min_length=1, max_length=3)
-    rules: PrintedRules = PrintedRules()
+    rules: ChosenRules = ChosenRules()
 
 
 class Play(BaseModel):
     action: Any  # the engine checks it
-    seen: StrictInt  # how many actions the player had seen when they chose it
+    seen: int  # how many actions the player had seen when they chose it
 
 
 class Resignation(BaseModel):
-    player: StrictInt
+    player: int
 
 
 class RefusalError(Exception):
@@ -76,36 +95,26 @@ def seat_for(opponent: str | Person, token: str) -> seats.Seat:
     return seats.for_person() if opponent == "friend" else seats.for_bot(opponent)
 
 
-def risk(state: State) -> float | None:
-    return state.bust_probability() if state.can_roll else None
-
-
-def choices(state: State) -> list[dict[str, Any]]:
-    """The ways to pair the waiting dice, and how risky each move would leave the next roll."""
-    distinct = {pairing.sums: pairing for pairing in state.pairings()} if state.dice else {}
-    return [
-        {
-            "dice": pairing.dice,
-            "moves": [{"move": move, "risk": risk(state.advance(move))} for move in pairing.moves],
-        }
-        for pairing in distinct.values()
-    ]
-
-
 def create_app(database: Path) -> FastAPI:
     app, store = FastAPI(openapi_url=None), Store(database)
 
     @app.get("/api/board")
     def board() -> dict[str, Any]:
         heights = {column: RULES.height(column) for column in RULES.columns}
-        return {"heights": heights, "columns_to_win": RULES.columns_to_win, "levels": LEVELS}
+        return {
+            "heights": heights,
+            "columns_to_win": RULES.columns_to_win,
+            "levels": LEVELS,
+            "variants": rule_options(OFFERED)["variants"],
+        }
 
     @app.post("/api/games")
     def create(new: NewGame) -> dict[str, str]:
         token = seats.new_token()
-        rules = RULES.replace(players=1 + len(new.opponents), **new.rules.model_dump())
+        rules = rules_from_form({"players": 1 + len(new.opponents), **dict(new.rules)}, OFFERED)
         game = Game(rules, first_player="roll" if new.opponents else 0)
         game.notes["seats"] = [seat_for(each, token) for each in [new, *new.opponents]]
+        game.notes["started"] = datetime.now(UTC).isoformat(timespec="seconds")
         seats.play_bots(game)
         return {"id": store.add(game), "token": token}
 
@@ -119,17 +128,7 @@ def create_app(database: Path) -> FastAPI:
 
     @app.get("/api/games/{game_id}")
     def watch(game_id: str, after: NonNegativeInt = 0, token: Token = "") -> dict[str, Any]:
-        game = store.read(game_id)
-        return {
-            "names": [seat["name"] for seat in game.notes["seats"]],  # never the tokens
-            "you": seats.acting(game, token),
-            "yours": seats.held(game, token),
-            "seen": game.action_count,
-            "events": [event.to_dict() for event in game.history[after:]],
-            "state": game.state.to_dict(),
-            "risk": risk(game.state),
-            "choices": choices(game.state),
-        }
+        return views.table(store.read(game_id), token, after)
 
     @app.post("/api/games/{game_id}/actions", status_code=204)
     def act(game_id: str, play: Play, token: Token = "") -> None:
@@ -162,7 +161,7 @@ def create_app(database: Path) -> FastAPI:
     def review(game_id: str) -> dict[str, Any]:
         game = store.read(game_id)
         with judging():
-            return {"decisions": [decision.to_dict() for decision in analysis.review(game)]}
+            return {"decisions": [views.decision(each) for each in analysis.review(game)]}
 
     @app.exception_handler(RefusalError)
     def refused(request: Request, error: RefusalError) -> JSONResponse:
@@ -171,6 +170,15 @@ def create_app(database: Path) -> FastAPI:
     @app.exception_handler(IllegalActionError)
     def illegal(request: Request, error: IllegalActionError) -> JSONResponse:
         return refuse(400, error.reason, str(error))
+
+    @app.exception_handler(FormError)
+    def unplayable(request: Request, error: FormError) -> JSONResponse:
+        return refuse(400, "malformed", str(error))
+
+    @app.exception_handler(FormatError)
+    def unreadable(request: Request, error: FormatError) -> JSONResponse:
+        logging.getLogger("uvicorn.error").error("%s: %s", request.url.path, error)
+        return refuse(409, "unreadable", "the server can no longer replay this game")
 
     @app.exception_handler(NoSuchGameError)
     def missing(request: Request, error: NoSuchGameError) -> JSONResponse:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from house_rules import KNOWN
+
 from cantstop import Game
 
 
@@ -48,4 +50,4 @@ def _load(db: sqlite3.Connection, game_id: str) -> Game:
     row = db.execute("SELECT saved FROM games WHERE id = ?", [game_id]).fetchone()
     if row is None:
         raise NoSuchGameError(game_id)
-    return Game.from_json(row[0])
+    return Game.from_json(row[0], KNOWN)

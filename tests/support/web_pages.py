@@ -30,7 +30,7 @@ PIECES = """() => {
   });
 }"""
 
-# What is out of sight, covered, cut short or too small to tap.
+# What is out of sight, covered, cut short or too small to tap. A long name may end in dots.
 MISFITS = """() => {
   const parts = "#turn :is(button, a, h2, .die), nav button, #invite button, #players b, .summit";
   const shown = [...document.querySelectorAll(parts)].filter((node) => node.checkVisibility());
@@ -43,7 +43,7 @@ MISFITS = """() => {
     document.querySelector("aside").scrollTop = 0;
     return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight
       || !(node.closest("svg") ?? node).contains(middle)
-      || node.scrollWidth > node.clientWidth + 1
+      || (node.scrollWidth > node.clientWidth + 1 && !node.matches("#players b"))
       || (node.matches("button") && Math.min(width, height) < 28);
   });
   const wide = document.documentElement.scrollWidth > innerWidth;
@@ -61,6 +61,34 @@ CHANGES = """async () => {
     fetch = (...request) => (++polls > 3 && resolve(), send(...request));
   });
   return changes;
+}"""
+
+TAP = """async ([selector, clientX, detail]) => {
+  while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 10));
+  const node = document.querySelector(selector);
+  node.dispatchEvent(new PointerEvent("pointerdown", { clientX, clientY: 500 }));
+  node.dispatchEvent(new MouseEvent("click", { clientX, clientY: 500, detail }));
+}"""
+
+# Keeps in `shownFor` how many ms each headline first stood.
+TIME_HEADLINES = """() => {
+  let [text, since] = ["", 0];
+  window.shownFor = {};
+  new MutationObserver(() => {
+    shownFor[text] ??= performance.now() - since;
+    [text, since] = [headline.textContent, performance.now()];
+  }).observe(headline, { childList: true });
+}"""
+
+FAIL_NEXT_POST = """(failure) => {
+  const send = fetch;
+  fetch = async (address, options) => {
+    if (options.method !== "POST") return send(address, options);
+    fetch = send;
+    if (failure === "502") return new Response("Bad gateway", { status: 502 });
+    if (failure === "lost answer") await send(address, options);
+    throw new TypeError("Failed to fetch");
+  };
 }"""
 
 

@@ -47,10 +47,10 @@ class Server:
             db.execute("INSERT INTO games VALUES (?, ?)", [game_id, game.to_json()])
         return game_id
 
-    def stored(self, game_id):
+    def stored(self, game_id, variant_types=()):
         with closing(sqlite3.connect(self.database)) as db:
             (saved,) = db.execute("SELECT saved FROM games WHERE id = ?", [game_id]).fetchone()
-        return Game.from_json(saved)
+        return Game.from_json(saved, variant_types)
 
 
 @pytest.fixture(scope="module")

@@ -131,6 +131,9 @@ def test_a_name_stays_text(client):
     [
         '{"name": " ", "opponents": ["expert"]}',
         '{"name": "\\ud800", "opponents": ["expert"]}',
+        '{"name": "\\u200b", "opponents": ["expert"]}',
+        '{"name": "\\u3164\\u200d\\ufe0f", "opponents": ["expert"]}',
+        '{"name": "Ann", "rules": {"variants": ["Wizardry"]}}',
         '{"name": NaN, "opponents": ["expert"]}',
         '{"name": "Ann", "opponents": []}',
         '{"name": "Ann", "opponents": ["expert", "expert", "expert", "expert"]}',
@@ -144,6 +147,22 @@ def test_a_name_stays_text(client):
 def test_a_bad_new_game_is_refused(client, body):
     response = client.post("/api/games", content=body, headers={"Content-Type": "application/json"})
     assert refusal(response) == (400, "malformed")
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [("\u202eAnn\n\u2067 Lee\0", "Ann Lee"), ("👩\u200d🚀", "👩\u200d🚀"), ("Zoë 李", "Zoë 李")],
+)
+def test_a_name_loses_only_what_would_upset_the_page(client, given, kept):
+    assert create(client, "expert", name=given).view()["names"][0] == kept
+
+
+def test_no_route_sends_a_hidden_key(server, client):
+    game = Game(State().with_data({"_deck": "secret"}), seed=1)
+    game.play_turn(bots.RuleOf28())
+    path = f"/api/games/{server.store(game, 'Ann', 'Bo')}"
+    for route in "", "/hint", "/review":
+        assert "secret" not in client.get(path + route).raise_for_status().text
 
 
 def test_a_missing_game(client):
@@ -161,13 +180,16 @@ def test_a_kill_loses_no_game(server, friends):
     assert first.act({"type": "advance", "move": move}, 1).status_code == 204
 
 
-def test_a_database_and_a_client_of_the_first_release_go_on(server, client):
+def test_a_database_of_the_first_release_goes_on(server, client):
     old = json.loads(Path(__file__).with_name("first_release.json").read_text())
     with closing(sqlite3.connect(server.database)) as db:
         db.executescript("".join(line for line in old["database"] if line.startswith("INSERT")))
     ann = Seat(client, old["id"], old["token"])
     assert client.get("/api/board").json().items() >= old["board"].items()
-    assert ann.view(old["after"]).items() >= old["view"].items()
+    view = ann.view(old["after"])
+    for key in "names", "you", "seen", "risk":
+        assert view[key] == old["view"][key]
+    assert [e["changes"] for e in view["events"]] == [e["changes"] for e in old["view"]["events"]]
     assert ann.act({"type": "stop"}, old["view"]["seen"]).status_code == 204
     assert server.stored(ann.id).state.player == 2  # the bot between has played
 

@@ -1,11 +1,12 @@
 import re
 import signal
+from datetime import datetime
 
 import pytest
 import web_pages
 from web_pages import button, check_board, game_id, wait_to_play
 
-from cantstop import Game, Rules, State, analysis, bots, variants
+from cantstop import Game, Rules, State, analysis, bots, events, variants
 
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
@@ -153,7 +154,7 @@ def test_a_seat_stays_with_its_browser_and_not_with_the_address(server, visit):
     profile = (bo if server.stored(address[1:]).state.player else ann).context
     profile.pages[0].close()
     back = visit(profile=profile)
-    expect(back.locator("#games li")).to_have_text(f"Ann, {markup}your turn")
+    expect(back.locator("#games li")).to_contain_text(re.compile(f"Ann, {markup}.*your turn"))
     back.locator("#games a").click()
     wait_to_play(back)
     back.goto(f"{server.url}/{address}/wrong")  # a false token does not displace the true one
@@ -191,7 +192,7 @@ def test_a_hung_server_and_a_restart(server, play):
     expect(page.locator(".move").first).to_be_visible()
 
 
-def test_a_second_press_or_click_plays_nothing_and_the_focus_stays(server, play):
+def test_a_second_press_plays_nothing_and_the_focus_stays(server, play):
     page = play(Game(seed=1), "Ann", "Expert")
     stored, keys = game_id(page), page.keyboard
     for played, key in enumerate(["Enter", "Space"], start=1):
@@ -204,8 +205,6 @@ def test_a_second_press_or_click_plays_nothing_and_the_focus_stays(server, play)
         keys.up(key)
         assert page.evaluate(web_pages.CHANGES) == 0
         assert server.stored(stored).action_count == played
-    page.dispatch_event(".stop", "click", {"detail": 2})  # as if it had appeared under the pointer
-    assert page.locator(".stop").is_visible()
     for key in "Tab", "Tab", "Enter":
         keys.press(key)
     expect(page.locator("#log")).to_contain_text("Expert")
@@ -263,3 +262,146 @@ def test_the_fullest_turn_fits_every_screen(play):
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate(web_pages.MISFITS) == [], (width, height)
         page.locator(control).first.click()
+
+
+def tap(page, selector, x, count):
+    """As a browser reports it that counts taps in its own way. It waits for the button to come."""
+    page.evaluate(web_pages.TAP, [selector, x, count])
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_a_double_tap_plays_once_and_quick_taps_elsewhere_count(server, play, count):
+    page = play(Game(seed=1), "Ann", "Bo")
+    page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { get: () => 1000 })")
+    tap(page, ".roll", 100, count)
+    tap(page, ".move", 105, count)
+    assert page.locator(".move").count() > 0  # a tap that plays takes the buttons away at once
+    tap(page, ".move", 200, count)
+    page.wait_for_selector(".stop")
+    assert server.stored(game_id(page)).action_count == 2
+
+
+def test_ones_own_bust_stays_long_enough_and_each_bots_turn_leaves_a_line(server, play):
+    state = State(Rules(players=4)).replace(markers={2: 3, 3: 1, 12: 1})
+    page = play(Game(state, seed=7), "Ann", *["Expert"] * 3, hurry=False)  # rolls 5 2 6 6
+    page.evaluate(web_pages.TIME_HEADLINES)
+    page.locator(".roll").click()
+    page.wait_for_selector(".move")
+    page.locator(".move").click()
+    page.locator(".roll").click()  # 4 6 3 3
+    expect(page.locator("#controls")).to_contain_text("6 has no marker")
+    expect(page.locator("#headline")).to_have_text("Expert's turn")
+    assert page.evaluate("shownFor['Bust!']") > 1500
+    page.locator("#skip").click()
+    wait_to_play(page)
+    history, lines = server.stored(game_id(page)).history, page.locator("#players .last")
+    assert lines.first.inner_text() == "bust on roll 2"
+    for seat in 1, 2, 3:
+        busted = any(isinstance(e, events.Busted) and e.player == seat for e in history)
+        expect(lines.nth(seat)).to_have_text(
+            re.compile("^bust" if busted else "^(climbed|claimed)")
+        )
+        expect(lines.nth(seat)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("failure", ["offline", "502", "lost answer"])
+def test_a_message_lasts_as_long_as_it_is_true(server, play, failure):
+    page = play(Game(seed=1), "Ann", "Bo")
+    page.evaluate(web_pages.FAIL_NEXT_POST, failure)
+    page.locator(".roll").click()
+    if failure != "lost answer":
+        page.wait_for_selector(".roll")
+        assert page.evaluate(web_pages.CHANGES) == 0
+        expect(page.get_by_role("alert")).to_have_text("Your roll did not get through. Try again.")
+        page.locator(".roll").press("Enter")
+    page.wait_for_selector(".move")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_poll_that_meets_a_502_is_forgotten_once_one_succeeds(play):
+    page = play(Game(), "Ann", "Bo")
+    page.evaluate("window.works = fetch; fetch = async () => new Response('', { status: 502 }); 0")
+    expect(page.get_by_role("alert")).to_have_text(SILENT)
+    page.evaluate("fetch = works; 0")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_long_names_leave_the_board_its_size(play):
+    heights = []
+    for names in "ABCD", [letter * 20 for letter in "WMQO"]:
+        page = play(Game(State(Rules(4, columns_to_win=5)).roll((1, 2, 4, 6))), *names)
+        page.set_viewport_size({"width": 320, "height": 568})
+        assert page.evaluate(web_pages.MISFITS) == []
+        heights.append(page.locator("#board").bounding_box()["height"])
+    assert heights[0] - 2 <= heights[1] >= 230
+
+
+def test_no_stored_name_is_blank_or_turns_the_text_around(play):
+    game = Game(Rules(players=3))
+    game.roll((1, 1, 1, 1))
+    page = play(game, "\u202eAnn", "\u200b", "שרה")
+    assert page.locator("#players b").all_inner_texts() == ["Ann", "Player 2", "\u2068שרה\u2069"]
+    expect(page.locator("#headline")).to_have_text("Your turn, Ann")
+
+
+def test_stop_says_when_it_wins(play):
+    state = State().replace(banked=[{2: 3, 3: 5}, {}], markers={12: 2})
+    expect(play(Game(state), "Ann", "Bo").locator(".stop small")).to_have_text("keep the climb")
+    page = play(Game(state.with_marker(12, 3)), "Ann", "Bo")
+    expect(page.locator(".stop small")).to_have_text("and win the game")
+
+
+def test_the_review_shows_every_mistake_with_its_dice_and_position(play):
+    game, careless = Game(seed=3), bots.Random(1)
+    while game.action_count < 30:
+        game.play_action(careless)
+    game.resign(1)
+    judged = [decision for decision in analysis.review(game) if decision.cost > 0]
+    judged.sort(key=lambda decision: (decision.player, -decision.cost))
+    assert sum(decision.player == 0 for decision in judged) > 3
+    page = play(game, "Ann", "Bo")
+    expect(page.locator(".mistake")).to_have_count(len(judged))
+    for row, decision in zip(page.locator(".mistake").all(), judged, strict=True):
+        row.click()
+        check_board(page, decision.state)
+        for place in row, page.locator("#dice"):
+            faces = place.locator(".die").evaluate_all("all => all.map(die => +die.ariaLabel)")
+            assert faces == list(decision.state.dice or ())
+        for column, height in decision.state.markers.items():
+            expect(row).to_contain_text(f"{column} at {height}")
+
+
+def test_the_lobby_dates_its_games_and_removes_one_after_asking(server, visit):
+    page = visit()
+    sit_down(page, "Ann", "Start climbing")
+    started = server.stored(game_id(page)).notes["started"]
+    page = visit(profile=page.context)
+    time = page.locator("#games time")
+    assert datetime.fromisoformat(time.get_attribute("datetime")) == datetime.fromisoformat(started)
+    expect(time).to_contain_text(started[:4])
+    for answer, left in ("Keep it", 1), ("Remove", 0):
+        button(page, "Remove Ann, Expert").click()
+        expect(page.locator("#removing")).to_contain_text("not finished", use_inner_text=True)
+        button(page.locator("#removing"), answer).click()
+        expect(page.locator("#games li")).to_have_count(left)
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_at_one_screen_the_player_who_waits_can_resign(server, visit):
+    page = visit()
+    page.get_by_label("Second seat").select_option("here")
+    page.get_by_label("Second player's name").fill("Bo")
+    sit_down(page, "Ann", "Start climbing")
+    waiting = 1 - server.stored(game_id(page)).state.player
+    page.locator("#resign").click()
+    page.get_by_label("Who resigns").select_option(label=["Ann", "Bo"][waiting])
+    button(page.locator("#resigning"), "Resign").click()
+    expect(page.locator("#headline")).to_have_text(f"{['Bo', 'Ann'][waiting]} wins!")
+
+
+@pytest.mark.parametrize("rest", ["/", "/QVB6"])
+def test_a_hand_over_link_that_was_cut_short_says_so(server, visit, rest):
+    page = visit(f"#{server.store(Game(), 'Ann', 'Bo')}{rest}")
+    expect(page.locator("#refusal")).to_contain_text(re.compile("no seat.*cut short"))
+    assert page.evaluate(web_pages.CHANGES) == 0
+    expect(page.locator("#refusal")).to_be_visible()

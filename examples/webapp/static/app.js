@@ -11,5 +11,5 @@ $("#notices button").onclick = dismiss;
 let setup;
 while (!(setup = await api("board").catch(report))) await sleep(1000);
 drawRoutes(setup.heights);
-if (location.hash) openTable(setup.heights);
-else openLobby(setup.levels);
+if (location.hash) openTable(setup);
+else openLobby(setup);

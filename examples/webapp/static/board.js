@@ -21,10 +21,12 @@ const SCENERY = `
   <path class="shade" d="M360 12l56 58 44 76 52 46 44 80 54 48 42 80 50 52 42 62 106 146H470
                          l-72-150 34-120-52-130 16-110z"/>
   <path class="ground" d="M-900 700v-58q500-44 900-8t720-4 900 12v58z"/>
-  <g id="climb"><g id="routes"></g><g id="pieces"></g></g>`;
+  <g id="climb"><g id="routes"></g><g id="pieces"></g><g id="labels"></g></g>`;
 const GROUND = 636;
-let middle, rise; // the middle column, and the distance between spaces
-const x = (column) => 360 + (column - middle) * 60;
+const LABEL_LETTERS = 8; // as many as fit between two routes
+let columns, rise; // the board's columns in order, and the distance between spaces
+let labelled; // the labels on show, as JSON
+const x = (column) => 360 + (columns.indexOf(Number(column)) - (columns.length - 1) / 2) * 60;
 const y = (height) => GROUND - height * rise;
 
 const routes = new Map(); // by column
@@ -43,9 +45,8 @@ export function drawBadge(parent, player) {
 
 // Draws an empty board in #board, in place of any other.
 export function drawRoutes(heights) {
-  const columns = Object.keys(heights).map(Number);
+  [columns, labelled] = [Object.keys(heights).map(Number), "[]"];
   const scale = Math.min(1, 11 / columns.length);
-  middle = (columns[0] + columns.at(-1)) / 2;
   rise = Math.min(70, 559 / scale / Math.max(...Object.values(heights)));
   routes.clear();
   pieces.clear();
@@ -65,6 +66,18 @@ export function drawRoutes(heights) {
   }
 }
 
+export const heightsOf = (board) =>
+  Object.fromEntries(board.columns.map((column, n) => [column, board.heights[n]]));
+
+// Draws the whole of a snapshot.
+export function drawPosition(snapshot) {
+  const placed = (piece, player, heights) =>
+    Object.entries(heights).map(([column, to]) => ({ piece, player, column: Number(column), to }));
+  const tokens = snapshot.banked.flatMap((heights, player) => placed("token", player, heights));
+  drawRoutes(heightsOf(snapshot.board));
+  update({ changes: [...tokens, ...placed("marker", null, snapshot.markers)], status: snapshot });
+}
+
 export function update({ changes, status }) {
   for (const { piece, player, column, to } of changes) {
     const key = `${player} ${column}`;
@@ -81,10 +94,28 @@ export function update({ changes, status }) {
     node.style.translate = `${x(column) + aside * 42}px ${y(height)}px`;
   }
   for (const [column, { route }] of routes) {
-    const [from, to] = [heightOf(status.player, column), heightOf(null, column)];
+    const [from, to] = [heightOf(status.mover, column), heightOf(null, column)];
     route.querySelector(".gain").setAttribute("d", to ? `M0 ${y(from || 0.5)}V${y(to)}` : "");
     route.classList.toggle("claimed", column in status.claims);
-    route.dataset.seat = status.claims[column] ?? status.player;
+    route.dataset.seat = status.claims[column] ?? status.mover;
+  }
+  drawLabels(status.labels);
+}
+
+// A column's name stands at its foot, and a space's above it. A long one is whole in its tooltip.
+function drawLabels(labels) {
+  if (labelled === JSON.stringify(labels)) return;
+  labelled = JSON.stringify(labels);
+  const layer = document.querySelector("#labels");
+  layer.replaceChildren();
+  for (const { column, height, text } of labels) {
+    const letters = [...text];
+    const isTop = height === routes.get(column).top;
+    const label = draw(layer, "g", { transform: `translate(${x(column)} ${y(height ?? 0)})` });
+    if (height && !isTop) draw(label, "path", { d: "M0-9 9 0 0 9-9 0z" });
+    draw(label, "text", { y: isTop ? -26 : -13 }).textContent =
+      letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : text;
+    draw(label, "title", {}).textContent = text;
   }
 }
 

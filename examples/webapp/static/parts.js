@@ -17,6 +17,34 @@ export function die(face) {
   return Object.assign(node, { role: "img", ariaLabel: face });
 }
 
+// A roll's dice. `groups` counts the dice that are alike, and every second group has another colour.
+export function diceOf(faces, groups) {
+  const apart = groups.flatMap((size, group) => Array(size).fill(group % 2 === 1));
+  return faces.map((face, n) => {
+    const node = die(face);
+    node.classList.toggle("apart", apart[n]);
+    return node;
+  });
+}
+
+// The second half of a double tap must not press whatever has appeared under it. Browsers count
+// taps in `click.detail` each in their own way, so this goes by when and where the presses were.
+const DOUBLE_TAP = { ms: 350, pixels: 16 };
+let lastPress = { timeStamp: -Infinity };
+
+export function onTap(node, act) {
+  let press = null; // none comes before a click from the keyboard
+  node.addEventListener("pointerdown", (down) => (press = down));
+  node.addEventListener("keydown", () => (press = null));
+  node.addEventListener("click", () => {
+    const isEcho = press && press.timeStamp - lastPress.timeStamp < DOUBLE_TAP.ms
+      && Math.hypot(press.clientX - lastPress.clientX, press.clientY - lastPress.clientY) < DOUBLE_TAP.pixels;
+    if (press && !isEcho) lastPress = press;
+    press = null;
+    if (!isEcho) act();
+  });
+}
+
 export function seated(tag, player, ...children) {
   const node = make(tag, "");
   node.dataset.seat = player;

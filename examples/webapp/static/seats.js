@@ -12,6 +12,8 @@ export function keepSeat(id, token) {
   }
 }
 
+export const forgetSeat = (id) => localStorage.removeItem(PREFIX + id);
+
 // The latest opened first.
 export function keptSeats() {
   try {
