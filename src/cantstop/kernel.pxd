@@ -13,7 +13,15 @@ cdef enum:
     OVER = _kernel.OVER  # an outcome is 0 during play, and else this plus 1 << each winner
     NOTHING = _position.NOTHING
     # Of this file and what it includes, which callers compile in. A test gives the new value.
-    _CHECKSUM = 1132364615
+    _CHECKSUM = 1998955497
+
+
+cdef enum:  # a twin that declares what it reacts to is not asked at other moments
+    _TOPS = 1  # `after_advance` with a marker on a top; of `before` it reads the board and player
+    _FREE_MARKERS = 2  # `may_stop` while a marker can be placed
+    _CLAIMS = 4  # `outcome` once the claims have changed
+    _TURN_ENDS = 8  # `after_stop`, `after_bust` and `after_turn`, which claim no column
+    _ANYTHING = 255  # it has declared nothing
 
 
 cdef struct Move:
@@ -27,7 +35,10 @@ ctypedef _position.Position Position  # copied by assignment; its fields are pri
 cdef class Hooks:
     cdef tuple _keys
     cdef int _slots[_position.MAX_MEMORY]  # by key: its place in a Position's memory
-    cdef bint _linked, _shipped
+    cdef bint _linked
+    cdef unsigned _reacts  # to what: a mask of the moments above
+    cdef str _kind  # its name, if the vector lanes have a version of it
+    cdef int _amount  # its one setting there
 
     # Edit the array, and return the new count.
     cdef int moves(self, const Position* at, Move* moves, int count) except -1 nogil

@@ -15,7 +15,7 @@ cdef class Hooks:
     """The compiled twin of a variant. `keys` are those of `State.data` that it uses."""
 
     def __cinit__(self):
-        self._keys = ()
+        self._keys, self._reacts = (), _ANYTHING
 
     def __init__(self, keys=()):
         cdef tuple names = sequence(keys, "keys", MAX_MEMORY)
@@ -64,10 +64,10 @@ cdef int _load(Position* position, state, int compiled_against) except -1:
         raise TypeError(f"load takes a State, not {show(state)}")
     cdef State source = checked_state(state)
     rules = source.shared.rules
-    if rules.dice != 4 or source.shared.resigned:
+    if not rules.book.rolls or source.shared.resigned or source.shared.has_agenda:
         raise CantStopError(
-            "compiled code plays four dice, with nobody resigned; "
-            "use the methods of State for this position"
+            "compiled code plays four dice alike on their own columns, with nobody resigned, asked "
+            "or made to roll; use the methods of State for this position"
         )
     if not rules.in_kernel:
         raise CantStopError(

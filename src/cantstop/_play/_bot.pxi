@@ -39,7 +39,7 @@ cdef class CompiledBot:
     ) noexcept nogil:
         return True
 
-    cdef bint is_blind(self) noexcept:
+    cdef bint is_blind(self) noexcept nogil:
         return False
 
     cdef int pick_move(
@@ -55,7 +55,8 @@ cdef class CompiledBot:
 
 
 cdef inline bint asks_kernel(State state) noexcept:
-    return state.shared.rules.in_kernel and not state.shared.resigned
+    # Not `plain`, which is false for the States that hooks are shown.
+    return state.shared.rules.in_kernel and not (state.shared.resigned or state.shared.has_agenda)
 
 
 cdef tuple ask_move(CompiledBot bot, State state, tuple legal):

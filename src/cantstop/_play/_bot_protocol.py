@@ -1,8 +1,9 @@
 """What a bot is, and the checks of its answers. They stand here so Game need not import `bots`."""
 
+from types import CoroutineType
 from typing import Protocol, runtime_checkable
 
-from .._base._arguments import integers
+from .._base._arguments import integers, is_bool
 from .._base._errors import IllegalActionError, show, show_move
 from .._core._core import State
 from .._core._limits import MAX_STEPS
@@ -16,15 +17,16 @@ class Bot(Protocol):
     A bot with randomness or memory may also offer ``for_game(seed)``, which returns the bot
     for one game. :func:`~cantstop.simulate` calls it with a seed from 0 to 2**64 - 1.
 
-    Where variants offer choices, ``make_choice(state)`` is asked first, if the bot has it. It
-    returns one of ``state.choices()``, or ``None`` to play on: in ``CHOOSE``, with the first.
+    Where a variant asks a question or offers choices, ``make_choice(state)`` is asked first, if
+    the bot has it. It returns one of ``state.choices()``, or ``None`` to play on: that takes a
+    question's default, and the first of any other compulsory choices.
     """
 
     def choose_move(self, state: State) -> Move:
         """Return one of ``state.legal_moves()``. It is asked even when there is only one."""
 
     def should_stop(self, state: State) -> bool:
-        """Return whether to stop. It is asked only where stopping is allowed."""
+        """Return whether to stop, as a bool. It is asked only where stopping is allowed."""
 
 
 Bot.__module__ = "cantstop.bots"
@@ -68,10 +70,14 @@ def checked_move(bot: Bot, state: State, answer: object, legal: tuple[Move, ...]
 
 def checked_stop(bot: Bot, answer: object) -> bool:
     """What `should_stop` answered. A forgotten `return` would make a bot that never stops,
-    and "no" one that always does."""
-    if answer is None or isinstance(answer, str | bytes):
-        raise TypeError(f"should_stop of {_named(bot)} must return a bool, not {show(answer)}")
-    return bool(answer)
+    and "no", a probability or a forgotten `await` one that always does."""
+    if is_bool(answer):
+        return bool(answer)
+    problem = f"should_stop of {_named(bot)} must return a bool, not {show(answer)}"
+    if isinstance(answer, CoroutineType):
+        answer.close()  # or Python would warn of it later, somewhere else
+        problem += ": bots are not awaited"
+    raise TypeError(problem)
 
 
 def checked_choice(bot: Bot, state: State, answer: object, legal: tuple[str, ...]) -> str:

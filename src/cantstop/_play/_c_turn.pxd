@@ -6,11 +6,14 @@ from .._engine._dice cimport MAX_CANDIDATES, Move
 from .._engine._kernel cimport DECIDE, MOVE, Roll, Rulebook
 from .._engine._position cimport Position
 from .._engine._random cimport SeededDice, throw_of
-from ._play cimport BotState, CompiledBot
-from ._play cimport Referee
+from ._play cimport BotState, CompiledBot, Referee
+from ._switch cimport may_stop, play_move, play_roll, play_stop, two_steps
 
 cdef enum:
     MAX_TURN_ACTIONS = 100_000  # a variant can make a turn endless
+
+cdef enum:  # how `play_turn` ends
+    GAVE_UP, ENDED, BUSTED
 
 
 cdef inline size_t next_roll(const Rulebook* book, SeededDice* dice) noexcept nogil:
@@ -21,73 +24,56 @@ cdef inline size_t next_roll(const Rulebook* book, SeededDice* dice) noexcept no
 cdef inline int play_turn(
     Referee referee, Position* at, CompiledBot bot, BotState* bot_state, SeededDice* dice
 ) except -1 nogil:
-    """Play what is left of a turn of a compiled Position. False if it would not end."""
-    # Each call has a constant, so that the compiler leaves the Referee out of the standard game.
-    if referee.rules.in_kernel:
-        return turn_loop(referee, at, bot, bot_state, dice, True)
-    return turn_loop(referee, at, bot, bot_state, dice, False)
+    """Play what is left of a turn of a compiled Position."""
+    cdef const Rulebook* book = at.book
+    cdef int ending
+    if not referee.rules.in_kernel:
+        if not (referee.chain.is_bare and bot.is_blind()):
+            return turn_loop(<void*>referee, at, bot, bot_state, dice)
+        at.book = &referee.chain.book
+    ending = turn_loop(NULL, at, bot, bot_state, dice)
+    at.book = book
+    return ending
 
 
 cdef inline int turn_loop(
-    Referee referee, Position* at, CompiledBot bot, BotState* bot_state, SeededDice* dice,
-    bint in_kernel
+    void* referee, Position* at, CompiledBot bot, BotState* bot_state, SeededDice* dice
 ) except -1 nogil:
     cdef int actions = 0
     while actions < MAX_TURN_ACTIONS:
         if at.turn.phase != MOVE:
             actions += 1
-            if at.turn.phase == DECIDE and bot_stops(referee, at, bot, bot_state, in_kernel):
-                if play_stop(referee, at, in_kernel):
-                    return True
-            elif play_roll(referee, at, next_roll(at.book, dice), in_kernel):
-                return True
+            if at.turn.phase == DECIDE and bot_stops(referee, at, bot, bot_state):
+                if play_stop(referee, at):
+                    return ENDED
+            elif play_roll(referee, at, next_roll(at.book, dice)):
+                return BUSTED
         if at.turn.phase == MOVE and actions < MAX_TURN_ACTIONS:
             actions += 1
-            if play_move(referee, at, bot, bot_state, in_kernel):
-                return True
-    return False
+            if bot_moves(referee, at, bot, bot_state):
+                return ENDED
+    return GAVE_UP
 
 
 cdef inline int bot_stops(
-    Referee referee, Position* at, CompiledBot bot, BotState* bot_state, bint in_kernel
+    void* referee, Position* at, CompiledBot bot, BotState* bot_state
 ) except -1 nogil:
-    if not in_kernel:
-        return referee.may_stop(at) and bot.wants_stop(referee, at, bot_state)
-    return (
-        kernel.may_stop(at.book, &at.board, &at.turn)
-        and bot.stops(at.book, &at.board, &at.turn, bot_state)
-    )
+    if not may_stop(referee, at):
+        return False
+    if referee:
+        return bot.wants_stop(<Referee>referee, at, bot_state)
+    return bot.stops(at.book, &at.board, &at.turn, bot_state)
 
 
-cdef inline int play_stop(Referee referee, Position* at, bint in_kernel) except -1 nogil:
-    if not in_kernel:
-        return referee.stop(at)
-    kernel.stop(at.book, &at.board, &at.turn)
-    return True
-
-
-cdef inline int play_roll(
-    Referee referee, Position* at, unsigned roll, bint in_kernel
+cdef inline int bot_moves(
+    void* referee, Position* at, CompiledBot bot, BotState* bot_state
 ) except -1 nogil:
-    if not in_kernel:
-        return referee.roll(at, roll)
-    if kernel.busts(&at.turn, &at.book.rolls[roll]):
-        kernel.pass_turn(at.book, &at.board, &at.turn)
-        return True
-    kernel.await_move(&at.turn, roll)
-    return False
-
-
-cdef inline int play_move(
-    Referee referee, Position* at, CompiledBot bot, BotState* bot_state, bint in_kernel
-) except -1 nogil:
-    if not in_kernel:
-        return play_refereed_move(referee, at, bot, bot_state)
+    if referee:
+        return play_refereed_move(<Referee>referee, at, bot, bot_state)
     cdef const Roll* roll = &at.book.rolls[at.turn.roll]
     cdef unsigned offered = kernel.offers(at.book, &at.board, &at.turn, roll)
     cdef unsigned chosen = bot.choose(at.book, &at.board, &at.turn, roll, offered, bot_state)
-    kernel.advance(at.book, &at.board, &at.turn, roll.steps[chosen][0], roll.steps[chosen][1])
-    return False
+    return play_move(NULL, at, two_steps(roll.steps[chosen][0], roll.steps[chosen][1]))
 
 
 cdef inline int play_refereed_move(

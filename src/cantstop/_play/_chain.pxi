@@ -1,5 +1,18 @@
 # The chain of compiled hooks: _core/_transitions.pxi again, without States or the GIL.
 
+cdef enum:  # any other hook is played through States
+    TWINNED = (
+        1 << <int>MOVES | 1 << <int>MAY_STOP | 1 << <int>AFTER_ADVANCE | 1 << <int>AFTER_STOP
+        | 1 << <int>AFTER_BUST | 1 << <int>AFTER_TURN | 1 << <int>OUTCOME
+    )
+    NEED_NO_TWIN = (
+        1 << <int>SETUP | 1 << <int>PAIRINGS | 1 << <int>SCORES | 1 << <int>FEATURES
+        | 1 << <int>LABELS | 1 << <int>CHOICE_NAMES | 1 << <int>AFTER_CHOICE
+    )
+
+cdef dict grouped_rolls = {}  # by RollTable; like those, never freed
+
+
 @cython.final
 cdef class Chain:
     pass
@@ -18,47 +31,79 @@ cdef Chain chain_of(Rules rules):
 cdef Chain linked(Rules rules):
     """The chain of some rules, or None if any of their hooks needs Python."""
     cdef Chain chain = Chain.__new__(Chain)
-    cdef dict twins = {}  # by the variant's id, since equal variants may be listed twice
-    cdef list keys = []
-    cdef Hooks hooks
-    if is_hooked(rules, LANDING) or is_hooked(rules, CHOICES):
+    cdef list twins = [], keys = []
+    cdef Hooks twin
+    cdef Links* links
+    if rules.hooked & ~(TWINNED | NEED_NO_TWIN):
         return None
     if is_hooked(rules, MOVES) or is_hooked(rules, AFTER_ADVANCE):
         if pairings_of(rules).longest > 2:  # these hooks see moves of at most two steps
             return None
-    if not (
-        link(&chain.moves, rules, MOVES, twins)
-        and link(&chain.may_stop, rules, MAY_STOP, twins)
-        and link(&chain.after_advance, rules, AFTER_ADVANCE, twins)
-        and link(&chain.after_stop, rules, AFTER_STOP, twins)
-        and link(&chain.after_bust, rules, AFTER_BUST, twins)
-        and link(&chain.after_turn, rules, AFTER_TURN, twins)
-        and link(&chain.outcome, rules, OUTCOME, twins)
-    ):
-        return None
-    chain.hooks, chain.shipped = tuple(twins.values()), True
-    for hooks in chain.hooks:
-        chain.shipped &= hooks._shipped
-        keys += [key for key in hooks._keys if key not in keys]
+    chain.is_sparse = True
+    for variant in rules.variants:
+        methods = methods_of(rules, variant)
+        twinned = [hook for hook in methods if TWINNED >> <int>hook & 1]
+        if not twinned:
+            continue
+        named = {HOOKS[hook]: method for hook, method in methods.items()}
+        twin = adopted(variant, compiled_twin(variant, named, rules))
+        if twin is None:
+            return None
+        twins.append(twin)
+        for hook in twinned:
+            links = links_of(chain, hook)
+            links.hooks[links.count] = <PyObject*>twin
+            links.count += 1
+        chain.is_sparse &= twin._reacts != interface._ANYTHING
+        keys += [key for key in twin._keys if key not in keys]
         if len(keys) > MAX_MEMORY:
             return None
-        for number, key in enumerate(hooks._keys):
-            hooks._slots[number] = keys.index(key)
-    chain.keys = tuple(keys)
+        for number, key in enumerate(twin._keys):
+            twin._slots[number] = keys.index(key)
+    chain.hooks, chain.keys, chain.book = tuple(twins), tuple(keys), rules.book
+    chain.partners = rules.partners
+    if rules.table.count == STANDARD_DICE and rules.own_pairings is None:
+        chain.book.rolls = kernel_rolls(rules.table)
+        chain.is_bare = not twins
+    chain.shipped = chain.is_sparse
     return chain
 
 
-cdef bint link(Links* links, Rules rules, Hook hook, dict twins) except -1:
+cdef dict methods_of(Rules rules, variant):
+    """By Hook, the methods of a variant that some rules call."""
     cdef Override override
-    for override in rules.overrides[<int>hook]:
-        variant = override.variant
-        if id(variant) not in twins:
-            twins[id(variant)] = adopted(variant, compiled_twin(variant, rules))
-        if twins[id(variant)] is None:
-            return False
-        links.hooks[links.count] = <PyObject*>twins[id(variant)]
-        links.count += 1
-    return True
+    return {
+        <int>override.hook: override.method
+        for overrides in rules.overrides for override in overrides if override.variant is variant
+    }
+
+
+cdef Links* links_of(Chain chain, Hook hook) noexcept:
+    return (
+        &chain.moves if hook == MOVES
+        else &chain.may_stop if hook == MAY_STOP
+        else &chain.after_advance if hook == AFTER_ADVANCE
+        else &chain.after_stop if hook == AFTER_STOP
+        else &chain.after_bust if hook == AFTER_BUST
+        else &chain.after_turn if hook == AFTER_TURN
+        else &chain.outcome
+    )
+
+
+cdef const Roll* kernel_rolls(RollTable table) except NULL:
+    """The kernel's view of each roll of four dice, in which groups make no difference."""
+    cdef Roll* rolls
+    cdef int number
+    if table.rolls:
+        return table.rolls
+    if table not in grouped_rolls:
+        memory = bytearray(table.roll_count * sizeof(Roll))
+        rolls = <Roll*><char*>memory
+        for number, (dice, ways) in enumerate(table.weighted):
+            rolls[number].dice, rolls[number].ways = sorted(dice), ways
+            kernel.pair_up(&rolls[number])
+        grouped_rolls.setdefault(table, memory)
+    return <const Roll*><char*>grouped_rolls[table]
 
 
 cdef Hooks adopted(variant, twin):
@@ -76,27 +121,15 @@ cdef Hooks adopted(variant, twin):
 cdef int compiled_moves(
     Referee referee, const Position* at, unsigned roll, Move* moves
 ) except -1 nogil:
-    cdef const Roll* dice
+    cdef const Roll* rolls = referee.chain.book.rolls
     cdef unsigned offered
-    cdef int count = 0
-    if referee.rules.hooked >> <int>PAIRINGS & 1:
-        count = table.list_moves(at.book, &at.board, &at.turn, &referee.entries[roll], moves)
+    cdef int count
+    if rolls:
+        offered = kernel.offers(at.book, &at.board, &at.turn, &rolls[roll])
+        count = list_offers(&rolls[roll], offered, moves)
     else:
-        dice = &at.book.rolls[roll]
-        offered = kernel.offers(at.book, &at.board, &at.turn, dice)
-        while offered:
-            moves[count] = two_steps(
-                dice.steps[kernel.lowest(offered)][0], dice.steps[kernel.lowest(offered)][1]
-            )
-            offered &= offered - 1
-            count += 1
+        count = table.list_moves(at.book, &at.board, &at.turn, &referee.entries[roll], moves)
     return run_moves(referee.chain, at, roll, moves, count) if referee.chain.moves.count else count
-
-
-cdef inline Move two_steps(unsigned first, unsigned second) noexcept nogil:
-    cdef Move move
-    move.steps[0], move.steps[1], move.steps[2], move.steps[3] = first, second, 0, 0
-    return move
 
 
 cdef int run_moves(
@@ -199,7 +232,7 @@ cdef inline int compiled_advance(Chain chain, Position* at, Move move) except -1
     cdef Turn turn = at.turn
     table.advance(at.book, &at.board, &at.turn, move)
     judge(chain, at, at.board.claimed)
-    if not chain.after_advance.count or (chain.shipped and not kernel.topped(&at.turn)):
+    if not chain.after_advance.count or (chain.is_sparse and not kernel.topped(&at.turn)):
         return at.turn.outcome != 0
     before = at[0]
     before.turn = turn
@@ -252,16 +285,18 @@ cdef inline int conclude(
 
 cdef inline int judge(Chain chain, Position* at, uint32_t claimed) except -1 nogil:
     """Judge a Position afresh, given the columns that were claimed when it last was."""
-    return 0 if chain.shipped and at.board.claimed == claimed else run_outcome(chain, at)
+    return 0 if chain.is_sparse and at.board.claimed == claimed else run_outcome(chain, at)
 
 
 cdef int run_outcome(Chain chain, Position* at) except -1 nogil:
-    cdef int hook, outcome = kernel.outcome(at.book, &at.board)
+    cdef int hook, player, outcome = kernel.outcome(at.book, &at.board)
     at.turn.outcome = 0
     for hook in range(chain.outcome.count):
         outcome = (<Hooks>chain.outcome.hooks[hook]).outcome(at, outcome)
         if outcome and <unsigned>(outcome ^ OVER) >> at.book.players:
             return no_outcome(<Hooks>chain.outcome.hooks[hook], outcome)
+    for player in range(at.book.players if outcome else 0):
+        outcome |= chain.partners[player] if kernel.has(outcome, player) else 0
     if at.board.claimed == at.book.columns:
         outcome |= OVER
     at.turn.outcome = outcome

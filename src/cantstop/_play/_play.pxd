@@ -1,11 +1,11 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from .._core._core cimport MAX_VARIANTS, Rules, State
 from .._engine._dice cimport Entry, Move
-from .._engine._kernel cimport Board, Roll, Rulebook, Turn
+from .._engine._kernel cimport MAX_PLAYERS, Board, Roll, Rulebook, Turn
 from .._engine._position cimport Position
 from .._engine._random cimport SeededDice
 
@@ -16,12 +16,17 @@ cdef struct Links:  # the compiled versions of one hook, in the variants' order
 
 @cython.final
 cdef class Chain:  # the compiled hooks of some Rules; immutable
-    cdef tuple hooks  # keeps the Links alive
-    cdef tuple keys
+    cdef tuple hooks  # the twins, in the variants' order; this keeps the Links alive
+    cdef tuple keys  # of State.data: all that the twins store
     cdef Links moves, may_stop, after_advance, after_stop, after_bust, after_turn, outcome
-    # Whether all of them are shipped variants, which need asking only at certain moments:
-    # `outcome` once the claims have changed, `after_advance` with a marker on a top, and
-    # `may_stop` while a marker can be placed.
+    cdef uint8_t partners[MAX_PLAYERS]
+    # The Rules' own, but with `rolls` wherever four dice are paired as usual, on any columns and
+    # in any groups. The kernel then gives the moves.
+    cdef Rulebook book
+    cdef bint is_bare  # whether there is no twin, and the kernel can play on `book`
+    # Whether every twin has declared the moments that it reacts to (see kernel.pxd). Between
+    # them a sweep may play in the kernel.
+    cdef bint is_sparse
     cdef bint shipped
 
 
@@ -30,6 +35,7 @@ cdef class Referee:
     cdef Rules rules
     cdef Chain chain  # None if a hook needs Python
     cdef const Entry* entries  # by roll
+    cdef uint32_t sums  # all that the dice can show, as a mask
     cdef tuple keys  # of State.data, whose values a compiled Position has in its `memory`
     cdef dict origins
 
@@ -49,8 +55,11 @@ cdef class Referee:
     cdef int roll(self, Position* at, unsigned roll) except -1 nogil
     cdef int advance(self, Position* at, Move move) except -1 nogil
     cdef int stop(self, Position* at) except -1 nogil
+    # In ASK and DRAW these are the question's options, and `choose` answers it.
     cdef tuple choices(self, const Position* at)
     cdef int choose(self, Position* at, str name) except -1
+    cdef tuple weights(self, const Position* at)  # in DRAW: one for each choice; else None
+    cdef int draw(self, Position* at, SeededDice* dice) except -1  # answers it, as a Game would
 
     # For sweeps that do the kernel's part themselves, on compiled Positions: a roll that has
     # bust, and the hooks that follow `kernel.advance`.
@@ -78,7 +87,7 @@ cdef class CompiledBot:
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil
 
     # Several threads call the next four at once, so they change nothing but `bot_state`.
-    # The first two are for rules that are `in_kernel`, with nobody resigned.
+    # The first two are for positions that the kernel alone plays.
     # `offered` is the kernel's `offers` or a part of it, never empty; the result is the number
     # of one of its bits. `turn.roll` is set.
     cdef unsigned choose(
@@ -90,8 +99,8 @@ cdef class CompiledBot:
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil
 
-    # Whether the next two read nothing but `count` and the rng, which saves building the rest.
-    cdef bint is_blind(self) noexcept
+    # Whether it goes by nothing but the number of moves and the rng, and so plays any rules alike.
+    cdef bint is_blind(self) noexcept nogil
 
     # Asked in place of `choose` and `stops` anywhere else, with or without the GIL. The first
     # gives an index into the legal moves, which are sorted and may outnumber MAX_CANDIDATES.
@@ -117,8 +126,14 @@ cdef class Player:
     cdef readonly object bot
     cdef object choose_move, should_stop, make_choice
     cdef bint compiled  # whether its C methods speak for it
-    cdef bint gave_up  # whether its last `play_turn` found no end to the turn
+    # Of its last `play_turn`: the turn ended, it ended in a bust, or no end was found.
+    cdef bint ended, busted, gave_up
+    cdef uint64_t trail  # a hash of the answers that Python has given for it
 
     cdef object action_in(self, State state)
-    # Plays what is left of a turn, and appends the actions to `record` unless that is None.
-    cdef State play_turn(self, State state, SeededDice* dice, list record)
+    # Plays to the end of the turn, and answers draws from the dice. `seats` has a Player for each
+    # seat; without it, this one plays for whoever must act first, until another must. Each action
+    # is appended to `record`, and the State after it to `states`, unless that is None.
+    cdef State play_turn(
+        self, State state, SeededDice* dice, list record, list seats=*, list states=*
+    )

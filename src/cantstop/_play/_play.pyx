@@ -11,21 +11,30 @@ from .._base._memory cimport allocate, release
 from .._core._core cimport (
     AFTER_ADVANCE,
     AFTER_BUST,
+    AFTER_CHOICE,
+    AFTER_ROLL,
     AFTER_STOP,
     AFTER_TURN,
+    CHOICE_NAMES,
     CHOICES,
-    LANDING,
+    FEATURES,
+    LABELS,
     MAY_STOP,
     MOVES,
     OUTCOME,
     PAIRINGS,
+    SCORES,
+    SETUP,
+    STANDARD_DICE,
     Hook,
     Override,
+    RollTable,
     SharedBoard,
     advanced,
     checked_state,
     choices_of,
     chosen,
+    drawn_answer,
     is_hooked,
     move_of,
     moves_for,
@@ -36,22 +45,36 @@ from .._core._core cimport (
     state_of,
     stop_allowed,
     stopped,
+    turn_ended,
     unpacked,
+    weights_of,
 )
 from .._engine cimport _dice as table, _kernel as kernel
 from .._engine._dice cimport MAX_CANDIDATES
 from .._engine._kernel cimport DECIDE, MOVE, OVER, Roll, Turn, lowest, offers
-from .._engine._position cimport CHOOSE, MAX_MEMORY, NOTHING, ends_turn, resting_phase
+from .._engine._position cimport (
+    ASK,
+    CHOOSE,
+    DRAW,
+    MAX_MEMORY,
+    NOTHING,
+    actor,
+    ends_turn,
+    resting_phase,
+)
 from .._engine._random cimport key_of
 from ..kernel cimport Hooks
 from . cimport _c_turn
 from ._c_turn cimport next_roll
+from ._switch cimport list_offers, two_steps
 
 from types import BuiltinMethodType
 
 from .._base._errors import IllegalActionError, VariantError, show
-from .._core.hooks._variant import compiled_twin
+from .._core._core import settled_by, sorted_dice
+from .._core.hooks._variant import HOOKS
 from ._bot_protocol import check_bot, checked_choice, checked_move, checked_stop
+from ._twins import compiled_twin
 
 include "_referee.pxi"
 include "_bot.pxi"

@@ -16,9 +16,12 @@ cdef class Referee:
     """It is cheap to make. Threads may share one only for compiled Positions."""
 
     def __cinit__(self, Rules rules not None):
+        cdef int roll
         self.rules, self.chain = rules, chain_of(rules)
         self.keys = () if self.chain is None else self.chain.keys
         self.entries = pairings_of(rules).entries
+        for roll in range(rules.book.roll_count):
+            self.sums |= self.entries[roll].sums
 
     def follow(self, state, action):
         """What the compiled hooks make of a legal action from a State, in order to check them:
@@ -33,7 +36,7 @@ cdef class Referee:
         getattr(start, name)(*arguments)  # refuses what is not legal
         self.borrow(&at, start)
         if name == "roll":
-            self.roll(&at, self.rules.table.dice.index(tuple(sorted(arguments[0]))))
+            self.roll(&at, self.rules.table.dice.index(sorted_dice(self.rules, arguments[0])))
         elif name == "advance":
             legal = start.legal_moves()
             self.advance(&at, packed(legal[legal.index(tuple(sorted(arguments[0])))]))
@@ -50,7 +53,9 @@ cdef class Referee:
         cdef Py_ssize_t slot
         at.turn, at.board = state.turn, state.shared.board
         at.book, at.origin = &self.rules.book, <void*>state.shared
-        at.compiled = self.chain is not None and not state.shared.resigned
+        at.compiled = self.chain is not None and not (
+            state.shared.resigned or state.shared.has_agenda
+        )
         for slot in range(MAX_MEMORY):
             at.memory[slot] = NOTHING
         for key, value in state.shared.data if self.keys and at.compiled else ():
@@ -111,25 +116,33 @@ cdef class Referee:
         if at.compiled:
             return compiled_roll(self, at, roll)
         with gil:
-            return arrive(self, at, rolled(self.state_at(at), roll), True)
+            return roll_by_python(self, at, roll)
 
     cdef int advance(self, Position* at, Move move) except -1 nogil:
         if at.compiled:
             return compiled_advance(self.chain, at, move)
         with gil:
-            return arrive(self, at, advanced(self.state_at(at), unpacked(move)), False)
+            return advance_by_python(self, at, move)
 
     cdef int stop(self, Position* at) except -1 nogil:
         if at.compiled:
             return compiled_stop(self.chain, at)
         with gil:
-            return arrive(self, at, stopped(self.state_at(at)), False)
+            return stop_by_python(self, at)
 
     cdef tuple choices(self, const Position* at):
         return () if at.compiled else choices_of(self.state_at(at))
 
     cdef int choose(self, Position* at, str name) except -1:
-        return arrive(self, at, chosen(self.state_at(at), name), False)
+        before = self.state_at(at)
+        return arrive(self, at, before, chosen(before, name), False)
+
+    cdef tuple weights(self, const Position* at):
+        return weights_of(self.state_at(at)) if at.turn.phase == DRAW else None
+
+    cdef int draw(self, Position* at, SeededDice* dice) except -1:
+        before = self.state_at(at)
+        return arrive(self, at, before, chosen(before, drawn_answer(before, dice)), False)
 
     cdef int bust(self, Position* at, unsigned roll) except -1 nogil:
         return compiled_bust(self.chain, at, roll)
@@ -145,19 +158,40 @@ cdef object type_of(value):
     return tuple([type_of(member) for member in value]) if type(value) is tuple else type(value)
 
 
-cdef int arrive(Referee referee, Position* at, State after, bint passed) except -1:
-    cdef bint ended = ends_turn(&at.turn, &after.turn, passed)
+cdef int arrive(Referee referee, Position* at, State before, State after, bint passed) except -1:
     cdef SharedBoard origin = <SharedBoard>at.origin
     if after.shared.data is origin.data and after.shared.resigned == origin.resigned:
         at.turn, at.board = after.turn, after.shared.board
     else:
         referee.load(at, after)
-    return ended
+    return turn_ended(before, after, passed)
+
+
+# These stand apart, since a Python variable would make the methods above take the GIL.
+
+cdef int roll_by_python(Referee referee, Position* at, unsigned roll) except -1:
+    before = referee.state_at(at)
+    return arrive(referee, at, before, rolled(before, roll), True)
+
+
+cdef int advance_by_python(Referee referee, Position* at, Move move) except -1:
+    before = referee.state_at(at)
+    return arrive(referee, at, before, advanced(before, unpacked(move)), False)
+
+
+cdef int stop_by_python(Referee referee, Position* at) except -1:
+    before = referee.state_at(at)
+    return arrive(referee, at, before, stopped(before), False)
 
 
 cdef int moves_by_python(Referee referee, const Position* at, unsigned roll, Move* moves) except -1:
-    cdef tuple legal = moves_for(referee.state_at(at), roll)
+    cdef State state = referee.state_at(at)
+    cdef tuple legal
     cdef Py_ssize_t each
+    if at.turn.phase != MOVE and is_hooked(referee.rules, AFTER_ROLL):  # which may change the dice
+        legal = state.legal_moves(referee.rules.table.dice[roll])
+    else:
+        legal = moves_for(state, roll)
     if len(legal) > MAX_CANDIDATES:
         raise VariantError(
             f"{show(referee.rules.variants)} offer {len(legal):,} moves for one roll, and looking "

@@ -24,42 +24,54 @@ cdef class Player:
     def decide(self, state):
         """The bot's next action, checked: ("roll",), ("stop",), ("advance", move) or
         ("choose", name)."""
-        cdef State at = checked_state(state)
-        if at.turn.outcome:
-            raise IllegalActionError("cannot play: the game is over", "game_over")
+        cdef State at = unfinished(state)
+        if at.turn.phase == DRAW:
+            raise IllegalActionError(
+                f"cannot play: chance must answer {show(at.question.topic)} first", "wrong_phase"
+            )
         return spelt(self.action_in(at))
 
-    def play_seeded_turn(self, state, uint64_t seed, uint64_t rolls):
-        """Play the rest of a turn on a seed's dice, of which `rolls` are spent.
+    def play_seeded(self, state, uint64_t seed, uint64_t rolls, uint64_t draws):
+        """Play on a seed's dice and draws, of which so many are spent, until the turn ends or
+        another seat must act.
 
-        Gives the State, the rolls spent, and whether the turn ended within MAX_TURN_ACTIONS.
+        Gives the State, the rolls and draws spent, and whether MAX_TURN_ACTIONS were enough.
         """
-        cdef SeededDice dice = SeededDice(key_of(seed), rolls, 0)
-        cdef State at = checked_state(state)
-        if at.turn.outcome:
-            raise IllegalActionError("cannot play: the game is over", "game_over")
-        at = self.play_turn(at, &dice, None)
-        return at, dice.rolls, not self.gave_up
+        cdef SeededDice dice = SeededDice(key_of(seed), rolls, draws)
+        after = self.play_turn(unfinished(state), &dice, None)
+        return after, dice.rolls, dice.draws, not self.gave_up
+
+    def play_seeded_turn(self, state, seed, rolls):
+        after, rolls, _, ended = self.play_seeded(state, seed, rolls, 0)
+        return after, rolls, ended
 
     cdef object action_in(self, State state):
-        """ROLL, STOP, a move or the name of a choice."""
+        """ROLL, STOP, a move, or the name of a choice or an answer. No draw is open."""
         cdef tuple legal
+        cdef Py_ssize_t index
         if is_hooked(state.shared.rules, CHOICES) or state.turn.phase >= CHOOSE:
             legal = choices_of(state)
-            answer = self.make_choice(state) if legal and self.make_choice is not None else None
-            if answer is not None:
-                return checked_choice(self.bot, state, answer, legal)
+            if legal and self.make_choice is not None:
+                answer = self.make_choice(state)
+                if answer is not None:
+                    answer = checked_choice(self.bot, state, answer, legal)
+                    leave_trail(self, legal.index(answer))
+                    return answer
+                leave_trail(self, len(legal))
             if state.turn.phase >= CHOOSE:
-                return legal[0]
+                return state.question.default if state.turn.phase == ASK else legal[0]
         if state.turn.phase == MOVE:
             legal = moves_for(state, state.turn.roll)
             if self.compiled:
                 return ask_move(<CompiledBot>self.bot, state, legal)
             answer = self.choose_move(state)
-            for move in legal:
-                if move is answer:
-                    return move
-            return checked_move(self.bot, state, answer, legal)
+            for index in range(len(legal)):
+                if legal[index] is answer:
+                    break
+            else:
+                index = legal.index(checked_move(self.bot, state, answer, legal))
+            leave_trail(self, index)
+            return legal[index]
         if not stop_allowed(state):
             return ROLL
         if self.compiled:
@@ -67,14 +79,27 @@ cdef class Player:
         answer = self.should_stop(state)
         if type(answer) is not bool:
             answer = checked_stop(self.bot, answer)
+        leave_trail(self, answer is True)
         return STOP if answer is True else ROLL
 
-    cdef State play_turn(self, State state, SeededDice* dice, list record):
+    cdef State play_turn(
+        self, State state, SeededDice* dice, list record, list seats=None, list states=None
+    ):
         cdef State before
         cdef int actions
-        self.gave_up = False
+        cdef unsigned seat = actor(&state.turn)
+        cdef bint drawn
+        self.ended = self.busted = self.gave_up = False
         for actions in range(1, _c_turn.MAX_TURN_ACTIONS + 1):
-            before, action = state, self.action_in(state)
+            before, drawn = state, state.turn.phase == DRAW
+            if drawn:
+                action = drawn_answer(state, dice)
+            elif seats is not None:
+                action = (<Player?>seats[actor(&state.turn)]).action_in(state)
+            elif actor(&state.turn) == seat:
+                action = self.action_in(state)
+            else:
+                return state
             if action is ROLL:
                 state = rolled(state, next_roll(&state.shared.rules.book, dice))
             elif action is STOP:
@@ -84,8 +109,11 @@ cdef class Player:
             else:
                 state = advanced(state, <tuple>action)
             if record is not None:
-                record.append(spelt(action))
-            if ends_turn(&before.turn, &state.turn, action is ROLL):
+                record.append(("draw", action) if drawn else spelt(action))
+            if states is not None:
+                states.append(state)
+            if turn_ended(before, state, action is ROLL):
+                self.ended, self.busted = True, has_busted(state, action is ROLL)
                 return state
             if actions % ACTIONS_BETWEEN_YIELDS == 0:
                 with nogil:  # compiled bots and cached hooks would never let another thread run
@@ -93,6 +121,25 @@ cdef class Player:
                 PyErr_CheckSignals()
         self.gave_up = True
         return state
+
+
+cdef State unfinished(state):
+    cdef State at = checked_state(state)
+    if at.turn.outcome:
+        raise IllegalActionError("cannot play: the game is over", "game_over")
+    return at
+
+
+cdef inline void leave_trail(Player player, uint64_t answer) noexcept:
+    player.trail = player.trail * 0x9E3779B97F4A7C15ULL + answer + 1
+
+
+cdef bint has_busted(State after, bint by_roll) except -1:
+    """Whether it was a bust that ended a turn."""
+    if not after.shared.rules.interrupts:
+        return by_roll
+    settled = settled_by(after)
+    return bool(settled) and settled[0][0] == "bust"
 
 
 cdef tuple spelt(action):

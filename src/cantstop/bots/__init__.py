@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from .._play._bot_protocol import Bot
+from ._asking import decide, expert_class as _expert_class, named
 from ._bots import GlennAloi, Random, RuleOf28
 
-__all__ = ["Bot", "Expert", "GlennAloi", "Random", "RuleOf28"]
+__all__ = ["Bot", "Expert", "GlennAloi", "Random", "RuleOf28", "decide", "named"]
 
 if TYPE_CHECKING:
     from .._expert.search._search import Expert
@@ -14,9 +15,7 @@ else:
     def __getattr__(name: str) -> object:
         if name != "Expert":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .._expert.search._search import Expert  # on first use, since it builds on this layer
-
-        return Expert
+        return _expert_class()
 
     def __dir__() -> list[str]:
         return __all__

@@ -7,11 +7,12 @@ from libc.stdint cimport uint32_t
 
 from .._base._arguments cimport bounded, sequence
 from .._core._core cimport (
+    AFTER_ROLL,
     AFTER_STOP,
     AFTER_TURN,
+    MAY_CLIMB,
     MOVES,
     OUTCOME,
-    PAIRINGS,
     State,
     checked_state,
     choices_of,
@@ -22,7 +23,7 @@ from .._engine cimport _kernel as kernel
 from .._engine._compiler cimport static_assert
 from .._engine._dice cimport MAX_CANDIDATES, Move, length
 from .._engine._kernel cimport CANDIDATES, MIN_SIDES, Board, Roll, Rulebook, Turn, bit, has
-from .._engine._position cimport CHOOSE, Position
+from .._engine._position cimport CHOOSE, DRAW, Position
 from .._engine._random cimport key_of
 from .._play._play cimport BotState, Referee
 

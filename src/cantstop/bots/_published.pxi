@@ -3,7 +3,16 @@
 cdef enum:
     WEIGHTS = 6  # for columns 2 to 7
     MAX_PARAMETER = 100_000
+    PUBLISHED_SIDES = 6
     WINNING_HOOKS = 1 << <int>AFTER_STOP | 1 << <int>AFTER_TURN | 1 << <int>OUTCOME
+    OFFERING_HOOKS = 1 << <int>MOVES | 1 << <int>MAY_CLIMB | 1 << <int>AFTER_ROLL
+
+
+cdef struct Scale:  # a Formula for the rules in play
+    Formula* formula
+    unsigned twice_middle  # the lowest sum plus the highest
+    Formula own  # where the bot has none ready
+
 
 static_assert(KINDS == 1 << TERMS)
 static_assert(<int>MAX_PARAMETER <= INT_MAX // (kernel.MAX_MARKERS * (kernel.MAX_HEIGHT + 1)))
@@ -72,7 +81,9 @@ difficulty=None)\n--\n
         self, Referee referee, const Position* at, const Move* moves, int count,
         BotState* bot_state
     ) except -1 nogil:
-        cdef const Formula* formula = &self.formulas[at.book.sides]
+        cdef Scale scale
+        fit(&scale, self, referee)
+        cdef const Formula* formula = scale.formula
         cdef int each, score, best = 0, best_score = INT_MIN
         cdef unsigned step
         cdef uint32_t held
@@ -89,17 +100,22 @@ difficulty=None)\n--\n
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
     ) noexcept nogil:
-        return stopping_wins(book, board, turn) or has_enough(self, book, board, turn)
+        if stopping_wins(book, board, turn):
+            return True
+        if turn.playable & ~turn.held:  # a marker can still be placed
+            return False
+        return not turn.playable or reaches_threshold(
+            &self.formulas[book.sides], 2 * book.sides + 2, board, turn
+        )
 
     cdef int wants_stop(
         self, Referee referee, const Position* at, BotState* bot_state
     ) except -1 nogil:
         cdef Position after
-        if has_enough(self, at.book, &at.board, &at.turn) or is_hemmed_in(self, referee, at):
+        if has_enough(self, referee, at):
             return True
-        if not kernel.topped(&at.turn):  # then only a variant can make stopping win
-            if referee.chain.shipped if at.compiled else not referee.rules.hooked & WINNING_HOOKS:
-                return False
+        if not kernel.topped(&at.turn) and not may_win_without_claims(referee, at):
+            return False
         after = at[0]
         referee.stop(&after)
         return has(after.turn.outcome, at.turn.player)
@@ -121,20 +137,18 @@ cdef tuple read_numbers(values, str name, int count):
 
 
 cdef int tabulate(WeightedBot bot) except -1:
-    """Stretch the weights of columns 2 to 7 from each board's edge to its middle."""
     cdef dict parameters = bot.published | bot.changes
     cdef int[WEIGHTS] stop_weights = parameters["stop_weights"]
     cdef int[WEIGHTS] move_weights = parameters["move_weights"]
     cdef int[TERMS] difficulty = parameters["difficulty"]
     cdef int threshold = parameters["threshold"], marker_cost = parameters["marker_cost"]
-    cdef int sides, column, from_edge, nearest, kinds, term
+    cdef int sides, column, nearest, kinds, term
     cdef Formula* formula
     for sides in range(MIN_SIDES, MAX_SIDES + 1):
         formula = &bot.formulas[sides]
         formula.marker_cost = marker_cost
         for column in range(2, 2 * sides + 1):
-            from_edge = min(column - 2, 2 * sides - column)
-            nearest = (10 * from_edge + sides - 1) // (2 * (sides - 1))
+            nearest = nearest_weight(column, 2, 2 * sides)
             formula.stop_weights[column] = stop_weights[nearest]
             formula.move_weights[column] = move_weights[nearest]
         for kinds in range(KINDS):
@@ -142,6 +156,29 @@ cdef int tabulate(WeightedBot bot) except -1:
             for term in range(TERMS):
                 formula.needed[kinds] -= difficulty[term] * has(kinds, term)
     return 0
+
+
+cdef inline int nearest_weight(int column, int low, int high) noexcept nogil:
+    """Stretch the weights of columns 2 to 7 from the dice's outermost sums to their middle."""
+    cdef int from_edge = max(min(column - low, high - column), 0), span = high - low
+    return (20 * from_edge + span) // (2 * span) if span else WEIGHTS - 1
+
+
+cdef inline void fit(Scale* scale, WeightedBot bot, Referee referee) noexcept nogil:
+    cdef const Formula* published = &bot.formulas[<int>PUBLISHED_SIDES]
+    cdef unsigned sides = referee.rules.book.sides
+    cdef int column, nearest, low = 2, high = 2 * sides
+    scale.formula = &bot.formulas[sides]
+    if referee.rules.book.columns != (2u << high) - 4 and referee.sums:
+        low, high = kernel.lowest(referee.sums), kernel.ROW - 1
+        while not has(referee.sums, high):
+            high -= 1
+        scale.formula, scale.own = &scale.own, published[0]
+        for column in range(2, referee.rules.book.last + 1):
+            nearest = 2 + nearest_weight(column, low, high)
+            scale.own.stop_weights[column] = published.stop_weights[nearest]
+            scale.own.move_weights[column] = published.move_weights[nearest]
+    scale.twice_middle = low + high
 
 
 cdef inline int step_score(const Formula* formula, uint32_t held, unsigned column) noexcept nogil:
@@ -159,52 +196,52 @@ cdef inline bint stopping_wins(
     return has(following.outcome, turn.player)
 
 
+cdef inline bint may_win_without_claims(Referee referee, const Position* at) noexcept nogil:
+    if at.compiled:
+        return not referee.chain.is_sparse
+    return referee.rules.interrupts or referee.rules.hooked & WINNING_HOOKS
+
+
 cdef inline bint reaches_threshold(
-    WeightedBot bot, const Rulebook* book, const Board* board, const Turn* turn
+    const Formula* formula, unsigned twice_middle, const Board* board, const Turn* turn
 ) noexcept nogil:
-    cdef const Formula* formula = &bot.formulas[book.sides]
     cdef uint32_t rest = turn.held
-    cdef unsigned column
+    cdef unsigned column, kinds = kinds_of(turn.held, twice_middle // 2)
     cdef int gained, progress = 0
+    if twice_middle % 2:  # the middle falls between two columns, and the lower one is not high
+        kinds &= kinds_of(turn.held, twice_middle // 2 + 1) | ~4u
     while rest:
         column = kernel.lowest(rest)
         rest &= rest - 1
         gained = turn.reach[column] - board.banked[turn.player][column]
         progress += (gained + 1) * formula.stop_weights[column]
-    return progress >= formula.needed[kinds_of(turn.held, book.sides + 1)]
+    return progress >= formula.needed[kinds]
 
 
-cdef inline bint has_enough(
-    WeightedBot bot, const Rulebook* book, const Board* board, const Turn* turn
-) noexcept nogil:
-    if turn.playable & ~turn.held:  # a marker can still be placed
-        return False
-    return not turn.playable or reaches_threshold(bot, book, board, turn)
-
-
-cdef int is_hemmed_in(WeightedBot bot, Referee referee, const Position* at) except -1 nogil:
-    """`has_enough`, where the variants leave fewer moves than the playable columns suggest."""
-    if not is_hooked(referee.rules, MOVES) and not is_hooked(referee.rules, PAIRINGS):
-        return False
-    if reaches_threshold(bot, at.book, &at.board, &at.turn):
-        return not can_step_on(referee, at, at.turn.playable & ~at.turn.held)
-    return not can_step_on(referee, at, at.turn.playable)
+cdef int has_enough(WeightedBot bot, Referee referee, const Position* at) except -1 nogil:
+    """As in `stops`, where the rules may leave fewer moves than the playable columns suggest."""
+    cdef uint32_t wanted = at.turn.playable
+    cdef Scale scale
+    fit(&scale, bot, referee)
+    if reaches_threshold(scale.formula, scale.twice_middle, &at.board, &at.turn):
+        wanted &= ~at.turn.held
+    if wanted and referee.rules.hooked & OFFERING_HOOKS:
+        return not can_step_on(referee, at, wanted)
+    return not (wanted & referee.sums)
 
 
 cdef int can_step_on(Referee referee, const Position* at, uint32_t columns) except -1 nogil:
     """Whether any roll offers a step on one of these playable columns."""
     cdef Move moves[MAX_CANDIDATES]
-    cdef bint shows, hooked = is_hooked(referee.rules, MOVES)
     cdef int roll, each, attempt
     cdef unsigned step
+    cdef bint shows
     # The rolls that show such a column come first. Only an added move can make another serve.
-    for attempt in range(1 + hooked):
+    for attempt in range(1 + is_hooked(referee.rules, MOVES)):
         for roll in range(at.book.roll_count):
             shows = referee.entries[roll].sums & columns != 0
             if shows == attempt:
                 continue
-            if not hooked:
-                return True
             for each in range(referee.moves(at, roll, moves)):
                 for step in range(length(moves[each])):
                     if has(columns, moves[each].steps[step]):

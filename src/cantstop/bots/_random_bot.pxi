@@ -5,7 +5,7 @@ cdef object unseeded = WeakValueDictionary()  # by id, since a subclass may not 
 
 cdef class Random(CompiledBot):
     """Random(stop=0.25, seed=None)\n--\n
-    Picks a legal move or choice at random, and stops with probability ``stop``.
+    Picks a legal move, choice or answer at random, and stops with probability ``stop``.
 
     ``seed``, from 0 to 2**64 - 1, fixes the bot's choices. :func:`~cantstop.simulate` gives the
     bot a new seed for each game, derived from its own. Without one, each forked process gets other
@@ -47,6 +47,8 @@ cdef class Random(CompiledBot):
     def make_choice(self, state):
         """One of ``state.choices()``, or ``None`` where it may play on: each equally likely."""
         cdef State at = checked_state(state)
+        if at.turn.phase == DRAW:
+            return None
         options = choices_of(at) + (None,) * (at.turn.phase < CHOOSE or at.turn.outcome != 0)
         if len(options) < 2:
             return options[0] if options else None
@@ -79,7 +81,7 @@ cdef class Random(CompiledBot):
     ) noexcept nogil:
         return random_stop(self.stop_below, &bot_state.rng)
 
-    cdef bint is_blind(self) noexcept:
+    cdef bint is_blind(self) noexcept nogil:
         return True
 
     cdef int pick_move(

@@ -9,7 +9,6 @@ from .. import Phase, Rules, State
 from .._base._arguments import bounded
 from .._base._errors import show
 from .._core._core import uncached
-from .._core.hooks._variant import near_misses
 from ._audit import Action, Audit, Fault, apply, spell
 
 __all__ = ["CheckError", "check_rules"]
@@ -68,9 +67,6 @@ def check_rules(
     max_actions = bounded(max_actions, "max_actions", 1, 10**9)
 
     rules = uncached(rules)  # a cached answer would hide an impure hook
-    for variant in rules.variants:
-        for sentence in near_misses(variant):
-            warnings.warn(sentence, stacklevel=2)
     rounded = {
         f"{type(variant).__name__}.{field}"
         for variant in rules.variants

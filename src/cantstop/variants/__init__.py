@@ -1,19 +1,18 @@
 """House rules, ready to pass in ``Rules(variants=[...])``.
 
-Each uses the public hooks alone, so each is also an example of how to write one. Simulations and
-environments run a compiled twin of each, which plays the same games.
+Simulations and environments run a compiled twin of each, which plays the same games.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
 
 from .. import InvalidRulesError, InvalidStateError, Phase, Rules, State, Variant
 from .._base._errors import show
-from .._core._types import DataValue, Dice, Move
-from .._core.hooks._variant import InstanceOnly, overrides
+from .._core._core import interrupts
+from .._core._types import Dice, Move
+from .._core.hooks._variant import overrides
 from ..kernel import Hooks
-from . import _compiled, _fields
+from . import _fields, _variants
 
 __all__ = [
     "AdjacentColumns",
@@ -29,12 +28,7 @@ __all__ = [
 _Winners = tuple[int, ...] | None
 _HELD = "extra_turn.held"
 
-if TYPE_CHECKING:
-    _Method = TypeVar("_Method")
-
-    def _instance_only(method: _Method) -> _Method: ...
-else:
-    _instance_only = InstanceOnly
+_compiled = _variants
 
 
 @dataclass(frozen=True)
@@ -52,13 +46,12 @@ class ClaimOnArrival(Variant):
         tops = {c: h for c, h in after.markers.items() if h == after.rules.height(c)}
         if not tops:
             return after
-        banked = [{c: h for c, h in tokens.items() if c not in tops} for tokens in after.banked]
-        banked[after.player].update(tops)
-        markers = {c: h for c, h in after.markers.items() if c not in tops}
-        return after.replace(banked=banked, markers=markers, phase=Phase.DECIDE)
+        for column, top in tops.items():
+            after = after.with_token(after.player, column, top)
+        return after if after.phase is Phase.DECIDE else after.replace(phase=Phase.DECIDE)
 
     def __compiled__(self, rules: Rules) -> Hooks:
-        return _compiled.ClaimOnArrival()
+        return _variants.ClaimOnArrival()
 
 
 @dataclass(frozen=True)
@@ -84,17 +77,17 @@ class BustPenalty(Variant):
     def after_bust(self, before: State, dice: Dice, after: State) -> State:
         if _turn_goes_on(after):
             return after
-        banked = [dict(tokens) for tokens in after.banked]
-        own = banked[before.player]
-        for column in before.markers.keys() & own.keys() - after.claims.keys():
-            height = own.pop(column) - self.steps
-            while after.rules.occupied != "stack" and any(t.get(column) == height for t in banked):
+        player, rules = before.player, after.rules
+        rivals = [p for p in range(rules.players) if p != player and rules.occupied != "stack"]
+        for column in before.markers.keys() & after.banked[player].keys() - after.claims.keys():
+            height = after.token(player, column) - self.steps
+            while height > 0 and any(after.token(rival, column) == height for rival in rivals):
                 height -= 1
-            own[column] = max(height, 0)
-        return after.replace(banked=banked)
+            after = after.with_token(player, column, height)
+        return after
 
     def __compiled__(self, rules: Rules) -> Hooks:
-        return _compiled.BustPenalty(self.steps)
+        return _variants.BustPenalty(self.steps)
 
 
 @dataclass(frozen=True)
@@ -123,9 +116,8 @@ class SecondChance(Variant):
         used = _recall(before, key, 0)
         if used >= self.busts or not before.markers or _turn_goes_on(after):
             return after
-        return before.replace(data={**before.data, key: used + 1})
+        return before.with_data({key: used + 1})
 
-    @_instance_only
     def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
         """For each player, from ``player`` on: how many busts will still be forgiven."""
         seats = [(player + place) % state.rules.players for place in range(state.rules.players)]
@@ -134,7 +126,7 @@ class SecondChance(Variant):
 
     def __compiled__(self, rules: Rules) -> Hooks:
         keys = [f"second_chance.{player}" for player in range(rules.players)]
-        return _compiled.SecondChance(self.busts, keys)
+        return _variants.SecondChance(self.busts, keys)
 
 
 @dataclass(frozen=True)
@@ -144,7 +136,7 @@ class HeadStart(Variant):
     A start that would reach the top ends one space short, so nothing is claimed. List the variant
     several times for uneven starts; a token takes the highest start that it is given.
 
-    :param players: who gets the start; by default, the player in the last seat.
+    :param players: who gets the start; by default, the one who plays last.
     :param steps: the height of their tokens, 0 to 99.
     :param columns: where; by default, on every column.
 
@@ -166,15 +158,16 @@ class HeadStart(Variant):
 
     def setup(self, state: State) -> State:
         rules = state.rules
-        players, columns = self.players or [rules.players - 1], self.columns or rules.columns
+        players = self.players or [(state.player - 1) % rules.players]
+        columns = self.columns or rules.columns
         _fields.require(self, "player", players, range(rules.players))
         _fields.require(self, "column", columns, rules.columns)
-        banked = [dict(tokens) for tokens in state.banked]
         for player in players:
             for column in set(columns) - state.claims.keys():
                 height = min(self.steps, rules.height(column) - 1)
-                banked[player][column] = max(height, banked[player].get(column, 0))
-        return state.replace(banked=banked)
+                if height > state.token(player, column):
+                    state = state.with_token(player, column, height)
+        return state
 
 
 @dataclass(frozen=True)
@@ -191,51 +184,45 @@ class ExtraTurn(Variant):
         # An earlier variant may have claimed in mid-turn, and a later one may be about to:
         # note what was held before the first such arrival.
         arrived = any(c in after.claims for c in move)
-        if after.rules.variants[-1] is not self:
+        if self._looks_ahead(after.rules):
             arrived |= any(after.markers.get(c) == after.rules.height(c) for c in move)
         if not arrived or _HELD in after.data or not _turn_goes_on(after):
             return after
-        return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
+        return after.with_data({_HELD: len(_claimed(before, [before.player]))})
+
+    def _looks_ahead(self, rules: Rules) -> bool:
+        """Whether something may claim in mid-turn after this variant has had its say."""
+        return self in rules.variants[:-1] or interrupts(rules)
 
     def after_stop(self, before: State, after: State) -> State:
-        noted = _HELD in before.data or _HELD in after.data
-        if after.phase is Phase.ROLL and not noted and after.claims == before.claims:
-            return after
-        if after.phase is Phase.CHOOSE and _HELD not in after.data:  # the choice ends the turn
-            return after.replace(data={**after.data, _HELD: len(_claimed(before, [before.player]))})
-        if _turn_goes_on(after):
-            return after
-        held = _recall(before, _HELD, len(_claimed(before, [before.player])))
-        earned = len(_claimed(after, [before.player])) > held
-        return after.replace(player=before.player if earned else after.player, data=_tidied(after))
+        return _earned(before, after)
 
     def after_bust(self, before: State, dice: Dice, after: State) -> State:
-        return self.after_stop(before, after)
+        return _earned(before, after)
 
     def after_choice(self, before: State, choice: str, after: State) -> State:
         """A choice that ends the turn earns another as a stop would."""
         began_with_it = before.phase is Phase.ROLL and after.player == before.player
-        return after if began_with_it else self.after_stop(before, after)
+        return after if began_with_it else _earned(before, after)
 
     def after_turn(self, before: State, after: State) -> State:
         """A forfeited turn earns nothing."""
         if after.phase is not Phase.ROLL or _HELD not in after.data:
             return after
-        return after.replace(data=_tidied(after))
+        return after.without_data(_HELD)
 
-    @_instance_only
     def features(self, state: State, player: int, features: tuple[int, ...]) -> tuple[int, ...]:
         """Whether the turn under way has claimed a column already."""
         held = len(_claimed(state, [state.player]))
         return (*features, int(held > _recall(state, _HELD, held)))
 
     def __compiled__(self, rules: Rules) -> Hooks:
-        return _compiled.ExtraTurn(_HELD, rules.variants[-1] is self)
+        return _variants.ExtraTurn(_HELD, self._looks_ahead(rules))
 
 
 @dataclass(frozen=True)
 class AdjacentColumns(Variant):
-    """The columns that win must be neighbours, all in one row.
+    """The columns that win must stand side by side on the board, all in one row.
 
     With :class:`Teams`, partners build the row together. A full board with no row is a draw.
 
@@ -247,15 +234,15 @@ class AdjacentColumns(Variant):
     """
 
     def outcome(self, state: State, winners: _Winners) -> _Winners:
-        length = state.rules.columns_to_win
+        length, columns = state.rules.columns_to_win, state.rules.columns
         for side in _sides(state.rules):
-            held = _claimed(state, side)
+            held = {columns.index(column) for column in _claimed(state, side)}
             if any(held.issuperset(range(first, first + length)) for first in held):
                 return side
         return _last_side(state) or (None if winners else winners)
 
     def __compiled__(self, rules: Rules) -> Hooks:
-        return _compiled.AdjacentColumns(_sides(rules))
+        return _variants.AdjacentColumns(_sides(rules))
 
 
 @dataclass(frozen=True)
@@ -278,7 +265,7 @@ class UseAllMarkers(Variant):
 
     def __compiled__(self, rules: Rules) -> Hooks | None:
         # The twin knows which columns the dice can reach, but not what a `moves` hook will allow.
-        return None if overrides(rules.variants, "moves") else _compiled.UseAllMarkers(rules)
+        return None if overrides(rules.variants, "moves") else _variants.UseAllMarkers(rules)
 
 
 @dataclass(frozen=True)
@@ -313,16 +300,30 @@ class Teams(Variant):
                     return side
         return _last_side(state) or winners
 
+    def _partners(self, rules: Rules) -> list[tuple[int, ...]]:
+        """The engine makes these win together, whichever variant names the winner."""
+        return _sides(rules)
+
     def __compiled__(self, rules: Rules) -> Hooks:
-        return _compiled.Teams(_sides(rules), _any_columns_win(rules))
+        return _variants.Teams(_sides(rules), _any_columns_win(rules))
 
 
 def _turn_goes_on(state: State) -> bool:
     return state.phase in (Phase.DECIDE, Phase.MOVE, Phase.CHOOSE)
 
 
-def _tidied(state: State) -> dict[str, DataValue]:
-    return {key: value for key, value in state.data.items() if key != _HELD}
+def _earned(before: State, after: State) -> State:
+    """Hand the dice back, if the turn that is ending has claimed a column."""
+    noted = _HELD in before.data or _HELD in after.data
+    if after.phase is Phase.ROLL and not noted and after.claims == before.claims:
+        return after
+    held = len(_claimed(before, [before.player]))
+    if after.phase is Phase.CHOOSE and _HELD not in after.data:  # the choice ends the turn
+        return after.with_data({_HELD: held})
+    if _turn_goes_on(after):
+        return after
+    earned = len(_claimed(after, [before.player])) > _recall(before, _HELD, held)
+    return after.without_data(_HELD).replace(player=before.player if earned else after.player)
 
 
 def _any_columns_win(rules: Rules) -> bool:

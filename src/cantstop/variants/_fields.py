@@ -32,13 +32,16 @@ def teams(values: Iterable[Iterable[int]]) -> tuple[tuple[int, ...], ...]:
     return tuple(checked)
 
 
-def require(variant: Variant, noun: str, named: Sequence[int], present: range) -> None:
+def require(variant: Variant, noun: str, named: Sequence[int], present: Sequence[int]) -> None:
     """Refuse a player or column that the rules in play do not have."""
     for value in named:
         if value not in present:
+            there = (
+                f"{present[0]} to {present[-1]}" if isinstance(present, range) else show(present)
+            )
             raise InvalidRulesError(
                 f"{type(variant).__name__} names {noun} {value}, "
-                f"but these rules have {noun}s {present[0]} to {present[-1]}"
+                f"but these rules have {noun}s {there}"
             )
 
 

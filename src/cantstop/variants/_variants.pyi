@@ -6,33 +6,32 @@ from typing_extensions import disjoint_base
 from .._core._core import Rules
 from ..kernel import Hooks
 
-class Shipped(Hooks): ...
-
 @disjoint_base
-class Sided(Shipped):
+class Sided(Hooks):
     def __init__(self, sides: Sequence[Sequence[int]]) -> None: ...
 
 @final
-class ClaimOnArrival(Shipped): ...
+class ClaimOnArrival(Hooks):
+    def __init__(self) -> None: ...
 
 @final
-class BustPenalty(Shipped):
+class BustPenalty(Hooks):
     def __init__(self, steps: int) -> None: ...
     @property
     def steps(self) -> int: ...
 
 @final
-class SecondChance(Shipped):
+class SecondChance(Hooks):
     def __init__(self, busts: int, keys: Sequence[str]) -> None: ...
     @property
     def busts(self) -> int: ...
 
 @final
-class ExtraTurn(Shipped):
-    def __init__(self, key: str, is_last: bool) -> None: ...
+class ExtraTurn(Hooks):
+    def __init__(self, key: str, looks_ahead: bool) -> None: ...
 
 @final
-class UseAllMarkers(Shipped):
+class UseAllMarkers(Hooks):
     def __init__(self, rules: Rules) -> None: ...
 
 @final

@@ -8,12 +8,17 @@ from .._core._core cimport Rules, pairings_of
 from .._engine cimport _kernel as kernel
 from .._engine._kernel cimport MAX_PLAYERS, OVER, ROLL, STACK, bit, has, lowest
 from .._engine._position cimport NOTHING, claimant, set_player, set_token
-from ..kernel cimport Hooks, Move, Position, recall, remember
-
-
-cdef class Shipped(Hooks):
-    def __cinit__(self):
-        self._shipped = True
+from ..kernel cimport (
+    _CLAIMS,
+    _FREE_MARKERS,
+    _TOPS,
+    _TURN_ENDS,
+    Hooks,
+    Move,
+    Position,
+    recall,
+    remember,
+)
 
 
 cdef inline bint turn_goes_on(const Position* at) noexcept nogil:
@@ -21,7 +26,10 @@ cdef inline bint turn_goes_on(const Position* at) noexcept nogil:
 
 
 @cython.final
-cdef class ClaimOnArrival(Shipped):
+cdef class ClaimOnArrival(Hooks):
+    def __init__(self):
+        self._reacts, self._kind = _TOPS, "claim_on_arrival"
+
     cdef int after_advance(
         self, const Position* before, Move move, Position* after
     ) except -1 nogil:
@@ -36,11 +44,12 @@ cdef class ClaimOnArrival(Shipped):
 
 
 @cython.final
-cdef class BustPenalty(Shipped):
+cdef class BustPenalty(Hooks):
     cdef readonly int steps
 
     def __init__(self, unsigned char steps):
-        self.steps = steps
+        self._reacts, self._kind = _TURN_ENDS, "bust_penalty"
+        self.steps = self._amount = steps
 
     cdef int after_bust(self, const Position* before, int roll, Position* after) except -1 nogil:
         cdef uint32_t rest = before.turn.held & ~after.board.claimed
@@ -63,13 +72,14 @@ cdef class BustPenalty(Shipped):
 
 
 @cython.final
-cdef class SecondChance(Shipped):
+cdef class SecondChance(Hooks):
     cdef readonly int busts
 
     def __init__(self, unsigned char busts, keys):
         """`keys` has one for each player."""
         Hooks.__init__(self, keys)
-        self.busts = busts
+        self._reacts, self._kind = _TURN_ENDS, "second_chance"
+        self.busts = self._amount = busts
 
     cdef int after_bust(self, const Position* before, int roll, Position* after) except -1 nogil:
         cdef int used = max(recall(self, before, before.turn.player), 0)
@@ -81,18 +91,19 @@ cdef class SecondChance(Shipped):
 
 
 @cython.final
-cdef class ExtraTurn(Shipped):
-    cdef bint is_last
+cdef class ExtraTurn(Hooks):
+    cdef bint looks_ahead
 
-    def __init__(self, key, bint is_last):
+    def __init__(self, key, bint looks_ahead):
         Hooks.__init__(self, [key])
-        self.is_last = is_last
+        self._reacts, self._kind = _TOPS | _TURN_ENDS, "extra_turn"
+        self.looks_ahead = looks_ahead
 
     cdef int after_advance(
         self, const Position* before, Move move, Position* after
     ) except -1 nogil:
         cdef uint32_t arrived = after.board.claimed
-        if not self.is_last:
+        if self.looks_ahead:
             arrived |= kernel.topped(&after.turn)
         arrived &= bit(move.first) | bit(move.second)
         if not arrived or recall(self, after, 0) != NOTHING or not turn_goes_on(after):
@@ -123,11 +134,12 @@ cdef class ExtraTurn(Shipped):
 
 
 @cython.final
-cdef class UseAllMarkers(Shipped):
+cdef class UseAllMarkers(Hooks):
     cdef uint32_t reachable  # the columns that some roll offers
 
     def __init__(self, Rules rules not None):
         cdef int roll
+        self._reacts, self._kind = _FREE_MARKERS, "use_all_markers"
         for roll in range(rules.book.roll_count):
             self.reachable |= pairings_of(rules).entries[roll].sums
 
@@ -135,20 +147,24 @@ cdef class UseAllMarkers(Shipped):
         return allowed and not at.turn.playable & ~at.turn.held & self.reachable
 
 
-cdef class Sided(Shipped):
+cdef class Sided(Hooks):
     cdef int count
     cdef unsigned sides[MAX_PLAYERS]  # the players who win together, as masks
 
     def __init__(self, sides):
+        self._reacts, self._kind = _CLAIMS, "judges_claims"
         for side in sides[:MAX_PLAYERS]:
             self.sides[self.count % MAX_PLAYERS] = sum([1 << player for player in side])
             self.count = self.count % MAX_PLAYERS + 1
 
 
 cdef inline uint32_t claims_of(const Position* at, unsigned side) noexcept nogil:
-    cdef uint32_t claims = 0, rest = at.board.claimed
+    """A side's claims, with a bit for each column of the board and none for its gaps."""
+    cdef uint32_t claims = 0, rest = at.book.columns
+    cdef int owner
     while rest:
-        claims |= has(side, claimant(at.book, &at.board, lowest(rest))) << lowest(rest)
+        owner = claimant(at.book, &at.board, lowest(rest))
+        claims = claims << 1 | (owner != NOTHING and has(side, owner))
         rest &= rest - 1
     return claims
 
