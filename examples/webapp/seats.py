@@ -85,5 +85,5 @@ def acting(game: Game, token: str) -> int | None:
 def play_bots(game: Game) -> None:
     """Until a person must act, be it only to answer a question in a bot's turn."""
     while not game.state.is_over and (seat := game.notes["seats"][game.state.player])["bot"]:
-        bot = bots.Expert(seat.get("level", "expert"))
-        game.play_action(bot)
+        bot = bots.named(f"expert:{seat.get('level', 'expert')}")
+        game.act(bots.decide(bot, game.state))

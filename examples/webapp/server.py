@@ -54,7 +54,7 @@ class Person(BaseModel):
 class ChosenRules(BaseModel, extra="forbid"):
     columns_to_win: Literal[3, 4, 5] = 3
     occupied: Literal["stack", "jump", "no_stop"] = "stack"
-    variants: list[str] = Field([], max_length=len(OFFERED))
+    variants: list[str] = Field(default=[], max_length=len(OFFERED))
 
 
 class NewGame(Person):

@@ -14,6 +14,7 @@ from table_rules import Coin, Mulligan, Objection, Sky, Treasure
 from tables import QUIET, Cautious, act_in_any_way, names, played
 
 from cantstop import (
+    CantStopError,
     CorrectionError,
     FormatError,
     Game,
@@ -99,6 +100,14 @@ def test_a_draw_in_setup_is_answered_told_and_saved():
     assert (type(started), game.state_at(0).phase, game.actions) == (events.TurnStarted, "roll", [])
     assert json.loads(game.to_json())["draws"] == [{"topic": "treasure", "answer": drew.answer}]
     assert Game.from_json(game.to_json(), TYPES).history == game.history
+
+
+def test_a_turn_that_a_variant_has_begun_is_not_handed_to_another_player():
+    rules = Rules(variants=[Sky()])
+    expected = Game(rules, seed=1, first_player=1).history
+    assert Game(State(rules), seed=1, first_player=1).history == expected
+    with pytest.raises(CantStopError, match="Sky has begun this one"):
+        Game(State(rules).choose("sun"), first_player=1)
 
 
 def test_a_draw_belongs_to_its_action():

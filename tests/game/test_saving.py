@@ -281,6 +281,26 @@ def test_brackets_in_a_string_are_not_nesting():
     assert Game.from_json(game.to_json()).notes == game.notes
 
 
+@posix_only
+def test_a_small_stack_is_enough_for_the_deepest_notes():
+    program = """
+import json, threading
+from cantstop import CantStopError, Game
+def run():
+    game = Game()
+    game.notes["deep"] = json.loads("[" * 62 + "]" * 62)
+    assert Game.from_json(game.to_json()).notes == game.notes
+    game.notes["loop"] = game.notes
+    try:
+        game.to_json()
+    except CantStopError:
+        print("refused")
+threading.stack_size(128 * 1024)
+threading.Thread(target=run).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "refused\n"
+
+
 def nested(depth):
     return json.loads("[" * depth + "]" * depth)
 

@@ -19,7 +19,7 @@ function mistake({ index, player, position, chosen, best, cost }, price, end) {
     "button",
     "mistake",
     make("span", "pair", ...diceOf(position.dice ?? [], position.board.dice)),
-    `Turn ${Math.max(turn, 1)}: ${did}`,
+    `Turn ${Math.max(turn, 1)}: ${chosen.action === "choose" ? `chose “${chosen.choice}”` : `chose to ${did}`}`,
     make("small", "", markers.length ? `Markers: ${markers.join(", ")}.` : "No marker out."),
     make("small", "", `The Expert would ${better}. Cost: ${price(cost)}.`),
   );

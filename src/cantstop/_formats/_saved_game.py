@@ -1,6 +1,7 @@
 """A saved game's fields, apart from its actions. docs/formats/saved-game.rst describes them."""
 
 import json
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -133,9 +134,8 @@ def _typed(fields: dict[str, Any], name: str, kind: type) -> Any:
 def _read_seed(seed: object) -> int | None:
     if seed is None:
         return None
-    if isinstance(seed, str) and len(seed) <= 20 and seed.isascii() and seed.isdigit():
-        if (number := int(seed)) <= MAX_SEED:
-            return number
+    if isinstance(seed, str) and re.fullmatch("[0-9]{1,20}", seed) and int(seed) <= MAX_SEED:
+        return int(seed)
     # Unquoted: it may be the seed, and the message may reach a player.
     raise FormatError(
         f"the saved game's 'seed' must be null or a string of digits up to \"{MAX_SEED}\""

@@ -15,7 +15,7 @@ from .._base._files import write_atomically
 from .._core._core import Rules, State, opening_for
 from .._core._limits import MAX_SEED
 from .._core._types import Ints
-from .._core.hooks._variant import Variant
+from .._core.hooks._variant import Variant, overrides
 from .._formats._json_types import SavedAction, SnapshotDict
 from .._formats._saved_game import VERSION, Head
 from .._play._bot_protocol import Bot
@@ -81,13 +81,7 @@ class Game:
         record = Record(state, None if seed is None else bounded(seed, "seed", 0, MAX_SEED))
         self._lay_out(record, dice, {})
         if first_player is not None:
-            if state is start and not awaits_turn(state):
-                raise CantStopError("first_player needs a start in which a turn is about to begin")
-            first = self._find_first(state, first_player)
-            if state is start:
-                state = state.replace(player=first, phase=state.phase)
-            else:
-                state = opening_for(state.rules, first)
+            state = self._seat_first(state, first_player, set_up=state is not start)
         record.open(state, *draw_afresh(state, record.seed, 0))
 
     def _lay_out(
@@ -101,7 +95,17 @@ class Game:
         self._told: list[tuple[Event, ...]] = []  # the events of the first so many steps
         self.notes = notes
 
-    def _find_first(self, start: State, first_player: SupportsIndex | str) -> int:
+    def _seat_first(self, start: State, first_player: SupportsIndex | str, set_up: bool) -> State:
+        """The start with another player to begin: set up anew, or else with the same pieces."""
+        rules = start.rules
+        begun = overrides(rules.variants, "before_turn")  # for the player that the State names
+        if not set_up and (begun or not awaits_turn(start)):
+            if start != State(rules):
+                raise CantStopError(
+                    "first_player needs a start in which a turn is about to begin"
+                    + (f", and {type(begun[0][0]).__name__} has begun this one" if begun else "")
+                )
+            set_up = True
         if not isinstance(first_player, str):
             first = bounded(first_player, "first_player", 0, start.rules.players - 1)
         elif first_player == "roll":
@@ -110,7 +114,9 @@ class Game:
             raise CantStopError(f'first_player is a number or "roll", not {show(first_player)}')
         if first in start.resigned:
             raise CantStopError(f"first_player is {first}, who has resigned")
-        return first
+        return (
+            opening_for(rules, first) if set_up else start.replace(player=first, phase=start.phase)
+        )
 
     @property
     def state(self) -> State:
