@@ -1,3 +1,4 @@
+from collections.abc import Container
 from typing import Any, Self, final
 
 from typing_extensions import disjoint_base
@@ -7,6 +8,7 @@ from .._core._types import Move
 from ._bot_protocol import Bot
 
 def is_compiled(state: State) -> bool: ...
+def holding(state: State, columns: Container[int]) -> State: ...
 
 @final
 class Referee:

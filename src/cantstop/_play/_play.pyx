@@ -79,3 +79,4 @@ from ._twins import compiled_twin
 include "_referee.pxi"
 include "_bot.pxi"
 include "_turns.pxi"
+include "_stand_in.pxi"
