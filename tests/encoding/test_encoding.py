@@ -129,7 +129,19 @@ def test_conversions_go_both_ways(rules):
 def test_position_reads_lists_and_floats():
     state = State().roll((1, 2, 3, 4))
     seen = Encoding().observe(state)
-    assert Encoding().position(seen.tolist()) == Encoding().position(seen.astype("f4")) == state
+    assert (
+        Encoding().position(seen.tolist(), 0) == Encoding().position(seen.astype("f4"), 0) == state
+    )
+
+
+def test_position_never_guesses_the_observer():
+    state = State().roll((1, 2, 3, 4)).advance((3, 7)).stop()
+    seen = Encoding().observe(state)
+    with pytest.raises(CantStopError, match="pass player, 0 to 1"):
+        Encoding().position(seen)
+    assert Encoding().position(seen, 1) == state
+    alone = State(Rules(1)).roll((1, 2, 3, 4))
+    assert Encoding(alone.rules).position(Encoding(alone.rules).observe(alone)) == alone
 
 
 @pytest.mark.parametrize(
@@ -150,7 +162,7 @@ def test_position_refuses_what_no_game_shows(index, value, message):
     seen = Encoding().observe(State()).astype(float)
     seen[index] = value
     with pytest.raises(FormatError, match=message):
-        Encoding().position(seen)
+        Encoding().position(seen, 0)
 
 
 @pytest.mark.parametrize(
@@ -167,6 +179,14 @@ def test_position_refuses_what_no_game_shows(index, value, message):
         ("action", [range(10**18)], IllegalActionError),
         ("action", ["78"], TypeError),
         ("observe", [None], TypeError),
+        ("observe", [[State(), None]], TypeError),
+        ("observe", [{State()}], TypeError),
+        ("observe", [""], TypeError),
+        ("observe", [range(10**18)], TypeError),
+        ("observe", [[State(), State(Rules(3))]], CantStopError),
+        ("mask", [[State(), 1]], TypeError),
+        ("successors", [[State(Rules(1))]], CantStopError),
+        ("legal_actions", [[State()]], TypeError),
         ("observe", [State(), 2], CantStopError),
         ("observe", [State(), -1], CantStopError),
         ("observe", [State(Rules(3))], CantStopError),

@@ -29,7 +29,7 @@ from cantstop import (
     variants,
 )
 from cantstop.encoding import ROLL, STOP, Encoding
-from cantstop.variants import ClaimOnArrival, ExtraTurn, HeadStart, SecondChance
+from cantstop.variants import ExtraTurn, HeadStart, SecondChance
 
 TALL = Rules(1, heights=(99,) * 11)
 
@@ -123,13 +123,6 @@ def test_shipped_variants_have_features_only_where_they_keep_data():
 )
 def test_the_size_of_an_observation(listed, size):
     assert Encoding(Rules(variants=listed)).observation_size == size
-
-
-def test_shipped_data_that_the_trial_missed_does_not_stop_the_game():
-    rules = TALL.replace(players=6, variants=[ClaimOnArrival(), ExtraTurn()])
-    state = State(rules).replace(markers={2: 98}).roll((1, 1, 1, 1)).advance((2,))
-    assert state.data
-    assert Encoding(rules).observe(state).shape == (97,)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from awkward_variants import EXTENDED
 from environments import ID, native_and_sync, pick, play_together, same
 from hooked import variant
+from learnable import ASKING, ODD_BOARDS
 
 from cantstop import CantStopError, FormatError, Rules, State, bots, variants
 
@@ -99,8 +100,8 @@ def test_a_dict_may_give_only_what_differs():
 @pytest.mark.parametrize(
     ("settings", "error", "message"),
     [
-        ({"opponents": ["os:system"]}, CantStopError, "the names are random, rule28"),
-        ({"opponents": ["random:3"]}, CantStopError, "no bot"),
+        ({"opponents": ["os:system"]}, CantStopError, "rule28"),
+        ({"opponents": ["random:3"]}, CantStopError, "random"),
         ({"opponents": ["expert:"]}, CantStopError, "level"),
         ({"opponents": "random"}, TypeError, "sequence"),
         ({"rules": {"colour": 1}}, TypeError, "colour"),
@@ -157,3 +158,14 @@ def test_a_frame_keeps_its_size_and_shows_every_part_of_the_position(rules):
     ((height, width, _),) = {frame.shape for frame in frames}
     assert height % 16 == width % 16 == 0
     assert len({frame.tobytes() for frame in frames}) == len(frames)
+
+
+def test_a_frame_shows_a_die_apart_a_label_and_a_question():
+    from cantstop.rl._frame import draw_frame
+
+    named = variant(labels=lambda state, labels: {7: "peak", (6, 2): "a long text on a space"})
+    rules = [Rules(), Rules(dice=(3, 1)), Rules(variants=[named]), ODD_BOARDS["gaps"]]
+    states = [State(each).roll((1, 2, 3, 3)) for each in rules]
+    asked = State(ASKING["veto"]).replace(markers={2: 1})
+    states += [asked, asked.ask(asked.rules.variants[0], "why", ["allow"])]
+    assert len({draw_frame(state).tobytes() for state in states}) == len(states)

@@ -2,12 +2,14 @@ import copy
 import pickle
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
 from awkward_variants import EXTENDED, AllWin, AnyTwo
+from learnable import ASKING, ODD_BOARDS, Secret, Storm
 
 from cantstop import (
     CantStopError,
@@ -16,6 +18,8 @@ from cantstop import (
     InvalidRulesError,
     Rules,
     State,
+    Variant,
+    VariantError,
     solver,
     variants,
 )
@@ -26,6 +30,7 @@ openspiel = pytest.importorskip("cantstop.openspiel")
 pytestmark = pytest.mark.slow
 
 TINY = Rules(heights=(1, 1, 1), columns_to_win=1)
+HOUSE_RULES = EXTENDED | ASKING | ODD_BOARDS
 
 
 def played(game, *actions):
@@ -62,10 +67,10 @@ def test_game_for_carries_any_variant_that_fits():
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
 
 
-@pytest.mark.parametrize("name", EXTENDED)
+@pytest.mark.parametrize("name", HOUSE_RULES)
 def test_house_rules(name):
-    game = openspiel.game_for(EXTENDED[name])
-    assert pyspiel.load_game(str(game)).encoding.rules == EXTENDED[name]
+    game = openspiel.game_for(HOUSE_RULES[name])
+    assert pyspiel.load_game(str(game)).encoding.rules == HOUSE_RULES[name]
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
 
 
@@ -110,16 +115,122 @@ def test_a_text_that_no_state_has(text):
         openspiel.game_for(Rules(), max_turns=2).new_initial_state(text)
 
 
-def test_value_iteration_solves_solitaire_with_a_turn_limit(monkeypatch):
+@pytest.fixture
+def iterated(monkeypatch):
     # OpenSpiel imports this without requiring it, and uses it only for simultaneous moves.
     monkeypatch.setitem(sys.modules, "cvxpy", mock.Mock())
-    from open_spiel.python.algorithms import value_iteration
+    from open_spiel.python.algorithms.value_iteration import value_iteration
 
+    return lambda game: value_iteration(game, -1, 1e-9, True)[str(game.new_initial_state())]
+
+
+def test_value_iteration_solves_solitaire_with_a_turn_limit_and_is_refused_without(iterated):
     rules = Rules(1, heights=(1, 2, 1), columns_to_win=2)
-    game = openspiel.game_for(rules, max_turns=5)
-    values = value_iteration.value_iteration(game, -1, 1e-9, cyclic_game=True)
     turns = solver.solve(rules).value(State(rules))
-    assert values[str(game.new_initial_state())] == pytest.approx(-turns, abs=1e-4)
+    assert iterated(openspiel.game_for(rules, max_turns=5)) == pytest.approx(-turns, abs=1e-4)
+    with pytest.raises(CantStopError, match="value_iteration .* Set max_turns"):
+        iterated(openspiel.game_for(rules))
+    assert len(openspiel.game_for(rules).new_initial_states()) == 1
+
+
+def expected_return(state):
+    if state.is_terminal():
+        return state.returns()[0]
+    if state.is_chance_node():
+        return sum(p * expected_return(state.child(each)) for each, p in state.chance_outcomes())
+    values = [expected_return(state.child(action)) for action in state.legal_actions()]
+    return min(values) if state.current_player() else max(values)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_value_iteration_sees_a_short_horizon(iterated, players):
+    game = openspiel.game_for(Rules(players, heights=(1, 2, 1), columns_to_win=2), horizon=6)
+    assert iterated(game) == pytest.approx(expected_return(game.new_initial_state()))
+    state = played(game, ROLL, 0, 2, STOP, ROLL)
+    assert str(game.new_initial_state(str(state))) == str(state)
+
+
+def test_a_draw_is_a_chance_node():
+    game = openspiel.game_for(TINY.replace(variants=[Storm()]))
+    state = game.new_initial_state()
+    assert state.chance_outcomes() == [(0, 0.25), (1, 0.75)]
+    assert state.action_to_string(pyspiel.PlayerId.CHANCE, 0) == "weather: storm"
+    assert state.child(0).position == state.position.choose("storm")
+    assert state.child(1).current_player() == 0
+    with pytest.raises(IllegalActionError, match="0 to 1"):
+        state.apply_action(2)
+
+
+def test_a_turn_counts_once_under_rules_that_draw():
+    game = openspiel.game_for(TINY.replace(players=1, variants=[Storm()]))
+    assert played(game, 1, ROLL, 0, 2, ROLL, 0, 1, ROLL, 0, 2, STOP).returns() == [-2]
+
+
+def test_a_rival_who_is_asked_is_the_current_player():
+    game = openspiel.game_for(ASKING["veto"])
+    state = played(game, ROLL, 0, game.encoding.action((2, 2)), STOP)
+    assert (state.current_player(), state.position.mover) == (1, 0)
+    assert [state.action_to_string(1, each) for each in state.legal_actions()] == ["allow", "veto"]
+
+
+def test_a_game_can_start_from_a_state():
+    game, start = openspiel.game_for(Rules()), State().replace(player=1, markers={7: 2})
+    assert game.new_initial_state(start).position == start
+    with pytest.raises(CantStopError, match="this encoding is for"):
+        game.new_initial_state(State(TINY))
+
+
+def test_an_observations_text_has_no_hidden_key():
+    state = openspiel.game_for(TINY.replace(variants=[Secret()])).new_initial_state()
+    assert "_deck" in str(state)
+    assert "_deck" not in state.observation_string(0)
+    assert "shown" in state.observation_string(0)
+
+
+def ending(name, winners_for):
+    def outcome(self, state, winners):
+        return winners_for(state) if winners else winners
+
+    return dataclass(frozen=True)(type(name, (Variant,), {"outcome": outcome}))()
+
+
+def test_a_shared_win_is_a_tie_only_where_nobody_can_lose_together():
+    def game_of(by_column):
+        judge = ending("Judge", lambda state: by_column[min(state.claims)])
+        return openspiel.game_for(TINY.replace(variants=[judge]))
+
+    tied, mixed = game_of({2: (0, 1), 3: (0,), 4: (1,)}), game_of({2: (0, 1), 3: (0,), 4: ()})
+    assert tied.get_type().utility == pyspiel.GameType.Utility.ZERO_SUM
+    assert played(tied, ROLL, 0, 2, STOP).returns() == [0, 0]
+    assert mixed.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
+    assert played(mixed, ROLL, 0, 2, STOP).returns() == [1, 1]
+    assert played(mixed, ROLL, 4, 4, STOP).returns() == [0, 0]
+    pyspiel.random_sim_test(mixed, num_sims=10, serialize=False, verbose=False)
+
+
+def test_a_shared_win_that_the_trial_missed_is_refused():
+    rare = {2: 0, 4: 1}
+    judge = ending("Judge", lambda s: (0, 1) if s.claims == rare else (0,) * (3 in s.claims))
+    game = openspiel.game_for(TINY.replace(variants=[judge]))
+    state = game.new_initial_state(State(game.encoding.rules).replace(banked=[{2: 1}, {4: 1}]))
+    with pytest.raises(VariantError, match="under Judge everyone has won"):
+        state.returns()
+
+
+@pytest.mark.parametrize("name", ["Namesake", "ExtraTurn"])
+def test_classes_with_one_name_stay_apart(name):
+    listed = [TINY.replace(variants=[ending(name, lambda state, p=p: (p,))]) for p in (0, 1)]
+    games = [openspiel.game_for(rules) for rules in listed]
+    assert [pyspiel.load_game(str(game)).encoding.rules for game in games] == listed
+    assert [played(game, ROLL, 0, 2, STOP).returns() for game in games] == [[1, -1], [-1, 1]]
+    by_name = f"python_cant_stop(variants={name})"
+    if name in variants.__all__:
+        assert pyspiel.load_game(by_name).encoding.rules == Rules(variants=[variants.ExtraTurn()])
+    else:
+        with pytest.raises(FormatError, match="2 classes of variant are named 'Namesake'"):
+            pyspiel.load_game(by_name)
+    with pytest.raises(FormatError, match="does not know the class"):
+        pyspiel.load_game(f"python_cant_stop(variants={name}::0)")
 
 
 def test_the_mcts_bots_play_a_whole_game():
@@ -173,7 +284,10 @@ def test_it_shares_the_encoding():
         (TINY, 3, [1, -1]),
         (TINY.replace(players=5), 3, [1, -0.25, -0.25, -0.25, -0.25]),
         (TINY.replace(players=4, variants=[variants.Teams()]), 3, [0.5, -0.5, 0.5, -0.5]),
-        (TINY.replace(variants=[AllWin()]), 3, [0, 0]),
+        (TINY.replace(variants=[AllWin()]), 3, [1, 1]),
+        (TINY.replace(variants=[AllWin(draw=True)]), 3, [0, 0]),
+        (TINY.replace(variants=[variants.Teams([(0, 1)])]), 3, [1, 1]),
+        (TINY.replace(players=1, variants=[AllWin(draw=True)]), 9, [-9]),
         (TINY.replace(columns_to_win=2), 3, [0, 0]),
         (TINY.replace(players=1), 3, [-1]),
         (TINY.replace(players=1, columns_to_win=2), 3, [-3]),

@@ -1,11 +1,14 @@
+import copy
 import pickle
 import warnings
 
 import pytest
 from awkward_variants import EXTENDED
 from house_rules import PassTheDice, Reroll
+from learnable import ASKING, ODD_BOARDS
 
 from cantstop import (
+    CantStopError,
     Game,
     IllegalActionError,
     InvalidRulesError,
@@ -21,6 +24,7 @@ pytest.importorskip("pettingzoo")
 rl = pytest.importorskip("cantstop.rl")
 pytestmark = pytest.mark.slow
 
+HOUSE_RULES = EXTENDED | ASKING | ODD_BOARDS
 RULE_SETS = [
     *(Rules(players) for players in range(1, 7)),
     Rules(4, variants=[variants.Teams(), variants.ClaimOnArrival()]),
@@ -127,15 +131,48 @@ def test_a_pickle_plays_on_the_same():
     assert endings[0] != endings[1]
 
 
-@pytest.mark.parametrize("name", EXTENDED)
+@pytest.mark.parametrize("name", HOUSE_RULES)
 def test_house_rules_pass_pettingzoos_test(name):
     from pettingzoo.test import api_test
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        api_test(rl.aec_env(EXTENDED[name]), num_cycles=100)
+        api_test(rl.aec_env(HOUSE_RULES[name]), num_cycles=100)
 
 
 def test_memory_without_features_is_refused():
     with pytest.raises(InvalidRulesError, match="hook features"):
         rl.aec_env(Rules(variants=[Reroll()]))
+
+
+@pytest.mark.parametrize("resets", [0, 1])
+def test_copies_of_an_unseeded_environment_roll_their_own_dice(resets):
+    env, rolls = rl.aec_env(), set()
+    for _ in range(resets):
+        env.reset()
+    for twin in [copy.deepcopy(env) for _ in range(12)]:
+        twin.reset()
+        twin.step(ROLL)
+        rolls.add(twin.position.dice)
+    assert len(rolls) > 4
+
+
+def test_a_copy_of_an_unseeded_environment_finishes_the_game_that_is_under_way():
+    env = rl.aec_env()
+    env.reset()
+    twin = copy.deepcopy(env)
+    assert finish(env) == finish(twin)
+    assert env.position == twin.position
+
+
+def test_pettingzoo_makes_it_by_name():
+    import pettingzoo
+
+    env = pettingzoo.make("aec", "cant_stop_v0", rules={"players": 3}, max_cycles=1)
+    env.reset(seed=0)
+    for steps in 1, 2, 3:
+        env.step(env.encoding.legal_actions(env.position)[0])
+        assert env.truncations["player_2"] == (steps == 3)
+    assert pettingzoo.make("aec", env.metadata["name"]).possible_agents == ["player_0", "player_1"]
+    with pytest.raises(CantStopError, match="max_cycles"):
+        pettingzoo.make("aec", "cant_stop_v0", max_cycles=0)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from awkward_variants import EXTENDED, AllWin
 from environments import pick, play_together, runs_in_c, same
+from learnable import ASKING, ODD_BOARDS
 
 from cantstop import Rules, variants
 
@@ -21,8 +22,10 @@ IN_C = {
     "teams": SMALL.replace(players=4, variants=[variants.Teams()]),
     "five dice": EXTENDED["five dice"],
     "shipped memory": EXTENDED["shipped memory"],
+    "gaps": ODD_BOARDS["gaps"],
 }
 ALL = IN_C | {"choices": EXTENDED["choices"], "all win": SMALL.replace(variants=[AllWin()])}
+ALL |= ASKING
 
 
 @pytest.mark.parametrize("name", ALL)

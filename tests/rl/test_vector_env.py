@@ -19,9 +19,11 @@ from environments import (
 )
 from hooked import variant
 from house_rules import PassTheDice
+from learnable import ASKING, ODD_BOARDS
 from vector_paths import on_every_path
 
 from cantstop import CantStopError, IllegalActionError, Rules, bots, render, variants
+from cantstop.encoding import Encoding
 
 gymnasium = pytest.importorskip("gymnasium")
 pytest.importorskip("pettingzoo")
@@ -92,6 +94,9 @@ for name, rules in EXTENDED.items():
         IN_C if name in ("five dice", "two dice", "three pairs", "shipped memory") else IN_PYTHON
     )
     engine[name] = {"rules": rules, "opponents": ["random", "rule28"][: rules.players - 1]}
+for engine, listed in (IN_C, ODD_BOARDS), (IN_PYTHON, ASKING):
+    for name, rules in listed.items():
+        engine[name] = {"rules": rules, "opponents": ["random", "rule28"][: rules.players - 1]}
 ALL = IN_C | IN_PYTHON
 BOTH_ENGINES = pytest.mark.parametrize("name", ["random opponents", "python bot"])
 
@@ -155,7 +160,7 @@ def test_opponents_play_the_same_on_every_vector_path(settings):
         for _ in range(60):
             results.append(envs.step(pick(masks, rng)))
             masks = results[-1][4]["action_mask"]
-        return tuple(results), envs.positions, envs._games.__reduce__()[2]
+        return tuple(results), envs.positions, envs._games.saved()
 
     found = on_every_path(play)
     for results, *games in found.values():
@@ -279,7 +284,8 @@ def test_sizes_and_order_are_checked():
 
 
 @pytest.mark.parametrize(
-    "name", ["truncated", "random opponents", "no stop", "shipped memory", "five dice", "choices"]
+    "name",
+    ["truncated", "random opponents", "no stop", "shipped memory", "five dice", "choices", "all"],
 )
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
 def test_a_copy_plays_on_the_same(name, clone):
@@ -306,9 +312,9 @@ def test_gymnasiums_wrappers_and_rendering():
 
 
 def test_other_threads_run_during_a_step():
-    from cantstop.rl._batch import Batch
+    from cantstop.rl.native._native import Batch
 
-    games, actions = Batch(Rules(1), (), None, 100_000, None), np.zeros(100_000, np.int64)
+    games, actions = Batch(Encoding(Rules(1)), (), None, 100_000, None), np.zeros(100_000, np.int64)
     go, ran = threading.Event(), []
     other = threading.Thread(target=lambda: ran.append(go.wait()))
     other.start()
@@ -334,15 +340,15 @@ def test_threads_that_share_an_environment_take_turns():
 
 def test_the_compiled_class_checks_its_own_arguments():
     from cantstop import State
-    from cantstop.rl._batch import Batch
+    from cantstop.rl.native._native import Batch
 
     hooked = Rules(1, variants=[PassTheDice()])
     for rules, opponents in ((hooked, ()), (Rules(), ()), (Rules(), (Timid(),))):
         with pytest.raises(ValueError, match="compiled bot"):
-            Batch(rules, opponents, None, 1, None)
-    games = Batch(Rules(1), (), None, 2, None)
+            Batch(Encoding(rules), opponents, None, 1, None)
+    games = Batch(Encoding(Rules(1)), (), None, 2, None)
     assert games.step(np.zeros(2, np.int8)) is None
     with pytest.raises(CantStopError):
         games.position(2)
-    with pytest.raises(ValueError, match="other rules"):
-        games.__setstate__([(State(), 0, 0, 0, False, [])])
+    with pytest.raises(ValueError, match="cannot play on"):
+        games.restore([(State(), 0, 0, 0, 0, (), 0, False)])

@@ -1,28 +1,25 @@
 """Positions as arrays and actions as numbers: the one format that every adapter shares."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import methodcaller
 from types import MappingProxyType
-from typing import Any, Final, Self, SupportsIndex, final
+from typing import Final, Self, SupportsIndex, final
 
 from .._base._arguments import bounded, integer, integers
-from .._base._errors import (
-    CantStopError,
-    FormatError,
-    IllegalActionError,
-    show,
-)
+from .._base._errors import CantStopError, FormatError, IllegalActionError, show
 from .._base._extras import needs_extra
-from .._core._core import Rules, State, features_of, rules_or_standard
+from .._core._core import Rules, State, rules_or_standard
 from .._core._limits import MAX_STEPS
-from .._core._phase import Phase
 from .._core._types import Ints, Move
-from . import _memory, _observation
-from ._contents import Contents
 
 with needs_extra(__name__, "rl"):
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+from ._contents import FIRST_MOVE, Contents
+from ._encoding import Coder
+from ._inverse import hot, position_behind
 
 __all__ = ["ROLL", "STOP", "VERSION", "Encoding"]
 
@@ -33,17 +30,14 @@ ROLL: Final = 0
 STOP: Final = 1
 """The action that stops."""
 
-_FIRST_MOVE = 2
-_PHASES = (Phase.ROLL, Phase.MOVE, Phase.DECIDE, Phase.OVER, Phase.CHOOSE)
-
 
 @final
 class Encoding:
     """The actions and observations of one set of rules, by default the standard ones.
 
     It is immutable, and equal to any other encoding of the same rules. A variant that keeps
-    ``State.data`` needs a ``features`` hook, and one that offers choices a ``choice_names`` hook:
-    without it, it gets an :class:`~cantstop.InvalidRulesError`.
+    ``State.data`` needs a ``features`` hook, and one that offers choices or asks players a
+    ``choice_names`` hook: without it, it gets an :class:`~cantstop.InvalidRulesError`.
 
     >>> from cantstop.encoding import Encoding
     >>> encoding = Encoding()
@@ -53,15 +47,14 @@ class Encoding:
     [(5, 10), (6, 9), (7, 8)]
     """
 
-    __slots__ = ("_actions", "_contents", "_fields", "_rules")
+    __slots__ = ("_coder", "_contents", "_rules")
 
     _rules: Rules
     _contents: Contents
-    _actions: dict[Move | str, int]
-    _fields: Mapping[str, slice]
+    _coder: Coder
 
     def __new__(cls, rules: Rules | None = None) -> "Encoding":
-        return _encoding_of(rules_or_standard(rules))
+        return _encoding_of(rules_or_standard(rules), True)
 
     @property
     def rules(self) -> Rules:
@@ -71,26 +64,27 @@ class Encoding:
     @property
     def action_count(self) -> int:
         """How many actions there are: :data:`ROLL`, :data:`STOP`, every move and every choice."""
-        return _FIRST_MOVE + len(self._actions)
+        return FIRST_MOVE + len(self._contents.numbers)
 
     @property
     def observation_size(self) -> int:
         """The length of an observation."""
-        return int(self._fields["seat"].stop) + self._contents.feature_count
+        return self._contents.size
 
     @property
     def fields(self) -> Mapping[str, slice]:
         """Where each field lies in an observation, in order."""
-        return self._fields
+        return MappingProxyType(self._contents.fields)
 
     @property
     def high(self) -> NDArray[np.int8]:
         """The highest value of each entry of an observation. The lowest is 0."""
-        high = np.ones(self.observation_size, np.int8)
-        high[self._fields["banked"]] = self._rules.heights * self._rules.players
-        high[self._fields["markers"]] = self._rules.heights
-        high[self._fields["dice"]] = self._rules.sides
-        high[self._fields["seat"].stop :] = np.iinfo(np.int8).max
+        rules, high = self._rules, np.ones(self.observation_size, np.int8)
+        fields = self._contents.fields
+        high[fields["banked"]] = rules.heights * rules.players
+        high[fields["markers"]] = rules.heights
+        for name, highest in {"dice": rules.sides, **self._contents.highest}.items():
+            high[fields[name]] = highest
         return high
 
     def action(self, move: Ints | str) -> int:
@@ -102,83 +96,92 @@ class Encoding:
                     f"no action is the choice {show(move)}: they are {show(contents.choices)}",
                     "malformed",
                 )
-            return self._actions[move]
+            return contents.numbers[move]
         steps = tuple(sorted(integers(move, "move", MAX_STEPS)))
-        if steps not in self._actions:
+        if steps not in contents.numbers:
             lengths = " or ".join(map(str, sorted(contents.lengths)))
+            columns = self._rules.columns
+            named = f"{columns[0]} to {columns[-1]}" if isinstance(columns, range) else columns
             raise IllegalActionError(
                 f"no action is the move {show(move)}: a move has {lengths} steps, on columns "
-                f"2 to {self._rules.columns[-1]}",
+                f"{named}",
                 "malformed",
             )
-        return self._actions[steps]
+        return contents.numbers[steps]
 
     def move(self, action: SupportsIndex) -> Move:
         """The move that an action plays. :data:`ROLL`, :data:`STOP` and choices are not moves."""
         number, moves = self._checked(action), self._contents.moves
-        if not 0 <= number - _FIRST_MOVE < len(moves):
+        if not 0 <= number - FIRST_MOVE < len(moves):
             raise IllegalActionError(
-                f"action {number} is not a move: moves are 2 to {_FIRST_MOVE + len(moves) - 1}",
+                f"action {number} is not a move: moves are 2 to {FIRST_MOVE + len(moves) - 1}",
                 "malformed",
             )
-        return moves[number - _FIRST_MOVE]
+        return moves[number - FIRST_MOVE]
 
     def choice(self, action: SupportsIndex) -> str | None:
-        """The name of the choice that an action takes, or ``None`` for any other action."""
-        place = self._checked(action) - _FIRST_MOVE - len(self._contents.moves)
+        """The choice or answer that an action gives, or ``None`` for any other action."""
+        place = self._checked(action) - FIRST_MOVE - len(self._contents.moves)
         return self._contents.choices[place] if place >= 0 else None
 
     def legal_actions(self, state: State) -> list[int]:
-        """The actions open to the player to act, ascending; none once the game is over."""
-        self._check_state(state)
-        actions = ([ROLL, STOP] if state.can_stop else [ROLL]) if state.can_roll else []
-        others: tuple[Move | str, ...] = (*state.legal_moves(), *state.choices())
-        try:
-            return actions + sorted([self._actions[each] for each in others])
-        except KeyError as error:
-            raise self._contents.unnumbered(error.args[0]) from None
+        """The actions open to the player to act, ascending; none in a draw or a finished game."""
+        return self._coder.legal_actions(state)
 
-    def mask(self, state: State) -> NDArray[np.int8]:
-        """An array with 1 for each legal action, and 0 for the others."""
-        return self._mask_of(self.legal_actions(state))
+    def mask(self, state: State | Iterable[State]) -> NDArray[np.int8]:
+        """1 for each legal action, and 0 for the others. A sequence gives a row for each State."""
+        return self._coder.mask(state)
 
-    def observe(self, state: State, player: SupportsIndex | None = None) -> NDArray[np.int8]:
-        """The position as ``player`` sees it, by default the player to act."""
-        self._check_state(state)
-        observer = state.player if player is None else self._seat(player)
-        return self._observe(state, observer)
+    def observe(
+        self, state: State | Iterable[State], player: SupportsIndex | None = None
+    ) -> NDArray[np.int8]:
+        """The position as ``player`` sees it, by default the player to act.
+
+        A sequence gives a row for each State, many times faster than a loop.
+
+        >>> from cantstop.encoding import Encoding
+        >>> Encoding().observe([State()] * 1000).shape
+        (1000, 43)
+        """
+        return self._coder.observe(state, player)
+
+    def successors(
+        self, states: State | Iterable[State]
+    ) -> tuple[NDArray[np.int8], NDArray[np.int64], NDArray[np.int64]]:
+        """``(observations, parents, actions)``, with a row for every legal action but a roll.
+
+        Each observation is of the position after the action, as the player who took it sees it.
+        ``parents`` index ``states``. Rows are sorted by parent, and then by action.
+
+        >>> from cantstop.encoding import Encoding
+        >>> rolled = State().roll((3, 4, 2, 6))
+        >>> observations, parents, actions = Encoding().successors([rolled, rolled.advance((7, 8))])
+        >>> observations.shape, parents.tolist(), actions.tolist()
+        ((4, 43), [0, 0, 0, 1], [48, 54, 59, 1])
+        """
+        return self._coder.successors(states)
 
     def position(self, observation: ArrayLike, player: SupportsIndex | None = None) -> State:
         """The State that looks like ``observation`` to ``player``: the inverse of :meth:`observe`.
 
-        Without ``player``, the observer is the one in the ``seat`` field, or else player 0.
+        ``player`` may be left out in solitaire, and where the ``seat`` field has entries.
         An array that no position gives is a :class:`~cantstop.FormatError`. So are features of
         your own variant that the opening position's ``data`` does not give: they cannot be undone.
         """
-        seen = self._checked_observation(observation)
-        part = {name: seen[where].tolist() for name, where in self._fields.items()}
-        players, columns = self._rules.players, self._rules.columns
-        observer = _hot(part["seat"]) if player is None else self._seat(player)
-        banked = np.roll(np.reshape(part["banked"], (players, -1)), observer, axis=0)
-        phase = _PHASES[_hot(part["phase"])]
-        named_phase: dict[str, Any] = {} if phase is Phase.OVER else {"phase": phase}
-        has_dice = phase is Phase.MOVE or (phase is Phase.CHOOSE and any(part["dice"]))
-        mover, opening = (observer + _hot(part["turn"])) % players, State(self._rules)
-        claims = int((banked[mover] == self._rules.heights).sum())
-        data = _memory.data_behind(part.get("features", ()), self._rules, observer, claims)
-        try:
-            state = opening.replace(
-                player=mover,
-                banked=[dict(zip(columns, row, strict=True)) for row in banked.tolist()],
-                markers={c: h for c, h in zip(columns, part["markers"], strict=True) if h},
-                dice=part["dice"] if has_dice else None,
-                data={**opening.data, **data},
-                **named_phase,
+        seen, fields = self._checked_observation(observation), self._contents.fields
+        part = {name: seen[where].tolist() for name, where in fields.items()}
+        last = self._rules.players - 1
+        if player is None and last and not part["seat"]:
+            raise CantStopError(
+                f"this observation does not hold the observer's seat: pass player, 0 to {last}"
             )
+        observer = hot(part["seat"]) if player is None else bounded(player, "player", 0, last)
+        try:
+            state = position_behind(self._contents, part, observer)
         except CantStopError as error:
             raise FormatError(f"no position gives this observation: {error}") from error
         again = self.observe(state, observer)
-        for name, where in self._fields.items():
+        for name, where in fields.items():
             if again[where].tolist() != part[name]:
                 raise FormatError(
                     f"no position gives this observation: its {name!r} is {part[name]}, where "
@@ -187,7 +190,9 @@ class Encoding:
         return state
 
     def __eq__(self, other: object) -> bool:
-        return self._rules == other._rules if isinstance(other, Encoding) else NotImplemented
+        if not isinstance(other, Encoding):
+            return NotImplemented
+        return self._rules == other._rules and self.observation_size == other.observation_size
 
     def __hash__(self) -> int:
         return hash(self._rules)
@@ -196,7 +201,9 @@ class Encoding:
         return f"Encoding({self._rules!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Encoding, (self._rules,)
+        if self._contents.whole:
+            return Encoding, (self._rules,)
+        return methodcaller("_narrowed"), (Encoding(self._rules),)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -208,9 +215,9 @@ class Encoding:
         name = self.choice(action) if self._contents.choices else None
         return state.advance(self.move(action)) if name is None else state.choose(name)
 
-    def _observe(self, state: State, observer: int) -> NDArray[np.int8]:
-        features = features_of(state, observer) if self._contents.feature_count else ()
-        return np.frombuffer(_observation.observation(state, observer, features), np.int8)
+    def _narrowed(self) -> "Encoding":
+        """The encoding of a stored environment whose observations lack the last fields."""
+        return _encoding_of(self._rules, False)
 
     def _mask_of(self, actions: list[int]) -> NDArray[np.int8]:
         mask = np.zeros(self.action_count, np.int8)
@@ -244,29 +251,10 @@ class Encoding:
             )
         return seen.astype(np.int8)
 
-    def _seat(self, player: SupportsIndex) -> int:
-        return bounded(player, "player", 0, self._rules.players - 1)
-
-    def _check_state(self, state: State) -> None:
-        if not isinstance(state, State):
-            raise TypeError(f"state must be a State, not {show(state)}")
-        if state.rules is not self._rules and state.rules != self._rules:
-            raise CantStopError(
-                f"this encoding is for {show(self._rules)}, and the state has {show(state.rules)}"
-            )
-        self._contents.check_shown(state)
-
 
 @lru_cache(maxsize=32)
-def _encoding_of(rules: Rules) -> Encoding:
+def _encoding_of(rules: Rules, whole: bool) -> Encoding:
     encoding = object.__new__(Encoding)
-    encoding._rules = rules
-    encoding._contents = contents = Contents(rules)
-    encoding._fields = MappingProxyType(_observation.fields(rules, contents.feature_count))
-    numbered: tuple[Move | str, ...] = (*contents.moves, *contents.choices)
-    encoding._actions = {each: number for number, each in enumerate(numbered, _FIRST_MOVE)}
+    encoding._rules, encoding._contents = rules, Contents(rules, whole)
+    encoding._coder = Coder(rules, encoding._contents)
     return encoding
-
-
-def _hot(field: list[int]) -> int:
-    return field.index(1) if 1 in field else 0

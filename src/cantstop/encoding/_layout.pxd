@@ -1,17 +1,17 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The observation of docs/formats/encoding.rst. Stored models rely on it: it must never change."""
+"""The observation of docs/formats/encoding.rst. Stored models rely on where each entry is."""
 
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from .._core._core cimport STANDARD_DICE
-from .._core._core cimport CHOICES, Rules, is_hooked
-from .._engine._kernel cimport MOVE, Board, Rulebook, Turn, lowest
-from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE
+from .._core._core cimport AFTER_ANSWER, CHOICES, MAX_VARIANTS, STANDARD_DICE, Rules, is_hooked
+from .._engine._kernel cimport MAX_PLAYERS, MOVE, Board, Rulebook, Turn, has, lowest
+from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE, DRAW
 
 cdef enum:  # these follow the kernel's three phases
     PHASE_OVER = 3
     PHASE_CHOOSE = 4
+    PHASE_CHANCE = 5
 
 
 cdef struct Layout:  # where each field starts; the banked tokens come first
@@ -23,20 +23,33 @@ cdef struct Layout:  # where each field starts; the banked tokens come first
     int seat
     int features
     int size
+    bint has_gaps  # whether the columns are other than 2, 3, 4 and so on
 
 
-cdef inline Layout layout_of(Rules rules, int feature_count):
+cdef struct Features:  # those of the shipped variants
+    int count
+    int busts[MAX_VARIANTS]  # by variant: what a SecondChance forgives, or -1 for an ExtraTurn
+    # Places in a Position's memory
+    int forgiven[MAX_PLAYERS]
+    int claims_held
+
+
+cdef inline Layout layout_of(Rules rules, int rest):
+    """`rest` counts the entries from the features on."""
     cdef Layout layout
     cdef int players = rules.book.players
-    layout.columns = 2 * rules.book.sides - 1
+    layout.columns = len(rules.heights)
+    layout.has_gaps = rules.book.last != layout.columns + 1
     layout.markers = players * layout.columns
     layout.dice = layout.markers + layout.columns
     layout.phase = layout.dice + rules.table.count
     layout.turn = layout.phase + PHASE_CHOOSE + is_hooked(rules, CHOICES)
+    if is_hooked(rules, AFTER_ANSWER):
+        layout.turn = layout.phase + PHASE_CHANCE + 1
     layout.seat = layout.turn + players
     # Without variants all seats are alike. With them, a seat may have a partner or a handicap.
     layout.features = layout.seat + (players if rules.variants else 0)
-    layout.size = layout.features + feature_count
+    layout.size = layout.features + rest
     return layout
 
 
@@ -53,6 +66,7 @@ cdef inline void write_phase(
 cdef inline void write_marker(
     const Layout* layout, int8_t* out, const Turn* turn, unsigned column
 ) noexcept nogil:
+    """On a board without gaps."""
     out[layout.markers + column - 2] = turn.reach[column]
 
 
@@ -75,19 +89,36 @@ cdef inline void clear_short(void* out, size_t size) noexcept nogil:
         memset(out, 0, size)
 
 
+cdef inline void write_columns(
+    int8_t* out, const uint8_t* heights, uint32_t columns, uint32_t shown
+) noexcept nogil:
+    while columns:
+        out[0] = heights[lowest(columns)] * has(shown, lowest(columns))
+        out += 1
+        columns &= columns - 1
+
+
 cdef inline void write_observation(
     Layout layout, int8_t* out, const Rulebook* book, const Board* board, const Turn* turn,
     const uint8_t* dice, unsigned observer
 ) noexcept nogil:
-    """Write all but the features. `dice` are those of `turn.roll`."""
+    """Write the fields before the features, but for an agenda. `dice` are those of `turn.roll`."""
     cdef unsigned place, player = observer, players = book.players
     cdef unsigned phase = turn.phase, mover = turn.player
     cdef uint32_t rest = turn.held
+    cdef int8_t* tokens
     clear_short(out + layout.markers, layout.features - layout.markers)
     for place in range(players):
-        copy_short(out + place * layout.columns, &board.banked[player][2], layout.columns)
+        tokens = out + place * layout.columns
+        if layout.has_gaps:
+            write_columns(tokens, board.banked[player], book.columns, book.columns)
+        else:
+            copy_short(tokens, &board.banked[player][2], layout.columns)
         out[layout.turn + place] = player == mover
         player = player + 1 & -<unsigned>(player + 1 < players)
+    if layout.has_gaps:
+        write_columns(out + layout.markers, turn.reach, book.columns, rest)
+        rest = 0
     while rest:
         write_marker(&layout, out, turn, lowest(rest))
         rest &= rest - 1
@@ -97,7 +128,41 @@ cdef inline void write_observation(
         if phase == MOVE or phase == CHOOSE_WITH_DICE:
             memcpy(out + layout.dice, dice, layout.phase - layout.dice)
         if phase >= CHOOSE:
-            phase = PHASE_CHOOSE
+            phase = PHASE_CHANCE if phase == DRAW else PHASE_CHOOSE
     out[layout.phase + phase] = 1
     if layout.features > layout.seat:
         out[layout.seat + observer] = 1
+
+
+cdef inline int find_features(Features* features, contents, tuple keys) except -1:
+    """For a memory that holds the values of these keys."""
+    features.count = 0
+    for busts, own_keys in contents.shipped if contents.feature_count and contents.shipped else ():
+        features.busts[features.count] = -1 if busts is None else busts
+        features.count += 1
+        if busts is None:
+            features.claims_held = keys.index(own_keys[0])
+        else:
+            for player, key in enumerate(own_keys):
+                features.forgiven[player] = keys.index(key)
+    return 0
+
+
+cdef inline void write_features(
+    const Features* features, int8_t* out, const int32_t* memory, unsigned claims,
+    unsigned players, unsigned observer
+) noexcept nogil:
+    """What the shipped `features` hooks give, where the mover has so many claims."""
+    cdef unsigned place, player = observer
+    cdef int variant, used, held
+    for variant in range(features.count):
+        if features.busts[variant] < 0:
+            held = memory[features.claims_held]
+            out[0] = (held >= 0) & (<unsigned>held < claims)
+            out += 1
+            continue
+        for place in range(players):
+            used = max(memory[features.forgiven[player]], 0)
+            out[place] = max(features.busts[variant] - used, 0)
+            player = player + 1 if player + 1 < players else 0
+        out += players

@@ -13,17 +13,16 @@ from .._core._core import Rules
 from .._core._limits import MAX_PLAYERS, MAX_SEED
 from .._play._bot_protocol import check_bot
 from ..encoding import Encoding
-from ._episode import Bytes, Matchup
+from ._episodes import Bytes, Matchup
 
 MAX_EPISODE_STEPS = 10_000
+MOST_STEPS = 2**31 - 1
 SEEDS = MAX_SEED + 1
 
 RulesArgument: TypeAlias = Rules | Mapping[str, Any] | None
 Opponents: TypeAlias = Sequence[bots.Bot | str]
 MaskArgument: TypeAlias = bool | Sequence[str]
 Keys: TypeAlias = tuple[str, str] | None  # of the observation and of the mask, if in one dict
-
-_BOT_CLASSES = {"random": "Random", "rule28": "RuleOf28", "glenn": "GlennAloi", "expert": "Expert"}
 
 
 def checked_rules(rules: RulesArgument, players: int = Rules().players) -> Rules:
@@ -36,7 +35,7 @@ def checked_rules(rules: RulesArgument, players: int = Rules().players) -> Rules
         return Rules.from_dict(rules)
     fields = dict(rules or {})
     if "variants" in fields:
-        saved = Rules().to_dict() | {"version": 2, "variants": fields["variants"]}
+        saved = Rules().to_dict() | {"variants": fields["variants"]}
         fields["variants"] = Rules.from_dict(saved).variants
     return Rules(players).replace(**fields)
 
@@ -60,18 +59,10 @@ def checked_matchup(
 
 
 def _checked_bot(bot: bots.Bot | str) -> bots.Bot:
-    if not isinstance(bot, str):
-        check_bot(bot)
-        return bot
-    name, has_level, level = bot.partition(":")
-    kind = name if name in _BOT_CLASSES.values() else _BOT_CLASSES.get(name)
-    if kind is None or (has_level and kind != "Expert"):
-        raise CantStopError(
-            f"there is no bot {show(bot)}: the names are {', '.join(_BOT_CLASSES)}, and "
-            "expert:LEVEL"
-        )
-    made: bots.Bot = bots.Expert(level) if has_level else getattr(bots, kind)()
-    return made
+    if isinstance(bot, str):
+        return bots.named(bot)
+    check_bot(bot)
+    return bot
 
 
 def checked_seed(seed: SupportsIndex) -> int:
@@ -84,7 +75,7 @@ def checked_seed(seed: SupportsIndex) -> int:
 def checked_step_limit(limit: SupportsIndex | None) -> int | None:
     if limit is None or integer(limit, "max_episode_steps") == -1:  # as gymnasium.make reads it
         return None
-    return bounded(limit, "max_episode_steps", 1, 2**31 - 1)
+    return bounded(limit, "max_episode_steps", 1, MOST_STEPS)
 
 
 def checked_keys(mask_in_observation: MaskArgument) -> Keys:

@@ -8,12 +8,10 @@ from gymnasium.error import ResetNeeded
 
 from .._core._core import State
 from ..encoding import Encoding
-from . import _chance
-from ._episode import Episode, Flags, HoldsMatchup
+from ._episodes import Episode, Flags, Matchup
 from ._rendering import METADATA, checked_render_mode, rendered
 from ._settings import (
     SEEDS,
-    Keys,
     MaskArgument,
     Opponents,
     RulesArgument,
@@ -23,9 +21,12 @@ from ._settings import (
     observation_space,
     packed,
 )
+from ._starts import start_in
+from ._storing import Stored
+from .native._native import next_seed
 
 
-class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
+class CantStopEnv(Stored, gymnasium.Env[Any, SupportsIndex]):
     """One learner, alone or against bots: what ``gymnasium.make`` builds for ``CantStop-v0``.
 
     :param rules: a :class:`~cantstop.Rules` or a dict; by default the standard ones, for the
@@ -47,7 +48,7 @@ class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
     __module__ = "cantstop.rl"
 
     metadata = dict(METADATA)  # noqa: RUF012
-    _keys: Keys = None  # also for the first release's pickles
+    _PARTS = ("_matchup", "_episode")
 
     def __init__(
         self,
@@ -75,7 +76,7 @@ class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
     @property
     def position(self) -> State:
         """The game as it stands."""
-        return self._current().position
+        return self._current().course.position
 
     @property
     def seat(self) -> int:
@@ -85,27 +86,32 @@ class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
     def reset(
         self, *, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Start an episode. A seed fixes this one and all that follow it. There are no options."""
+        """Start an episode. A seed fixes this one and all that follow it.
+
+        ``options={"start": state}`` begins this episode at a State, or at its notation. Unless
+        ``seat`` was given, the learner is then the player to act.
+        """
+        start = start_in(options, self.encoding)
         if seed is not None:
             seed = checked_seed(seed)
             super().reset(seed=seed)
             episode_seed = seed % SEEDS
         elif self._episode is not None and self._seeded_by is self.np_random:
-            episode_seed = _chance.next_seed(self._episode.seed)
+            episode_seed = next_seed(self._episode.course.seed)
         else:  # the first episode, or the caller has replaced np_random
             episode_seed = int(self.np_random.integers(SEEDS, dtype=np.uint64))
-        seen = self._enter(self._matchup.deal(episode_seed), illegal=False)
+        seen = self._enter(self._matchup.deal(episode_seed, start), illegal=False)
         self._terminated, self._seeded_by = False, self.np_random
         return seen
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        """Take an action. If it ends the learner's turn, the opponents then play theirs."""
+        """Take an action. The opponents and chance then play until the learner must act again."""
         if self._terminated:
             raise ResetNeeded("the game is over: call reset()")
         number = self._matchup.encoding._checked(action)
         episode, reward, illegal = self._matchup.step(self._current(), number)
         observation, info = self._enter(episode, illegal)
-        self._terminated = episode.position.is_over
+        self._terminated = episode.course.position.is_over
         return observation, reward, self._terminated, False, info
 
     def action_masks(self) -> Flags:
@@ -115,6 +121,13 @@ class CantStopEnv(HoldsMatchup, gymnasium.Env[Any, SupportsIndex]):
     def render(self) -> Any:
         """The board, as text in the ``"ansi"`` mode and as pixels in ``"rgb_array"``."""
         return rendered(self.position, self.render_mode)
+
+    def _to_form(self) -> dict[str, Any]:
+        return vars(self._matchup) | {"episode": self._episode and self._episode.saved()}
+
+    def _from_form(self, form: dict[str, Any]) -> None:
+        self._matchup = Matchup(form["encoding"], form["opponents"], form["seat"])
+        self._episode = form["episode"] and self._matchup.restored(form["episode"])
 
     def _current(self) -> Episode:
         if self._episode is None:

@@ -1,6 +1,6 @@
 """What the native vector environments have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
 
 import gymnasium
@@ -14,13 +14,11 @@ from .._base._arguments import bounded, sequence
 from .._base._errors import CantStopError, IllegalActionError, show
 from .._core._core import State
 from ..encoding import Encoding
-from ._batch import Batch, fits_batch
-from ._episode import Bytes, Flags, Matchup
-from ._loop import Loop
+from ._episodes import Bytes, Flags, Matchup
+from ._python_games import Loop
 from ._rendering import METADATA, checked_render_mode, rendered
 from ._settings import (
     SEEDS,
-    Keys,
     MaskArgument,
     checked_keys,
     checked_seed,
@@ -28,15 +26,17 @@ from ._settings import (
     observation_space,
     packed,
 )
+from ._starts import checked_options, checked_start
+from ._storing import Stored
+from .native._native import Batch, fits_batch, next_seed
 
 MAX_ENVS = 2**20
 
 
-class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
-    # These three also serve the first release's pickles.
+class VectorBase(Stored, VectorEnv[Any, ArrayLike, NDArray[Any]]):
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     autoreset_mode = AutoresetMode.NEXT_STEP
-    _keys: Keys = None
+    _PARTS = ("_matchup", "_step_limit", "_games")
 
     def __init__(
         self,
@@ -47,19 +47,14 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
         autoreset_mode: AutoresetMode | str,
         mask_in_observation: MaskArgument,
     ) -> None:
-        count = bounded(num_envs, "num_envs", 1, MAX_ENVS)
-        step_limit = checked_step_limit(max_episode_steps)
+        self.num_envs = count = bounded(num_envs, "num_envs", 1, MAX_ENVS)
+        self._step_limit = checked_step_limit(max_episode_steps)
         self.render_mode = checked_render_mode(render_mode)
         self.autoreset_mode = _checked_autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self._keys = checked_keys(mask_in_observation)
-        self._encoding = encoding = matchup.encoding
-        self._games: Batch | Loop
-        if fits_batch(encoding.rules, matchup.opponents):
-            self._games = Batch(encoding.rules, matchup.opponents, matchup.seat, count, step_limit)
-        else:
-            self._games = Loop(matchup, count, step_limit)
-        self.num_envs = count
+        self._matchup, encoding = matchup, matchup.encoding
+        self._games = self._new_games(fits_batch(encoding, matchup.opponents))
         self.single_observation_space = observation_space(encoding, self._keys)
         self.single_action_space = gymnasium.spaces.Discrete(encoding.action_count)
         self.observation_space = batch_space(self.single_observation_space, count)
@@ -71,7 +66,7 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
     @property
     def encoding(self) -> Encoding:
         """What the actions and observations mean."""
-        return self._encoding
+        return self._matchup.encoding
 
     @property
     def positions(self) -> tuple[State, ...]:
@@ -87,10 +82,15 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
         """Start new episodes. Game ``i`` gets ``seed + i``, or ``seed[i]`` from a sequence.
 
         ``options={"reset_mask": bools}`` resets only the games that the array picks.
+        ``options={"start": state}`` is as for :class:`CantStopEnv`, and also takes a sequence
+        with a State for each game. Episodes that start by themselves begin at the opening.
         """
-        picked = self._picked(options)
+        given = checked_options(options, "start", "reset_mask")
+        picked = self._picked(given)
+        indices = np.flatnonzero(picked).tolist()
+        starts = self._starts(given.get("start"), indices)
         seeds = self._seeds(seed)
-        self._games.reset({index: seeds[index] for index in np.flatnonzero(picked).tolist()})
+        self._reset_games({index: seeds[index] for index in indices}, starts)
         self._seeded_by = self.np_random
         if self.autoreset_mode is AutoresetMode.DISABLED:
             self._awaits_reset &= ~picked
@@ -110,7 +110,7 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
             )
         outputs = self._started().step(np.ascontiguousarray(array, np.int64))
         if outputs is None:
-            count = self._encoding.action_count
+            count = self.encoding.action_count
             index = ((array < 0) | (array >= count)).argmax()
             raise IllegalActionError(
                 f"there is no action {array[index]} (game {index}): actions are 0 to {count - 1}",
@@ -152,11 +152,57 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
         for name, values in self._infos(masks, illegal).items():
             final_info[name] = np.zeros(values.shape, values.dtype)
             final_info[name][rows] = values[rows]
-        self._games.reset(dict.fromkeys(rows.tolist()))
+        self._games.reset(dict.fromkeys(rows.tolist()), {})
         observations[rows], masks[rows] = self._games.look(rows.tolist())
         final = {"final_obs": final_obs, "final_info": _reported(final_info, ended)}
         infos = _reported(self._infos(masks, illegal & ~ended), self._every_game)
         return infos | _reported(final, ended)
+
+    def _new_games(self, compiled: bool) -> Batch | Loop:
+        matchup, count, limit = self._matchup, self.num_envs, self._step_limit
+        if compiled:
+            return Batch(matchup.encoding, matchup.opponents, matchup.seat, count, limit)
+        return Loop(matchup, count, limit)
+
+    def _reset_games(self, seeds: dict[int, int | None], starts: dict[int, State]) -> None:
+        """A start may need Python, as when a player has resigned. Then all the games move there."""
+        games, is_compiled = self._games, isinstance(self._games, Batch)
+        if starts or not is_compiled:
+            fits = fits_batch(self.encoding, self._matchup.opponents, set(starts.values()))
+            if fits != is_compiled and len(seeds) == self.num_envs:
+                last = [game[1] for game in games.saved()]
+                seeds = {i: next_seed(last[i]) if s is None else s for i, s in seeds.items()}
+                games = self._new_games(fits)
+            elif is_compiled and not fits:
+                raise CantStopError(
+                    "a start in which a player has resigned or must roll again, or with unusual "
+                    "data, is played in Python: reset every game with it, without reset_mask"
+                )
+        games.reset(seeds, starts)
+        self._games = games
+
+    def _starts(self, start: Any, indices: list[int]) -> dict[int, State]:
+        if start is None:
+            return {}
+        if isinstance(start, str) or not np.iterable(start):
+            return dict.fromkeys(indices, checked_start(start, self.encoding))
+        given = sequence(start, "start", self.num_envs)
+        if len(given) != self.num_envs:
+            raise CantStopError(f"give one start, or one for each of the {self.num_envs} games")
+        return {index: checked_start(given[index], self.encoding) for index in indices}
+
+    def _to_form(self) -> dict[str, Any]:
+        return vars(self._matchup) | {
+            "step_limit": self._step_limit,
+            "compiled": isinstance(self._games, Batch),
+            "games": self._games.saved(),
+        }
+
+    def _from_form(self, form: dict[str, Any]) -> None:
+        self._matchup = Matchup(form["encoding"], form["opponents"], form["seat"])
+        self._step_limit = form["step_limit"]
+        self._games = self._new_games(form["compiled"])
+        self._games.restore(form["games"])
 
     def _started(self) -> Batch | Loop:
         if self._seeded_by is None:
@@ -182,8 +228,8 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
             seeds = [drawn[index] if each is None else each for index, each in enumerate(seeds)]
         return seeds
 
-    def _picked(self, options: dict[str, Any] | None) -> Flags:
-        if options is None or "reset_mask" not in options:
+    def _picked(self, options: Mapping[str, Any]) -> Flags:
+        if "reset_mask" not in options:
             return self._every_game
         picked = options["reset_mask"]
         if not isinstance(picked, np.ndarray) or picked.dtype != np.bool_:
@@ -199,7 +245,7 @@ class VectorBase(VectorEnv[Any, ArrayLike, NDArray[Any]]):
     def _checked(self, actions: ArrayLike) -> NDArray[Any]:
         if not hasattr(actions, "__array__"):  # NumPy would take a bool among ints for an int
             items = sequence(actions, "actions", self.num_envs)
-            actions = np.array([self._encoding._checked(item) for item in items], np.int64)
+            actions = np.array([self.encoding._checked(item) for item in items], np.int64)
         array = np.asarray(actions)
         if array.dtype.kind not in "iu":
             raise TypeError(f"actions must be integers, not {array.dtype}")

@@ -1,14 +1,4 @@
-"""The tables between an encoding's action numbers and the engine's moves."""
-
-from libc.stdint cimport uint8_t, uint16_t
-from libc.string cimport memcpy, memset
-
-from .._base._memory cimport allocate
-from .._core._core cimport packed
-from .._engine._dice cimport MAX_GROUPS, Move
-from .._engine._kernel cimport CANDIDATES, ROW
-from ._games cimport MAY_ROLL, MAY_STOP, NEVER, ROLL_ACTION, STOP_ACTION, Games, place_of
-
+# The tables between an encoding's action numbers and the engine's moves.
 
 cdef inline int number_moves(Games* batch, tuple moves, size_t action_count) except -1:
     cdef size_t action

@@ -1,30 +1,10 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""The opponents' turns of many games at once, in the simulator's byte lanes.
+# The opponents' turns of many games at once, in the simulator's byte lanes.
+#
+# A lane plays a turn up to its stop or bust, which the kernel or the variants then carry out. Until a
+# marker reaches a top, shipped variants change nothing else, so under them a lane halts there too.
+# This only saves time: `play_opponents` plays whatever is left, with the same result.
 
-A lane plays a turn up to its stop or bust, which the kernel or the variants then carry out. Until a
-marker reaches a top, shipped variants change nothing else, so under them a lane halts there too.
-This only saves time: `_games.play_opponents` plays whatever is left, with the same result.
-"""
-
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-
-from .._engine._dice cimport Move
-from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, STACK, Rulebook, Turn, lowest
-from .._engine._position cimport Position, resting_phase
-from .._play._c_turn cimport next_roll
-from .._play._play cimport Referee
-from .._simulation cimport _sweep as simulator
-from .._simulation._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
-from .._simulation._sweep cimport (
-    LANE_COLUMNS, LANES, SPLITMIX_STEP, Columns, Positions, Strategy, get_word, lanes_of,
-    set_columns, set_heights, set_position, set_word,
-)
-from ..bots._bots cimport KINDS
-from ._games cimport Game, Games, game_at, opponent_at, rngs_of
-from ._queues cimport Queues, append
-
-
-cdef extern from "cantstop/rl/_opponents.h" nogil:
+cdef extern from "cantstop/rl/native/_opponents.h" nogil:
     ctypedef struct Endings:
         uint32_t stopped, bust, arrived
 
@@ -50,8 +30,8 @@ cdef inline bint set_up_lanes(Lanes* lanes, const Games* batch, tuple opponents)
     if not board_fits(book):
         return False
     set_rules(&lanes.games, book)
-    lanes.games.variants.use_all_markers = batch.hooks_stops  # the only shipped `may_stop`
-    if not batch.in_kernel:  # the variants say who wins
+    lanes.games.variants.use_all_markers = batch.stop_hooks != NULL  # as `is_sparse` says
+    if batch.hooks:  # the variants say who wins
         lanes.games.rules.columns_to_win = LANE_COLUMNS + 1
     for opponent in range(len(opponents)):
         if not read_strategy(&strategy, opponents[opponent], book):
@@ -108,7 +88,7 @@ cdef inline void get_turn(Positions* at, size_t lane, Turn* turn) noexcept nogil
 
 cdef inline void hand_back_bust(const Games* batch, Lanes* lanes, size_t lane) noexcept nogil:
     cdef Game* game = leave_lane(batch, lanes, lane)
-    if not batch.in_kernel:  # which has no use for the markers
+    if batch.hooks:  # which has no use for the markers
         get_turn(&lanes.games.at, lane, &game.at.turn)
         game.dice.rolls -= 1
         game.at.turn.roll = next_roll(&batch.book, &game.dice)
@@ -142,7 +122,7 @@ cdef inline int play_in_lanes(const Games* batch, Queues* queues) except -1 nogi
             rest &= rest - 1
             place += 1
         in_use = every_lane ^ rest
-        roll_in_lanes(&lanes.games, not batch.in_kernel, &endings)
+        roll_in_lanes(&lanes.games, batch.hooks != NULL, &endings)
         lanes.rolls += 1
 
         rest = endings.stopped & in_use

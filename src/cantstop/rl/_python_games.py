@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core._core import State
-from . import _chance
-from ._episode import Bytes, Episode, HoldsMatchup, Matchup, Outputs, payoff
+from ._episodes import Bytes, Episode, Matchup, Outputs, SavedGame, payoff
+from .native._native import next_seed
 
 
-class Loop(HoldsMatchup):
+class Loop:
     """Has the methods of `Batch`. Nothing is kept until every game has been stepped."""
 
     def __init__(self, matchup: Matchup, count: int, step_limit: int | None) -> None:
@@ -20,9 +20,11 @@ class Loop(HoldsMatchup):
         self._steps = np.zeros(count, np.int64)
         self._ended = np.zeros(count, np.bool_)
 
-    def reset(self, seeds: Mapping[int, int | None]) -> None:
+    def reset(self, seeds: Mapping[int, int | None], starts: dict[int, State]) -> None:
         self._episodes |= {
-            index: self._following(index) if seed is None else self._matchup.deal(seed)
+            index: self._matchup.deal(
+                self._next_seed(index) if seed is None else seed, starts.get(index)
+            )
             for index, seed in seeds.items()
         }
         self._steps[list(seeds)] = 0
@@ -33,22 +35,24 @@ class Loop(HoldsMatchup):
         return self._look_at(self._episodes[index] for index in picked)
 
     def seats(self) -> tuple[Bytes, Bytes]:
-        episodes, players = self._episodes.values(), range(self._matchup.encoding.rules.players)
-        payoffs = [[payoff(each.position, player) for player in players] for each in episodes]
-        return np.array([each.seat for each in episodes], np.int8), np.array(payoffs, np.int8)
+        players = range(self._matchup.encoding.rules.players)
+        positions = map(self.position, self._episodes)
+        payoffs = [[payoff(position, player) for player in players] for position in positions]
+        seats = [episode.seat for episode in self._episodes.values()]
+        return np.array(seats, np.int8), np.array(payoffs, np.int8)
 
     def step(self, actions: NDArray[np.int64]) -> Outputs | None:
         if actions.min() < 0 or actions.max() >= self._matchup.encoding.action_count:
             return None
         results = [
-            (self._following(index), 0.0, False)
+            (self._matchup.deal(self._next_seed(index)), 0.0, False)
             if self._ended[index]
             else self._matchup.step(self._episodes[index], action)
             for index, action in enumerate(actions.tolist())
         ]
         episodes, rewards, illegal = zip(*results, strict=True)
         observations, masks = self._look_at(episodes)
-        terminated = np.array([episode.position.is_over for episode in episodes]) & ~self._ended
+        terminated = np.array([each.course.position.is_over for each in episodes]) & ~self._ended
         steps = np.where(self._ended, 0, self._steps + 1)
         truncated = steps == (self._step_limit or -1)
         self._episodes = dict(enumerate(episodes))
@@ -56,10 +60,21 @@ class Loop(HoldsMatchup):
         return observations, np.array(rewards), terminated, truncated, masks, np.array(illegal)
 
     def position(self, index: int) -> State:
-        return self._episodes[index].position
+        return self._episodes[index].course.position
 
-    def _following(self, index: int) -> Episode:
-        return self._matchup.deal(_chance.next_seed(self._episodes[index].seed))
+    def saved(self) -> list[SavedGame]:
+        return [
+            (*episode.saved(), int(self._steps[index]), bool(self._ended[index]))
+            for index, episode in self._episodes.items()
+        ]
+
+    def restore(self, games: Iterable[SavedGame]) -> None:
+        for index, (*episode, steps, ended) in enumerate(games):
+            self._episodes[index] = self._matchup.restored(tuple(episode))
+            self._steps[index], self._ended[index] = steps, ended
+
+    def _next_seed(self, index: int) -> int:
+        return next_seed(self._episodes[index].course.seed)
 
     def _look_at(self, episodes: Iterable[Episode]) -> tuple[Bytes, Bytes]:
         observations, masks = zip(*map(self._matchup.look, episodes), strict=True)

@@ -1,7 +1,4 @@
-# cython: boundscheck=False, wraparound=False
-"""Lists of games that wait for the same thing, so that one loop without branches can serve each."""
-
-from libc.stdint cimport uint32_t
+# Lists of games that wait for the same thing, so that one loop without branches can serve each.
 
 cdef enum:
     CHUNK = 512  # games whose data stay in the processor's cache from one loop to the next

@@ -1,29 +1,7 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""A step of all the games: `_games.step_one` again, faster, for the rules that allow it.
-
-Which action comes next is unpredictable, so a step sorts a chunk of games by their action and
-then runs one loop for each kind. Observations are kept, and patched as the games go on.
-"""
-
-from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
-
-from .._core._core cimport PORTABLE, chosen_path
-from .._engine cimport _kernel as kernel
-from .._engine._compiler cimport prefetch
-from .._engine._dice cimport Move
-from .._engine._kernel cimport CANDIDATES, DECIDE, MOVE, ROLL, Turn
-from .._engine._position cimport Position
-from .._play._c_turn cimport next_roll
-from .._play._play cimport Referee
-from ..encoding._layout cimport write_marker, write_phase
-from ._games cimport (
-    CACHE_LINE, MAY_ROLL, MAY_STOP, ROLL_ACTION, STOP_ACTION, Game, Games, Outputs,
-    awaits_opponent, charge, count_step, game_at, game_size, may_stop, report, step_aside, step_one,
-    write_offers,
-)
-from ._opponents cimport play_in_lanes
-from ._queues cimport CHUNK, Queue, Queues, append, enqueue
+# A step of all the games: `step_one` again, faster, for the rules that allow it.
+#
+# Which action comes next is unpredictable, so a step sorts a chunk of games by their action and
+# then runs one loop for each kind. Observations are kept, and patched as the games go on.
 
 cdef enum:
     AHEAD = 24  # games, from the one that is fetched to the one that is read
@@ -111,7 +89,7 @@ cdef inline int move_all(
             game.at.turn = before
             append(&queues.arriving, index)
             continue
-        stops = may_stop(&batch, &game.at)
+        stops = may_stop(batch.stop_hooks, &game.at)
         game.allowed = 1 << MAY_ROLL | stops << MAY_STOP
         seen = batch.observations + index * batch.layout.size
         write_marker(&batch.layout, seen, &game.at.turn, first)
@@ -129,7 +107,7 @@ cdef inline Position* position_in(
     cdef size_t later = queue.games[min(place + BOARDS_AHEAD, queue.length - 1)]
     cdef const char* board = <const char*>&game_at(batch, later).at.board
     prefetch(board)
-    if not batch.in_kernel:  # hooks see the whole Position
+    if batch.hooks:  # hooks see the whole Position
         prefetch(board + CACHE_LINE)
         prefetch(board + 2 * CACHE_LINE)
         prefetch(board + 3 * CACHE_LINE)
@@ -143,19 +121,15 @@ cdef inline int end_turns(
     cdef Queue* queue = &queues.stopping if banks else &queues.busted
     cdef size_t place, index
     cdef unsigned roll
-    cdef bint turn_ended = True
+    cdef bint turn_ended
     cdef Position* at
     for place in range(queue.length):
         index, at = queue.games[place], position_in(batch, queue, place)
-        if batch.in_kernel and banks:
-            kernel.stop(&batch.book, &at.board, &at.turn)
-        elif batch.in_kernel:
-            kernel.pass_turn(&batch.book, &at.board, &at.turn)
-        elif banks:
-            turn_ended = (<Referee>batch.referee).stop(at)
+        if banks:
+            turn_ended = play_stop(batch.hooks, at)
         else:
             roll, at.turn.roll, at.turn.phase = at.turn.roll, 0, game_at(batch, index).allowed
-            turn_ended = (<Referee>batch.referee).bust(at, roll)
+            turn_ended = play_bust(batch.hooks, at, roll)
         charge(batch, index, turn_ended, out)
         append(&queues.played, index)
     queue.length = 0
@@ -168,7 +142,7 @@ cdef inline int arrive_all(const Games* batch, Queues* queues, const Outputs* ou
     for place in range(queues.arriving.length):
         index = queues.arriving.games[place]
         move = batch.move_of[batch.actions[index]]
-        charge(batch, index, (<Referee>batch.referee).advance(&game_at(batch, index).at, move), out)
+        charge(batch, index, play_move(batch.hooks, &game_at(batch, index).at, move), out)
         append(&queues.played, index)
     return 0
 

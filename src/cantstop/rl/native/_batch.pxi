@@ -1,48 +1,6 @@
-"""The owner of some `Games`: their memory, their lock, and the NumPy arrays in and out."""
+# The owner of some `Games`: their memory, their lock, and the NumPy arrays in and out.
 
-cimport cython
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.object cimport PyObject
-from libc.stdint cimport int8_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy
-
-from .._base._memory cimport allocate, release
-from .._core._core cimport MOVES, PAIRINGS, Rules, is_hooked
-from .._core._core cimport State, checked_state
-from .._engine._kernel cimport MAX_PLAYERS
-from .._engine._position cimport Position
-from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state, is_compiled_bot
-from .._play._c_turn cimport MAX_TURN_ACTIONS
-from .._play._play cimport Referee
-from ..encoding._layout cimport layout_of
-from . cimport _games
-from ._games cimport (
-    CACHE_LINE, DRAWN_SEAT, Features, Game, Games, Outputs, await_learner, deal, game_at, game_size,
-    payoff, refresh, rngs_of, seed_game, write_mask,
-)
-from ._numbering cimport number_moves
-from ._opponents cimport Lanes, set_up_lanes
-from ._seeds cimport seed_after
-from ._stepping cimport step_all, take_actions
-
-import numpy as np
-
-from .._base._arguments import bounded
-from .._base._errors import VariantError
-from .._core._core import features_of
-from ..encoding import Encoding, _memory
-from ..variants import SecondChance
-
-EVERY_SEAT = _games.EVERY_SEAT
-
-
-cdef void* address(array) except NULL:
-    """The memory of a new array, which nobody else can resize or free."""
-    cdef Py_buffer view
-    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
-    cdef void* memory = view.buf
-    PyBuffer_Release(&view)
-    return memory
+EVERY_SEAT, COST_OF_LOSING = ALL_SEATS, LOST_ALONE
 
 
 cdef inline void* aligned(void* memory) noexcept:
@@ -56,15 +14,21 @@ def endless_wait():
     )
 
 
-def fits_batch(Rules rules not None, opponents):
-    """Whether a Batch can play these rules against these bots."""
-    cdef Referee referee = Referee(rules)
+def fits_batch(encoding, opponents, starts=()):
+    """Whether a Batch can play an encoding's rules against these bots, and from these States."""
+    cdef Referee referee = Referee(encoding.rules)
     cdef Position at
-    opening, contents = State(rules), Encoding(rules)._contents
-    referee.borrow(&at, opening)
+    contents = encoding._contents
     # Only States can find out whether a key that no feature shows is ever used.
-    is_shown = contents.shipped is None or contents.shipped_keys.issuperset(referee.keys)
-    return bool(at.compiled) and is_shown and all([is_compiled_bot(bot) for bot in opponents])
+    if contents.shipped is not None and not set(referee.keys).issubset(contents.shipped_keys):
+        return False
+    for start in (State(encoding.rules), *starts):
+        if checked_state(start).shared.rules != referee.rules:
+            raise ValueError("a game has other rules")
+        referee.borrow(&at, start)
+        if not at.compiled:
+            return False
+    return all([is_compiled_bot(bot) for bot in opponents])
 
 
 @cython.final
@@ -74,11 +38,11 @@ cdef class Batch:
     cdef Rules rules
     cdef Referee referee
     cdef tuple opponents
-    cdef object contents, endless_wait
+    cdef object encoding, contents, endless_wait
     cdef set origins  # of the Positions, which borrow them
     cdef Position opening
     cdef Features features
-    cdef bint asks_features  # of a hook in Python
+    cdef bint observes_states  # as only they show, or refuse, what a user's variant remembers
     cdef BotState bot_states[MAX_PLAYERS]
     cdef void* memory  # for all that a step changes
     cdef void* backup  # of that, where a user's hook could fail in mid-step
@@ -86,28 +50,31 @@ cdef class Batch:
     cdef void* lane_memory
     cdef cython.pymutex lock
 
-    def __cinit__(self, Rules rules not None, tuple opponents not None, seat, count, step_limit):
+    def __cinit__(self, encoding, tuple opponents not None, seat, count, step_limit):
+        if type(encoding) is not Encoding:
+            raise TypeError("a Batch needs an Encoding")
+        cdef Rules rules = encoding.rules
         cdef Games* batch = &self.batch
         cdef size_t index
         cdef int players = rules.book.players
-        batch.seat = DRAWN_SEAT if seat is None else bounded(seat, "seat", EVERY_SEAT, players - 1)
-        wanted = 0 if batch.seat == _games.EVERY_SEAT else players - 1
-        if len(opponents) != wanted or not fits_batch(rules, opponents):
+        batch.seat = DRAWN_SEAT if seat is None else bounded(seat, "seat", ALL_SEATS, players - 1)
+        wanted = 0 if batch.seat == ALL_SEATS else players - 1
+        if len(opponents) != wanted or not fits_batch(encoding, opponents):
             raise ValueError("a Batch needs compiled rules, and a compiled bot in each seat")
         self.rules, self.referee, self.opponents = rules, Referee(rules), opponents
-        self.contents, self.origins = Encoding(rules)._contents, set()
+        self.encoding, self.contents, self.origins = encoding, encoding._contents, set()
         self.endless_wait = endless_wait
         self.load(&self.opening, State(rules))
         batch.book = rules.book
-        batch.layout = layout_of(rules, self.contents.feature_count)
+        batch.layout = layout_of(rules, self.contents.size - layout_of(rules, 0).size)
         batch.count = bounded(count, "count", 1, 2**31 - 1)
         batch.step_limit = step_limit or 0
-        batch.in_kernel = rules.in_kernel
-        batch.sweeps = self.referee.chain.shipped and not (
+        batch.hooks = referee_if_needed(self.referee, &self.opening)
+        batch.sweeps = self.referee.chain.is_sparse and not (
             is_hooked(rules, PAIRINGS) or is_hooked(rules, MOVES)
         )
         batch.hooks_moves = self.referee.chain.after_advance.count != 0
-        batch.hooks_stops = self.referee.chain.may_stop.count != 0
+        batch.stop_hooks = batch.hooks if self.referee.chain.may_stop.count else NULL
         batch.opening, batch.features = &self.opening, &self.features
         batch.entries, batch.bot_states = self.referee.entries, self.bot_states
         batch.referee, batch.contents = <PyObject*>self.referee, <PyObject*>self.contents
@@ -120,8 +87,11 @@ cdef class Batch:
             self.lane_memory = allocate(sizeof(Lanes) + CACHE_LINE, 1)
             if set_up_lanes(<Lanes*>aligned(self.lane_memory), batch, opponents):
                 batch.lanes = aligned(self.lane_memory)
-        self.find_features()
-        number_moves(batch, self.contents.moves, Encoding(rules).action_count)
+        find_features(&self.features, self.contents, self.referee.keys)
+        self.observes_states = self.contents.shipped is None or not (
+            self.referee.chain.is_sparse or self.contents.shown_keys.issuperset(self.referee.keys)
+        )
+        number_moves(batch, self.contents.moves, encoding.action_count)
         self.lay_out_games()
         for index in range(batch.count):
             deal(batch, index, 0)
@@ -141,24 +111,9 @@ cdef class Batch:
 
     cdef int load(self, Position* at, State state) except -1:
         self.referee.load(at, state)
+        if state.shared.rules != self.rules or not at.compiled:
+            raise ValueError("a Batch cannot play on from this State")
         self.origins.add(<object>at.origin)
-        return 0
-
-    cdef int find_features(self) except -1:
-        cdef Features* features = &self.features
-        cdef tuple keys = self.referee.keys
-        if not self.contents.feature_count:
-            return 0
-        self.asks_features = self.contents.shipped is None
-        for variant in self.contents.shipped or ():
-            if isinstance(variant, SecondChance):
-                features.busts[features.count] = variant.busts
-                for player in range(self.rules.book.players):
-                    features.forgiven[player] = keys.index(_memory.forgiven_key(player))
-            else:
-                features.busts[features.count] = -1
-                features.claims_held = keys.index(_memory.CLAIMS_HELD)
-            features.count += 1
         return 0
 
     cdef int lay_out_games(self) except -1:
@@ -187,10 +142,12 @@ cdef class Batch:
     cdef size_t checked(self, index) except? 0:
         return bounded(index, "index", 0, self.batch.count - 1)
 
-    def reset(self, seeds):
+    def reset(self, seeds, dict starts not None):
         """Start new episodes, by index. A seed of None is the one that follows the last."""
         cdef size_t index
         cdef uint64_t seed
+        cdef Game* game
+        cdef Position start
         cdef list wanted = [
             (self.checked(number), None if given is None else <uint64_t>given)
             for number, given in seeds.items()
@@ -199,9 +156,16 @@ cdef class Batch:
             self.back_up()
             try:
                 for index, given in wanted:
-                    seed = seed_after(game_at(&self.batch, index).seed) if given is None else given
+                    game = game_at(&self.batch, index)
+                    seed = next_seed(game.seed) if given is None else given
+                    if starts:
+                        self.load(&start, checked_state(starts[index]))
+                    deal(&self.batch, index, seed)
+                    if starts:
+                        game.at = start
+                        if self.batch.seat == DRAWN_SEAT:
+                            game.seat = start.turn.player
                     with nogil:
-                        deal(&self.batch, index, seed)
                         await_learner(&self.batch, index)
             except BaseException:
                 self.roll_back()
@@ -223,8 +187,8 @@ cdef class Batch:
                 index = <size_t>rows[row] if picks else row
                 memcpy(seen + row * size, batch.observations + index * size, size)
                 write_mask(batch, index, allowed + row * batch.action_count)
-        if self.asks_features:
-            self.add_features(observations, rows)
+        if self.observes_states:
+            self.observe_states(observations, rows)
         return observations, masks
 
     def seats(self):
@@ -265,8 +229,8 @@ cdef class Batch:
                 return None
         finally:
             PyBuffer_Release(&given)
-        if self.asks_features:
-            self.add_features(observations, range(count))
+        if self.observes_states:
+            self.observe_states(observations, range(count))
         return observations, rewards, terminated, truncated, masks, illegal
 
     cdef int play(self, const char* actions, const Outputs* out) except -1:
@@ -283,15 +247,11 @@ cdef class Batch:
                 raise
         return valid
 
-    cdef int add_features(self, observations, indices) except -1:
+    cdef int observe_states(self, observations, indices) except -1:
         cdef Game game
-        rows = []
-        for index in indices:
+        for row, index in enumerate(indices):
             game = self.game(index)
-            rows.append(bytes(features_of(self.referee.state_at(&game.at), game.seat)))
-        if rows:
-            found = np.frombuffer(b"".join(rows), np.int8)
-            observations[:, self.batch.layout.features :] = found.reshape(len(rows), -1)
+            observations[row] = self.encoding.observe(self.referee.state_at(&game.at), game.seat)
         return 0
 
     cdef Game game(self, size_t index) noexcept:
@@ -305,7 +265,11 @@ cdef class Batch:
         cdef Game game = self.game(self.checked(index))
         return self.referee.state_at(&game.at)
 
-    cdef tuple saved(self, size_t index):
+    def saved(self):
+        """Every game in the stored form of `_storing`, with the opponents' random streams."""
+        return [self.saved_game(index) for index in range(self.batch.count)]
+
+    cdef tuple saved_game(self, size_t index):
         cdef Game game
         cdef uint64_t rngs[MAX_PLAYERS]
         cdef size_t opponent, opponents = len(self.opponents)
@@ -313,20 +277,20 @@ cdef class Batch:
             game = game_at(&self.batch, index)[0]
             memcpy(rngs, rngs_of(&self.batch, index), opponents * sizeof(uint64_t))
         position = self.referee.state_at(&game.at)
-        streams = [rngs[opponent] for opponent in range(opponents)]
-        return position, game.seed, game.dice.rolls, game.steps, game.ended, streams
+        streams = tuple([rngs[opponent] for opponent in range(opponents)])
+        return position, game.seed, game.dice.rolls, 0, game.seat, streams, game.steps, game.ended
 
-    cdef int restore(self, size_t index, saved) except -1:
+    def restore(self, games):
+        for index, saved in enumerate(games):
+            self.restore_game(self.checked(index), saved)
+
+    cdef int restore_game(self, size_t index, saved) except -1:
         cdef Game game
         cdef uint64_t rngs[MAX_PLAYERS]
         cdef size_t opponent, opponents = len(self.opponents)
-        position, game.seed, game.dice.rolls, game.steps, ended, streams = saved
-        cdef State state = checked_state(position)
-        if state.shared.rules != self.rules:
-            raise ValueError("a saved game has other rules")
-        self.load(&game.at, state)
-        if not game.at.compiled:
-            raise ValueError("a saved game is one that compiled variants cannot reach")
+        position, game.seed, game.dice.rolls, _, seat, streams, game.steps, ended = saved
+        cdef int sits = -1 if seat is None else bounded(seat, "seat", 0, self.rules.players - 1)
+        self.load(&game.at, checked_state(position))
         game.ended = bool(ended)
         for opponent in range(opponents):
             rngs[opponent] = streams[opponent]
@@ -336,15 +300,7 @@ cdef class Batch:
             memcpy(rngs_of(&self.batch, index), rngs, opponents * sizeof(uint64_t))
             kept.at, kept.dice.rolls = game.at, game.dice.rolls
             kept.steps, kept.ended = game.steps, game.ended
+            if sits >= 0:
+                kept.seat = sits
             refresh(&self.batch, index)
         return 0
-
-    def __reduce__(self):
-        cdef Games* batch = &self.batch
-        seat = None if batch.seat == DRAWN_SEAT else batch.seat
-        arguments = self.rules, self.opponents, seat, batch.count, batch.step_limit
-        return Batch, arguments, [self.saved(index) for index in range(batch.count)]
-
-    def __setstate__(self, games):
-        for index, saved in enumerate(games):
-            self.restore(self.checked(index), saved)

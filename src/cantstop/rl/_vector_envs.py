@@ -6,10 +6,10 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from ..encoding import Encoding
-from ._batch import EVERY_SEAT
-from ._episode import Bytes, Flags, Matchup
+from ._episodes import Bytes, Flags, Matchup
 from ._settings import MaskArgument, Opponents, RulesArgument, checked_matchup, checked_rules
 from ._vector_base import VectorBase
+from .native._native import EVERY_SEAT
 
 
 class CantStopVectorEnv(VectorBase):

@@ -1,22 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""Many episodes in C, one game at a time. `_episode` says in plain Python what a step must do."""
-
-from cpython.object cimport PyObject
-from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp
-
-from .._core._core cimport unpacked
-from .._core._core cimport MAX_VARIANTS
-from .._engine cimport _kernel as kernel
-from .._engine._dice cimport MAX_CANDIDATES, Entry, Move
-from .._engine._kernel cimport CANDIDATES, DECIDE, MAX_PLAYERS, MOVE, OVER, ROW, Rulebook, Turn
-from .._engine._position cimport Position
-from .._engine._random cimport key_of
-from .._play._play cimport BotState, CompiledBot
-from .._play._c_turn cimport MAX_TURN_ACTIONS, SeededDice, next_roll, play_turn
-from .._play._play cimport Referee
-from ..encoding._layout cimport Layout, write_observation
-from ._seeds cimport seat_from, seed_after, seed_for
+# Many episodes in C, one game at a time. `_episodes` says in plain Python what a step must do.
 
 cdef enum:
     CACHE_LINE = 64
@@ -27,8 +9,9 @@ cdef enum:
     MAY_STOP = CANDIDATES + 1
     NEVER = CANDIDATES + 2
     # Values of `Games.seat` that are no player
-    EVERY_SEAT = -1
+    ALL_SEATS = -1
     DRAWN_SEAT = -2
+    LOST_ALONE = 10_000  # what a lost solitaire game costs: as many turns as an episode has steps
 
 
 cdef struct Game:  # what every step touches, up to `at.turn`, fills the first cache line
@@ -41,14 +24,6 @@ cdef struct Game:  # what every step touches, up to `at.turn`, fills the first c
     uint64_t seed
 
 
-cdef struct Features:  # those of the shipped variants
-    int count
-    int busts[MAX_VARIANTS]  # by variant: what a SecondChance forgives, or -1 for an ExtraTurn
-    # Places in a Position's memory
-    int forgiven[MAX_PLAYERS]
-    int claims_held
-
-
 cdef struct Games:  # all the games, and what they have in common
     Rulebook book
     Layout layout
@@ -56,9 +31,10 @@ cdef struct Games:  # all the games, and what they have in common
     size_t action_count
     int seat
     uint32_t step_limit  # 0 for none
-    bint in_kernel
-    bint sweeps  # whether the kernel offers the moves, and only shipped variants are in play
-    bint hooks_moves, hooks_stops  # whether a variant has an `after_advance`, and a `may_stop`
+    void* hooks  # the Referee for `_switch`, or NULL
+    void* stop_hooks  # the same, and NULL too if no variant has a `may_stop`
+    bint sweeps  # whether the kernel offers the moves, and the chain `is_sparse`
+    bint hooks_moves  # whether a variant has an `after_advance`
     const Position* opening
     const Features* features
     const Entry* entries
@@ -67,7 +43,7 @@ cdef struct Games:  # all the games, and what they have in common
     PyObject* endless_wait  # makes that error
     PyObject* opponents[MAX_PLAYERS]
     BotState* bot_states  # by opponent
-    void* lanes  # for `_opponents.pxd`; NULL if they cannot play there
+    void* lanes  # for `_opponents.pxi`; NULL if they cannot play there
 
     # By game
     char* games  # see `game_at`
@@ -124,9 +100,9 @@ cdef inline void seed_game(const Games* batch, size_t index, uint64_t seed) noex
     cdef Game* game = game_at(batch, index)
     cdef unsigned opponent, players = batch.book.players
     game.seed, game.dice.key = seed, key_of(seed)
-    game.seat = seat_from(seed, players) if batch.seat == DRAWN_SEAT else max(batch.seat, 0)
+    game.seat = drawn_seat(seed, players) if batch.seat == DRAWN_SEAT else max(batch.seat, 0)
     for opponent in range(players - 1):
-        rngs_of(batch, index)[opponent] = key_of(seed_for(seed, opponent))
+        rngs_of(batch, index)[opponent] = key_of(opponent_seed(seed, opponent))
 
 
 cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
@@ -139,7 +115,7 @@ cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept 
 
 cdef inline bint awaits_opponent(const Games* batch, const Game* game) noexcept nogil:
     cdef const Turn* turn = &game.at.turn
-    return (batch.seat != EVERY_SEAT) & (turn.player != game.seat) & (turn.outcome == 0)
+    return (batch.seat != ALL_SEATS) & (turn.player != game.seat) & (turn.outcome == 0)
 
 
 cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil:
@@ -147,15 +123,15 @@ cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil
     cdef uint64_t turns = 0, first_roll = game.dice.rolls
     cdef unsigned opponent
     cdef BotState* bot_state
-    cdef bint ended = True
+    cdef int ending = ENDED
     while awaits_opponent(batch, game):
-        if not ended or max(turns, game.dice.rolls - first_roll) >= MAX_TURN_ACTIONS:
+        if ending == GAVE_UP or max(turns, game.dice.rolls - first_roll) >= MAX_TURN_ACTIONS:
             with gil:
                 raise (<object>batch.endless_wait)()
         opponent = opponent_at(batch, game, game.at.turn.player)
         bot_state = &batch.bot_states[opponent]
         bot_state.rng = rngs_of(batch, index)[opponent]
-        ended = play_turn(
+        ending = play_turn(
             <Referee>batch.referee, &game.at, <CompiledBot>batch.opponents[opponent], bot_state,
             &game.dice,
         )
@@ -164,41 +140,17 @@ cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil
     return 0
 
 
-cdef inline int may_stop(const Games* batch, const Position* at) except -1 nogil:
-    """In DECIDE."""
-    if batch.hooks_stops:
-        return (<Referee>batch.referee).may_stop(at)
-    return kernel.may_stop(&batch.book, &at.board, &at.turn)
-
-
-cdef inline void write_features(const Games* batch, const Game* game, int8_t* out) noexcept nogil:
-    cdef const Features* features = batch.features
-    cdef unsigned place, player = game.seat, players = batch.book.players
-    cdef int variant, used, held
-    for variant in range(features.count):
-        if features.busts[variant] < 0:
-            held = game.at.memory[features.claims_held]
-            out[0] = (held >= 0) & (held < game.at.board.claim_count[game.at.turn.player])
-            out += 1
-            continue
-        for place in range(players):
-            used = max(game.at.memory[features.forgiven[player]], 0)
-            out[place] = max(features.busts[variant] - used, 0)
-            player = player + 1 if player + 1 < players else 0
-        out += players
-
-
 cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
     """Work out what is legal in a game, and write its whole observation."""
     cdef Game* game = game_at(batch, index)
     cdef const Position* at = &game.at
     cdef int8_t* seen = batch.observations + index * batch.layout.size
-    if batch.seat == EVERY_SEAT:
+    if batch.seat == ALL_SEATS:
         game.seat = at.turn.player
     # A finished game allows a roll, because a softmax over no actions would be undefined.
     game.allowed = 1 << MAY_ROLL
     if at.turn.phase == DECIDE and not at.turn.outcome:
-        game.allowed |= may_stop(batch, at) << MAY_STOP
+        game.allowed |= may_stop(batch.stop_hooks, at) << MAY_STOP
     elif at.turn.phase == MOVE and not at.turn.outcome:
         game.allowed = 0
         if batch.sweeps:
@@ -209,7 +161,10 @@ cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
         game.seat,
     )
     if batch.features.count:
-        write_features(batch, game, seen + batch.layout.features)
+        write_features(
+            batch.features, seen + batch.layout.features, at.memory,
+            at.board.claim_count[at.turn.player], batch.book.players, game.seat,
+        )
     return 0
 
 
@@ -230,7 +185,7 @@ cdef inline void write_offers(
 cdef inline int write_moves(const Games* batch, const Position* at, int8_t* mask) except -1 nogil:
     cdef Move moves[MAX_CANDIDATES]
     cdef int each
-    for each in range((<Referee>batch.referee).moves(at, at.turn.roll, moves)):
+    for each in range(list_moves(batch.hooks, at, at.turn.roll, moves)):
         if not batch.number_of[place_of(moves[each])]:
             with gil:
                 raise (<object>batch.contents).unnumbered(unpacked(moves[each]))
@@ -269,6 +224,8 @@ cdef inline int report(const Games* batch, size_t index, const Outputs* out) exc
         game.ended = out.terminated[index] = True
         if batch.book.players > 1:
             out.rewards[index] = payoff(game.at.turn.outcome, actor)
+        elif game.at.turn.outcome == OVER:
+            out.rewards[index] -= LOST_ALONE
     return write_mask(batch, index, out.masks + index * batch.action_count)
 
 
@@ -276,7 +233,7 @@ cdef inline void step_aside(const Games* batch, size_t index, const Outputs* out
     """The rare steps, which play no action. `report` must follow."""
     cdef Game* game = game_at(batch, index)
     if game.ended:
-        deal(batch, index, seed_after(game.seed))
+        deal(batch, index, next_seed(game.seed))
         return
     count_step(game, batch.step_limit, &out.truncated[index])
     if not game.at.turn.outcome:  # or else it was over before the learner's first turn
@@ -297,7 +254,7 @@ cdef inline int is_legal(const Games* batch, const Game* game, unsigned action) 
     if action <= STOP_ACTION:
         return game.allowed >> MAY_ROLL + action & 1
     if not game.allowed:
-        for each in range((<Referee>batch.referee).moves(&game.at, game.at.turn.roll, moves)):
+        for each in range(list_moves(batch.hooks, &game.at, game.at.turn.roll, moves)):
             if not memcmp(&moves[each], &batch.move_of[action], sizeof(Move)):
                 return True
     return False
@@ -313,10 +270,10 @@ cdef inline int step_one(const Games* batch, size_t index, const Outputs* out) e
         return report(batch, index, out)
     count_step(game, batch.step_limit, &out.truncated[index])
     if action == ROLL_ACTION:
-        turn_ended = (<Referee>batch.referee).roll(&game.at, next_roll(&batch.book, &game.dice))
+        turn_ended = play_roll(batch.hooks, &game.at, next_roll(&batch.book, &game.dice))
     elif action == STOP_ACTION:
-        turn_ended = (<Referee>batch.referee).stop(&game.at)
+        turn_ended = play_stop(batch.hooks, &game.at)
     else:
-        turn_ended = (<Referee>batch.referee).advance(&game.at, batch.move_of[action])
+        turn_ended = play_move(batch.hooks, &game.at, batch.move_of[action])
     charge(batch, index, turn_ended, out)
     return report(batch, index, out)

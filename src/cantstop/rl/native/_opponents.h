@@ -2,7 +2,7 @@
 #ifndef CANTSTOP_OPPONENTS_H
 #define CANTSTOP_OPPONENTS_H
 
-#include "../_simulation/_sweep.h"
+#include "../../_simulation/_sweep.h"
 
 typedef struct { uint32_t stopped, bust, arrived; } Endings; /* sets of lanes */
 

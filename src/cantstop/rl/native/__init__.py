@@ -1,0 +1,1 @@
+"""The compiled part of the environments: their seeds, and many games stepped in C."""
