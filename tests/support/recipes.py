@@ -12,9 +12,15 @@ import cookbook
 RECIPES = {
     "DropOne": Rules(dice=5, variants=[cookbook.DropOne()]),
     "WildOnes": Rules(variants=[cookbook.WildOnes()]),
+    "Triples": cookbook.TRIPLES,
+    "Weather": Rules(variants=[cookbook.Weather()]),
+    "Tiles": Rules(variants=[cookbook.Tiles()]),
     "RerollTokens": Rules(variants=[cookbook.RerollTokens()]),
     "LearnableRerolls": Rules(variants=[cookbook.LearnableRerolls()]),
     "KnockOneOff": Rules(3, variants=[cookbook.KnockOneOff()]),
+    "Veto": Rules(variants=[cookbook.Veto()]),
+    "SideBet": Rules(variants=[cookbook.SideBet()]),
+    "Auction": Rules(3, variants=[cookbook.Auction()]),
     "TurnLimit": Rules(3, variants=[cookbook.TurnLimit()]),
     "Cooperative": Rules(variants=[cookbook.Cooperative()]),
 }

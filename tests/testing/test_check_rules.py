@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import random
+import warnings
 from dataclasses import dataclass
 
 import pytest
@@ -223,7 +224,43 @@ def test_a_choice_that_is_not_named():
     assert "lists the choice 'a'" in str(caught(unnamed, "error"))
 
 
-def test_an_integer_that_javascript_would_round():
-    big = variant(after_stop=lambda before, after: remember(after, hash=(1, 2**53)))
-    with pytest.warns(UserWarning, match="JavaScript would silently round .*'hash'"):
-        check_rules(Rules(variants=[big]), games=1)
+def test_large_integers_are_sound():
+    big = variant(after_stop=lambda before, after: remember(after, hash=(1, 2**53 + 1)))
+    with warnings.catch_warnings(action="error"):
+        check_rules(SMALL.replace(variants=[big]), games=1)
+
+
+@dataclass(frozen=True)
+class Asks(Variant):
+    """Draws before each stop, and lets a test say what the answer does."""
+
+    then: str
+
+    def before_stop(self, state):
+        return state.draw(self, "luck", {"usual": 10**6, "rare": 1})
+
+    def after_answer(self, topic, answer, state):
+        if self.then == "again":
+            return self.before_stop(state)
+        if self.then == "fail" and answer == "rare":
+            raise KeyError(answer)
+        return state.with_data({"n": random.random() < 0.5}) if self.then == "toss" else state
+
+    def choice_names(self, rules, names):
+        return names  # a draw's options need no numbers
+
+
+def test_draws_are_followed():
+    check_rules(SMALL.replace(variants=[Asks("nothing")]), games=1)
+    assert caught(Asks("fail"), "error").actions[-1] == ("choose", "rare")
+    assert "Asks.after_answer" in str(caught(Asks("toss"), "impure"))
+    assert caught(Asks("again"), "stuck", games=1).actions[-1] == ("stop",)
+
+
+def test_dice_in_groups_keep_their_order():
+    def after_bust(before, dice, after):
+        return after if dice[-1] >= dice[0] else None
+
+    rules = SMALL.replace(dice=(3, 1), markers=1)
+    dice = caught(variant(after_bust=after_bust), "error", rules).actions[-1][1]
+    assert dice[-1] < dice[0]

@@ -1,3 +1,5 @@
+import inspect
+import itertools
 import re
 import subprocess
 import sys
@@ -7,6 +9,7 @@ from pathlib import Path
 import pytest
 from positions import position
 from recipes import RECIPES, cookbook
+from strategies import random_game
 
 from cantstop import Phase, State, bots, simulate, testing, variants
 
@@ -42,8 +45,8 @@ def test_a_one_is_any_number():
 
 def test_a_token_rerolls_a_bust_and_forbids_stopping():
     bust = position(cookbook.RerollTokens(1), markers=OUT).roll(ONES)
-    assert (bust.phase, bust.dice, bust.choices()) == (Phase.CHOOSE, ONES, ("bust", "reroll"))
-    assert bust.choose("bust").notation() == "-/- p1 - roll"
+    assert (bust.phase, bust.dice, bust.choices()) == (Phase.CHOOSE, ONES, ("keep", "reroll"))
+    assert bust.choose("keep").notation() == "-/- p1 - roll"
     again = bust.choose("reroll")
     assert (again.markers, again.can_roll, again.can_stop) == (OUT, True, False)
     assert again.roll((3, 3, 3, 3)).advance((6, 6)).can_stop
@@ -52,11 +55,140 @@ def test_a_token_rerolls_a_bust_and_forbids_stopping():
 
 def test_a_claim_knocks_a_token_off_and_still_earns_an_extra_turn():
     both = cookbook.KnockOneOff(), variants.ExtraTurn()
-    for chosen, player in (both[:1], 1), (both, 0):
+    for chosen, player in (both[:1], 1), (both, 0), (both[::-1], 0):
         state = position(*chosen, banked=[{}, {6: 4, 7: 13}], markers={2: 3}).stop()
         assert (state.player, state.choices()) == (0, ("knock 1 off 6",))
         after = state.choose("knock 1 off 6")
         assert after.notation() == f"2:3/7:13 p{player} - roll"
+
+
+def test_two_triples():
+    state = State(cookbook.TRIPLES)
+    assert state.legal_moves((1, 1, 1, 6, 6, 6)) == ((3, 18), (8, 13))
+    assert state.rules.columns == range(3, 19)
+
+
+def test_a_storm_closes_the_odd_columns_for_a_turn():
+    opening = State(RECIPES["Weather"])
+    storm = opening.choose("storm")
+    assert (opening.phase, opening.question.weights) == (Phase.CHANCE, (5, 1))
+    assert storm.legal_moves((2, 2, 2, 5)) == ((4,),)
+    assert storm.labels == dict.fromkeys((3, 5, 7, 9, 11), "storm")
+    following = storm.forfeit_turn().choose("fair")
+    assert (following.legal_moves((2, 2, 2, 5)), following.labels) == (((4, 7),), {})
+
+
+def test_tiles_are_turned_up_once_each():
+    state = State(RECIPES["Tiles"]).roll((1, 1, 6, 6)).advance((2, 12))
+    assert (state.question.topic, state.labels[2, 1]) == ("tile.2", "?")
+    state = state.choose("ladder").choose("ice")
+    assert (state.markers, (2, 1) in state.labels, state.labels[7, 6]) == ({2: 2}, False, "?")
+    assert state.roll((1, 1, 6, 6)).advance((2, 12)).markers == {2: 3, 12: 1}
+
+
+def test_a_veto_is_once_a_game_and_ends_no_turn():
+    asked = position(cookbook.Veto(), cookbook.TurnLimit(), markers=OUT).stop()
+    assert (asked.player, asked.mover, asked.choose("allow").banked[0]) == (1, 0, OUT)
+    vetoed = asked.choose("veto")
+    assert (vetoed.player, vetoed.markers, vetoed.can_stop) == (0, OUT, False)
+    assert vetoed.data == {"veto.1": True}
+    assert vetoed.roll((3, 3, 3, 3)).advance((6, 6)).stop().mover == 1
+
+
+def test_a_side_bet_wins_or_loses_a_step():
+    asked = position(cookbook.SideBet(), banked=[{7: 4}, {}]).forfeit_turn()
+    assert (asked.player, asked.mover) == (0, 1)
+    for answer, after_stop, after_bust in ("bet", 3, 5), ("no bet", 4, 4):
+        state = asked.choose(answer).replace(markers=OUT)
+        assert (state.stop().token(0, 7), state.roll(ONES).token(0, 7)) == (after_stop, after_bust)
+        assert state.stop().data == state.roll(ONES).data == {}
+
+
+def test_the_highest_bidder_begins_and_pays():
+    state = State(RECIPES["Auction"].replace(variants=[cookbook.Auction(), cookbook.TurnLimit()]))
+    asked = []
+    for bid in "1", "pass", "3", "pass", "pass":
+        asked.append(state.player)
+        state = state.choose(bid)
+    assert asked == [0, 1, 2, 0, 1]
+    assert state.notation() == "7:3/7:3/- p2 - roll"
+
+
+def test_an_auction_outlasts_a_bidder():
+    state = State(RECIPES["Auction"]).choose("2").resign(2).choose("pass")
+    assert state.notation() == "-/7:2/- p0 - roll resigned:2"
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    {
+        "RerollTokens": 15,
+        "Weather": 18,
+        "Tiles": 20,
+        "Veto": 17,
+        "SideBet": 23,
+        "Auction": 24,
+    }.items(),
+)
+def test_a_recipe_is_short(name, most):
+    assert len(inspect.getsourcelines(getattr(cookbook, name))[0]) <= most
+
+
+def story(rules, seed):
+    return [after for _, _, after in random_game(State(rules), seed, 150)]
+
+
+def seen(state):
+    # ExtraTurn's note of the claims is for its own use.
+    data = {key: value for key, value in state.data.items() if key != "extra_turn.held"}
+    return (
+        state.mover,
+        state.phase,
+        state.question,
+        state.banked,
+        state.markers,
+        state.winners,
+        data,
+    )
+
+
+def beside(name, shipped):
+    """The recipe's rules with a shipped variant, in both orders, on a board that fills up soon."""
+    rules = RECIPES[name]
+    heights = [min(height, 4) for height in rules.heights]
+    rules = rules.replace(players=4 if shipped == "Teams" else 3, heights=heights, markers=2)
+    pair = *rules.variants, getattr(variants, shipped)()
+    return rules.replace(variants=pair), rules.replace(variants=pair[::-1])
+
+
+# These pairs both say who wins, or what a bust costs, so the later one has the last word.
+AT_ODDS = {
+    *itertools.product(["TurnLimit", "Cooperative"], ["AdjacentColumns", "Teams"]),
+    ("Cooperative", "SecondChance"),
+}
+PAIRS = list(itertools.product(RECIPES, variants.__all__))
+
+
+@pytest.mark.parametrize(("name", "shipped"), [pair for pair in PAIRS if pair not in AT_ODDS])
+def test_the_order_beside_a_shipped_variant_changes_nothing(name, shipped):
+    first, second = beside(name, shipped)
+    for seed in range(1 if name == "Triples" else 3):
+        assert list(map(seen, story(first, seed))) == list(map(seen, story(second, seed)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "shipped"), PAIRS)
+def test_a_recipe_is_sound_beside_a_shipped_variant(name, shipped):
+    for rules in beside(name, shipped):
+        testing.check_rules(rules.replace(columns_to_win=2), games=1)
+
+
+def test_partners_share_a_win_on_points_in_either_order():
+    for rules in beside("TurnLimit", "Teams"):
+        state = State(rules).with_token(2, 7, 1)
+        while not state.is_over:
+            state = state.forfeit_turn()
+        assert state.winners == (0, 2)
 
 
 def test_the_most_points_win_at_the_limit():
@@ -91,7 +223,7 @@ def test_the_recipes_and_the_tutorial_pass_mypy(tmp_path):
 def test_an_accepted_bust_is_a_bust_to_other_variants():
     rules = variants.BustPenalty(2), cookbook.RerollTokens()
     bust = position(*rules, banked=[{6: 5}, {}], markers={6: 7, 7: 1, 8: 1}).roll(ONES)
-    assert bust.choose("bust").notation() == "6:3/- p1 - roll"
+    assert bust.choose("keep").notation() == "6:3/- p1 - roll"
     assert bust.choose("reroll").banked[0] == {6: 5}
 
 

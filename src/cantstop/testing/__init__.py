@@ -1,15 +1,15 @@
 """One call that tests a house rule."""
 
 import random
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from .. import Phase, Rules, State
 from .._base._arguments import bounded
 from .._base._errors import show
-from .._core._core import uncached
+from .._core._core import dice_groups, sorted_dice, uncached
 from ._audit import Action, Audit, Fault, apply, spell
+from ._slips import first_slip
 
 __all__ = ["CheckError", "check_rules"]
 
@@ -21,7 +21,7 @@ class CheckError(AssertionError):
     """What :func:`check_rules` found. The message spells the actions as Python."""
 
     fault: str
-    """``impure``, ``stuck``, ``endless``, ``unsaveable``, ``mismatch`` or ``error``."""
+    """``impure``, ``stuck``, ``endless``, ``unsaveable``, ``mismatch``, ``error`` or ``slip``."""
     actions: list[tuple[Any, ...]]
     """The way there from ``State(rules)``: ``("roll", dice)``, ``("advance", move)``,
     ``("stop",)`` and ``("choose", name)``, each the name of a method and its arguments."""
@@ -31,6 +31,8 @@ class CheckError(AssertionError):
         super().__init__(problem, fault, self.actions)
 
     def __str__(self) -> str:
+        if self.fault == "slip" and not self.actions:
+            return str(self.args[0])
         return f"{self.args[0]}\nTo get there: State(rules){''.join(map(spell, self.actions))}"
 
 
@@ -46,10 +48,10 @@ def check_rules(
     ``unsaveable``  A State does not come back from notation, JSON or pickle.
     ``mismatch``    A variant's compiled hooks and its Python ones disagree.
     ``error``       A hook raised, or returned something impossible.
+    ``slip``        The rule cannot do what was meant: a method, setting or hook is
+                    never used, the game is over before it begins, or a hook
+                    wipes other variants' ``data``.
     ==============  ===============================================================
-
-    It warns of a method that looks like a hook but is not called as one, and of an integer in a
-    field or in ``data`` that JavaScript would round.
 
     :param games: how many to play.
     :param seed: picks the games.
@@ -67,42 +69,24 @@ def check_rules(
     max_actions = bounded(max_actions, "max_actions", 1, 10**9)
 
     rules = uncached(rules)  # a cached answer would hide an impure hook
-    rounded = {
-        f"{type(variant).__name__}.{field}"
-        for variant in rules.variants
-        for field in getattr(variant, "__dataclass_fields__", ())
-        if _is_rounded(getattr(variant, field, None))
-    }
-
     shortest: Fault | None = None
     for _ in range(games):
         if shortest is None:
-            shortest = _check_game(rules, rng, max_actions, rounded)
+            shortest = _check_game(rules, rng, max_actions)
         elif shortest.kind != "endless":
             limit = min(len(shortest.actions), _AUDITED)
-            shortest = _shorter(shortest, _check_game(rules, rng, limit, rounded, must_end=False))
-    if rounded:
-        warnings.warn(
-            f"JavaScript would silently round the integers in {', '.join(sorted(rounded)[:5])}, "
-            "which pass 2**53; keep them as strings",
-            stacklevel=2,
-        )
+            shortest = _shorter(shortest, _check_game(rules, rng, limit, must_end=False))
     if shortest is not None:
         if shortest.kind != "endless":
             shortest = _shrink(rules, shortest)
         raise CheckError(str(shortest), shortest.kind, shortest.actions) from shortest.__cause__
-
-
-def _is_rounded(value: object) -> bool:
-    if isinstance(value, tuple):
-        return any(map(_is_rounded, value))
-    return isinstance(value, int) and abs(value) >= 2**53
+    if slip := first_slip(rules):
+        raise CheckError(slip, "slip", ())
 
 
 def _check_game(
-    rules: Rules, rng: random.Random, limit: int, rounded: set[str], must_end: bool = True
+    rules: Rules, rng: random.Random, limit: int, must_end: bool = True
 ) -> Fault | None:
-    """Audit one game, and add to `rounded` the keys of any data that JavaScript would round."""
     audit, bold_spell = Audit(rules), rng.randrange(3)
     try:
         audit.begin()
@@ -111,7 +95,6 @@ def _check_game(
             # Spells of bold play reach the busts and long turns that a careful player misses.
             bold = closely and len(audit.actions) // 20 % 3 == bold_spell
             audit.take(_choose(audit.state, rng, bold), closely)
-            rounded |= {f"data[{k!r}]" for k, v in audit.state.data.items() if _is_rounded(v)}
         audit.look_back()
     except Fault as fault:
         return fault
@@ -121,6 +104,9 @@ def _check_game(
 def _choose(state: State, rng: random.Random, bold: bool = False) -> Action:
     """A random action, by a player who is keen enough on claims to finish a game."""
     choices = state.choices()
+    if state.question is not None:  # half of the draws go evenly, so that rare ones are met
+        weights = state.question.weights if rng.random() < 0.5 else None
+        return "choose", rng.choices(choices, weights)[0]
     if choices and (state.phase is Phase.CHOOSE or rng.random() < 0.3):
         return "choose", rng.choice(choices)
     if state.phase is Phase.MOVE:
@@ -130,7 +116,8 @@ def _choose(state: State, rng: random.Random, bold: bool = False) -> Action:
         on_top = any(height == rules.height(column) for column, height in state.markers.items())
         if rng.random() < (0.05 if bold else 0.7 if on_top else 0.3):
             return ("stop",)
-    return "roll", tuple(sorted(rng.choices(range(1, rules.sides + 1), k=rules.dice)))
+    faces = rng.choices(range(1, rules.sides + 1), k=sum(dice_groups(rules)))
+    return "roll", sorted_dice(rules, tuple(faces))
 
 
 def _endless(audit: Audit, rng: random.Random, limit: int) -> Fault:

@@ -1,14 +1,15 @@
 """One game, watched for the faults that ``testing.check_rules`` reports."""
 
+import inspect
 import json
 import pickle
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from .. import Rules, State
+from .. import Phase, Rules, State, Variant
 from .._base._errors import show
-from .._core._core import choice_names, features_of
-from .._core.hooks._variant import overrides
+from .._core._core import choice_names, features_of, interrupted
+from .._core.hooks._variant import HOOKS, overrides
 from .._play._play import Referee, is_compiled
 
 Action = tuple[Any, ...]
@@ -16,13 +17,16 @@ Action = tuple[Any, ...]
 # The hooks behind each call, besides those that any new position may ask.
 _HOOKS_OF = {
     "State": ("setup",),
-    "roll": ("after_bust", "after_turn"),
-    "advance": ("after_advance", "after_turn"),
-    "stop": ("after_stop", "after_turn"),
-    "choose": ("after_choice", "after_turn"),
+    "roll": ("after_roll", "after_bust"),
+    "advance": ("after_advance",),
+    "stop": ("before_stop", "after_stop"),
+    "choose": ("after_choice", "after_answer", "after_bust", "after_stop"),
 }
-_ALWAYS = ("moves", "landing", "may_stop", "outcome", "choices", "scores", "features")
+_BETWEEN_TURNS = "after_turn", "before_turn"
+_ALWAYS = [hook for hook in HOOKS if not hook.startswith(("setup", "before_", "after_"))]
+_FOREIGN = "another_variant.key"
 _RETRIES = 50
+_FIRST_REPEATS = 12  # for the first action of each kind, since a game may have few of them
 _DEAD_END_SIZE = 64  # the most positions searched for a way on
 
 
@@ -42,6 +46,7 @@ class _Sight(NamedTuple):
     choices: tuple[str, ...]
     scores: tuple[int, ...]
     features: tuple[tuple[int, ...], ...]
+    labels: object
 
 
 def apply(state: State, action: Action) -> State:
@@ -61,6 +66,7 @@ class Audit:
         self.actions: list[Action] = []
         self.states: list[State] = []
         self._sights: list[_Sight] = []  # of the first states: those that were looked at closely
+        self._kinds: set[object] = set()  # of the actions so far
         self._routes = _saving_routes(rules) if saving else {}
 
     @property
@@ -77,6 +83,8 @@ class Audit:
 
     def begin(self) -> None:
         self._arrive(closely=True)
+        if self.state.is_over:
+            self._fail("slip", _over_at_once(self.state), self._sights[0])
 
     def take(self, action: Action, closely: bool = True) -> None:
         self.actions.append(action)
@@ -95,10 +103,14 @@ class Audit:
         self.states.append(sight.state)
         if closely:
             self._sights.append(sight)
-            self._ask_again(index, sight)
+            kind = (self.actions[-1][0], sight.state.phase, sight.state.mover) if index else None
+            for _ in range(1 if kind in self._kinds else _FIRST_REPEATS):
+                self._ask_again(index, sight)
+            self._kinds.add(kind)
             self._check_saving(sight)
             self._check_names(sight)
             self._check_compiled(sight)
+            self._check_data(sight)
         try:
             stuck = _is_stuck(sight.state)
         except Exception:
@@ -144,7 +156,7 @@ class Audit:
             call = self.actions[index - 1][0] if index else "State"
             suspects = [
                 f"{type(variant).__name__}.{hook}"
-                for hook in _HOOKS_OF[call] + _ALWAYS
+                for hook in (*_HOOKS_OF[call], *_BETWEEN_TURNS, *_ALWAYS)
                 for variant, _ in overrides(self.rules.variants, hook)
             ]
             problem = (
@@ -165,7 +177,8 @@ class Audit:
                 self._fail("unsaveable", problem, sight, cause)
 
     def _check_names(self, sight: _Sight) -> None:
-        if not sight.choices or not overrides(self.rules.variants, "choice_names"):
+        is_asked = sight.choices and sight.state.phase is not Phase.CHANCE
+        if not is_asked or not overrides(self.rules.variants, "choice_names"):
             return
         try:
             unnamed = sorted({*sight.choices} - {*choice_names(self.rules)})
@@ -196,11 +209,60 @@ class Audit:
             problem = f"the compiled hooks of {names} differ from Python's: {difference}"
             self._fail("mismatch", problem, sight, cause)
 
+    def _check_data(self, sight: _Sight) -> None:
+        """Take the last action again with another variant's key in `data`, which must stay."""
+        call, *arguments = self.actions[-1] if self.actions else ("State",)
+        before = self.states[-2] if self.actions else sight.state
+        if self.actions and not _loses_key(apply, before, self.actions[-1]):
+            return
+        given: dict[str, object] = dict.fromkeys(("move", "dice", "choice", "answer"), *arguments)
+        given |= dict.fromkeys(("before", "state"), interrupted(before))
+        given |= {"after": interrupted(sight.state), "topic": getattr(before.question, "topic", "")}
+        suspects = {
+            f"{type(variant).__name__}.{hook}": _loses_key(
+                method, *map(given.get, _parameters(hook))
+            )
+            for hook in (*_HOOKS_OF[call], *_BETWEEN_TURNS[call == "State" :])
+            for variant, method in overrides(self.rules.variants, hook)
+        }
+        culprits = [name for name, is_guilty in suspects.items() if is_guilty]
+        if culprits or self.actions:
+            problem = (
+                f"{' or '.join(culprits or suspects)} wipes the data of other variants: write "
+                "state.with_data({key: value}) or state.without_data(key), since "
+                "replace(data=...) replaces every key"
+            )
+            self._fail("slip", problem, sight)
+
+
+def _loses_key(function: Any, *arguments: object) -> bool:
+    """Whether a function drops a key that is added to the States among its arguments."""
+    try:
+        marked = [a.with_data({_FOREIGN: 0}) if isinstance(a, State) else a for a in arguments]
+        return _FOREIGN not in function(*marked).data
+    except Exception:  # play never meets this key, or these arguments
+        return False
+
+
+def _parameters(hook: str) -> list[str]:
+    return list(inspect.signature(getattr(Variant, hook)).parameters)[1:]
+
+
+def _over_at_once(state: State) -> str:
+    names = [type(variant).__name__ for variant, _ in overrides(state.rules.variants, "outcome")]
+    if not names:
+        return f"the game is over before it begins: setup has decided it, in {state.notation()!r}"
+    return (
+        f"the game is over before it begins, since {' or '.join(names)}.outcome gives "
+        f"{state.winners}: return None while play goes on, or the winners argument to keep the "
+        "usual ending. () means a draw"
+    )
+
 
 def _sight(state: State) -> _Sight:
     features = tuple(features_of(state, player) for player in range(state.rules.players))
     answers = state.legal_moves(), state.can_stop, state.choices(), state.scores, features
-    return _Sight(state, state.winners, *answers)
+    return _Sight(state, state.winners, *answers, state.labels)
 
 
 def _describe(seen: _Sight | Exception) -> str:

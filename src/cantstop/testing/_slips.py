@@ -1,0 +1,144 @@
+"""A newcomer's slips: what a variant says that the engine never hears."""
+
+import dis
+import inspect
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from types import CodeType, FunctionType
+
+from .. import Rules, Variant
+from .._core.hooks._variant import HOOKS, hooks_of, overrides
+
+_SETTINGS = inspect.signature(Rules).parameters.keys() - {"variants"}
+_ENGINES = {"state", "before", "after", "rules"}  # names whose attributes are not a variant's own
+# The hook that a method's name suggests; the first match counts.
+_GUESSES = {
+    r"(start|begin|new|pre|before).*turn|turn.*(start|begin)": "before_turn",
+    r"(end|finish|post|next).*turn|turn.*(end|over)": "after_turn",
+    r"(^|_)w[io]n|victor|game_?over|is_over|end.*game|game.*end|terminal|result": "outcome",
+    r"bust": "after_bust",
+    r"(can|may|allow|must).*(stop|bank)": "may_stop",
+    r"stop|bank|claim": "after_stop",
+    r"(^|_)(start|begin|init|set_?up|opening)": "setup",
+    r"roll|dice": "after_roll",
+    r"point|score": "scores",
+    r"climb|closed|block": "may_climb",
+    r"move": "moves",
+}
+
+
+class _Reading:
+    """The names that some variants' code mentions, with the functions that it calls."""
+
+    def __init__(self, variants: tuple[Variant, ...]) -> None:
+        self.names: set[object] = set()
+        self.own: set[object] = set()  # the attributes that may be read from a variant
+        self.is_whole = True  # whether all of the code is Python's
+        self._seen: set[FunctionType] = set()
+        for variant in variants:
+            members = [*_members(variant).values(), *hooks_of(variant).values()]
+            for member in members:
+                function = _function_in(member)
+                if isinstance(function, FunctionType):
+                    self._read(function, function.__code__.co_varnames[:1])
+                elif callable(function) and not isinstance(function, type):
+                    self.is_whole = False
+
+    def _read(self, function: FunctionType, selves: tuple[str, ...] | None) -> None:
+        if function in self._seen:
+            return
+        self._seen.add(function)
+        called = list(inspect.getclosurevars(function).nonlocals.values())
+        for code in _nested(function.__code__):
+            texts = {each for each in code.co_consts if isinstance(each, str)}  # for getattr
+            self.names |= {*code.co_names, *texts}
+            self.own |= texts
+            called += [function.__globals__.get(name) for name in code.co_names]
+            for load, attribute in pairwise(dis.get_instructions(code)):
+                base = load.argval[-1:] if isinstance(load.argval, tuple) else (load.argval,)
+                is_named = "FAST" in load.opname or "DEREF" in load.opname
+                is_other = base != selves if selves and is_named else str(*base) in _ENGINES
+                if attribute.opname in ("LOAD_ATTR", "LOAD_METHOD") and not is_other:
+                    self.own.add(attribute.argval)
+        for each in called:
+            if isinstance(each, FunctionType):
+                self._read(each, None)
+
+
+def first_slip(rules: Rules) -> str | None:
+    reading = _Reading(rules.variants)
+    return next((slip for each in rules.variants for slip in _slips(each, rules, reading)), None)
+
+
+def _slips(variant: Variant, rules: Rules, reading: _Reading) -> Iterator[str]:
+    title, hooks = type(variant).__name__, hooks_of(variant)
+    fields = getattr(variant, "__dataclass_fields__", {})
+    members = _members(variant)
+    for name, member in members.items() if reading.is_whole else ():
+        is_method = isinstance(_function_in(member), FunctionType) and name not in fields
+        if is_method and name[0] != "_" and name not in HOOKS and name not in reading.names:
+            guess = next((hook for words, hook in _GUESSES.items() if re.search(words, name)), None)
+            if not isinstance(member, property) and (guess or _takes_a_position(member)):
+                advice = (
+                    f"write {_heading(guess)}" if guess else f"the hooks are {', '.join(HOOKS)}"
+                )
+                yield (
+                    f"{title}.{name} is no hook, and no hook calls it: {advice}. "
+                    "Begin a helper's name with an underscore"
+                )
+    for name in sorted(_SETTINGS & {*members, *fields} - reading.own) if reading.is_whole else ():
+        if not callable(value := getattr(variant, name, None)):
+            yield (
+                f"{title}.{name} changes nothing, since no hook reads it: "
+                f"write Rules({name}={value!r}, variants=[...])"
+            )
+    if not hooks:
+        yield (
+            f"{title} overrides no hook, so it changes nothing: give it a method such as "
+            f"{_heading('may_stop')}. The hooks are {', '.join(HOOKS)}"
+        )
+    reacts = getattr(hooks.get("after_choice"), "__module__", "cantstop.variants")
+    if reacts != "cantstop.variants" and not overrides(rules.variants, "choices"):
+        yield (
+            f"{title}.after_choice is never called, since nothing offers a choice: write "
+            f"{_heading('choices')}. The answer to state.ask goes to {_heading('after_answer')}"
+        )
+    if "after_answer" in hooks and reading.is_whole and reading.names.isdisjoint({"ask", "draw"}):
+        yield (
+            f"{title}.after_answer is never called, since no hook asks anything: return "
+            "state.ask(self, topic, options) or state.draw(self, topic, weights) from one"
+        )
+
+
+def _members(variant: Variant) -> dict[str, object]:
+    """What the variant's classes add to Variant, apart from what dataclass wrote."""
+    bases = [base for base in reversed(type(variant).__mro__) if base not in Variant.__mro__]
+    return {
+        name: member
+        for base in bases
+        for name, member in vars(base).items()
+        if not name.startswith("__") or name == "__post_init__"
+    }
+
+
+def _function_in(member: object) -> object:
+    for wrapper in "__func__", "fget", "func", "__wrapped__":
+        member = getattr(member, wrapper, member)
+    return member
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _takes_a_position(member: object) -> bool:
+    function = _function_in(member)
+    return callable(function) and not _ENGINES.isdisjoint(inspect.signature(function).parameters)
+
+
+def _heading(hook: str) -> str:
+    return f"def {hook}({', '.join(inspect.signature(getattr(Variant, hook)).parameters)})"

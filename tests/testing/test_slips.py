@@ -1,0 +1,113 @@
+"""check_rules tells a newcomer what to write, and leaves sound habits alone."""
+
+from dataclasses import dataclass
+
+import pytest
+from hooked import variant
+
+from cantstop import Rules, Variant, variants
+from cantstop.testing import CheckError, check_rules
+
+SMALL = Rules(heights=(2, 3, 4, 3, 2), columns_to_win=2, markers=2)
+
+
+def advice(*chosen):
+    with pytest.raises(CheckError) as info:
+        check_rules(SMALL.replace(variants=chosen), games=2)
+    assert info.value.fault == "slip"
+    return str(info.value)
+
+
+def rule(**members):
+    """A variant with these methods and attributes, and one idle hook."""
+    members = {"may_stop": lambda self, state, allowed: allowed} | members
+    return dataclass(frozen=True)(type("Mine", (Variant,), members))()
+
+
+def test_a_draw_in_place_of_not_over():
+    said = advice(rule(outcome=lambda self, state, winners: winners or ()))
+    assert "Mine.outcome gives ()" in said
+    assert "return None" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("start_turn", "def before_turn(self, state)"),
+        ("end_turn", "def after_turn(self, before, after)"),
+        ("winner", "def outcome(self, state, winners)"),
+        ("is_game_over", "def outcome("),
+        ("handle_bust", "def after_bust("),
+        ("apply", "the hooks are setup, moves"),
+    ],
+)
+def test_a_method_that_nothing_calls(name, meant):
+    said = advice(rule(**{name: lambda self, state: state}))
+    assert f"Mine.{name} is no hook" in said
+    assert meant in said
+
+
+@dataclass(frozen=True)
+class FourMarkers(Variant):
+    markers: int = 4
+
+    def may_stop(self, position, allowed):
+        return allowed and len(position.markers) > 0
+
+
+def test_a_setting_of_the_rules_on_the_variant():
+    assert "write Rules(markers=4, " in advice(rule(markers=4))
+    assert "write Rules(columns_to_win=5, " in advice(rule(columns_to_win=5))
+    assert "write Rules(markers=4, " in advice(FourMarkers())
+
+
+def test_hooks_that_nothing_leads_to():
+    assert "def choices(self, state, choices)" in advice(rule(after_choice=lambda s, b, c, a: a))
+    assert "state.ask(self" in advice(rule(after_answer=lambda self, topic, answer, state: state))
+    assert "Idle overrides no hook" in advice(variants.ExtraTurn(), variant("Idle"))
+
+
+WIPERS = {
+    "setup": lambda self, state: state.replace(data={"mine": 1}),
+    "before_turn": lambda self, state: state.replace(data={"mine": 1}),
+    "after_roll": lambda self, before, after: after.replace(data={"mine": 1}),
+    "after_advance": lambda self, before, move, after: after.replace(data={"mine": 1}),
+    "after_stop": lambda self, before, after: after.replace(data={}),
+    "after_bust": lambda self, before, dice, after: after.replace(data={"mine": dice}),
+    "after_turn": lambda self, before, after: after.replace(data={"mine": 1}),
+}
+
+
+@pytest.mark.parametrize("hook", WIPERS)
+@pytest.mark.parametrize("others", [(), (variants.SecondChance(), variants.ExtraTurn())])
+def test_a_hook_that_wipes_data(hook, others):
+    said = advice(*others, rule(**{hook: WIPERS[hook]}))
+    assert said.startswith(f"Mine.{hook} wipes")
+    assert "with_data" in said
+
+
+def enough(settings, state):
+    return settings.held(state) >= settings.markers
+
+
+@dataclass(frozen=True)
+class Tidy(Variant):
+    """Helpers with public names, a setting with one of the Rules' names, and text for a page."""
+
+    markers: int = 1
+
+    def held(self, state):
+        return len(state.markers)
+
+    def describe(self):
+        return f"Place {self.markers} markers"
+
+    def may_stop(self, state, allowed):
+        return allowed and enough(self, state)
+
+    def after_stop(self, before, after):
+        return after.replace(data={**after.data, "total": sum(after.data.values()) % 2})
+
+
+def test_sound_habits_pass():
+    check_rules(SMALL.replace(variants=[Tidy(), variants.ExtraTurn()]), games=1)
