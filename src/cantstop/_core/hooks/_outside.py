@@ -5,9 +5,9 @@ This errs both ways, and no error rests on it: it only says when asking a hook a
 
 import sys
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from enum import Enum
 from functools import partial
+from itertools import islice
 from numbers import Number
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -75,23 +75,23 @@ class Outside:
         self.chancy |= not _CHANCY.isdisjoint(_home(value).split("."))
         if callable(value):
             self._visit(getattr(value, "__self__", None))
+            self._visit(getattr(value, "__wrapped__", None))
         elif isinstance(value, ModuleType):
             self.opaque |= value.__name__ in ("os", "sys")  # the environment, files, arguments
         elif type(value).__name__ in ("SimpleNamespace", "Namespace"):
             self._owners.append(value)
         else:
-            self.opaque |= not _home(value).startswith(("cantstop", "logging", "re"))
+            self.opaque |= _home(value).partition(".")[0] not in ("cantstop", "logging", "re")
 
     def _visit_table(self, table: Any) -> None:
         items = list(_items(table, _MOST_ITEMS))
         if len(items) > _MOST_ITEMS:
             return
-        others = [item for item in items if not _is_plain(item) and not _is_table(item)]
-        for item in others:
-            self._visit(item)
+        for item in items:
+            if not _is_table(item):
+                self._visit(item)
         if any(isinstance(each, list | dict | set | bytearray) for each in (table, *items)):
-            shared = {id(item): item for item in others}  # deepcopy leaves these as they are
-            self.watches += ((None, None, table, deepcopy(table, shared)),)
+            self.watches += ((None, None, table, _snapshot(table)),)
 
     def _visit_function(self, function: FunctionType) -> None:
         names = set(_names_in(function.__code__))
@@ -143,12 +143,26 @@ def _items(table: Any, most: int) -> Iterator[object]:
     tables = [table]
     while tables:
         table = tables.pop()
-        for item in table.values() if isinstance(table, dict) else table:
+        values = table.values() if isinstance(table, dict) else table
+        for item in list(islice(values, most + 1)):  # at once, as another thread may be writing
             yield item
             if (most := most - 1) < 0:
                 return
             if _is_table(item):
                 tables.append(item)
+
+
+def _snapshot(table: Any) -> object:
+    """An equal table that shares no table with this one."""
+
+    def kept(item: object) -> object:
+        return _snapshot(item) if _is_table(item) else item
+
+    if isinstance(table, dict):
+        return {key: kept(item) for key, item in list(table.items())}
+    if isinstance(table, list | tuple):
+        return (list if isinstance(table, list) else tuple)(map(kept, list(table)))
+    return table.copy()
 
 
 def _is_table(value: object) -> bool:
