@@ -197,26 +197,3 @@ def overrides(variants: tuple[Variant, ...], hook: str) -> tuple[tuple[Variant, 
     """The variants that override a hook, each with its bound method."""
     methods = [(variant, hooks_of(variant).get(hook)) for variant in variants]
     return tuple(pair for pair in methods if pair[1] is not None)
-
-
-def compiled_twin(variant: Variant, rules: "Rules") -> object:
-    """What a variant's `__compiled__` gives. None without one, or if the variant may behave
-    otherwise than the class that defines it."""
-    cls = type(variant)
-    author = next((base for base in cls.__mro__ if "__compiled__" in vars(base)), None)
-    if author is None or not getattr(variant, "__dict__", {}).keys().isdisjoint(HOOKS):
-        return None
-    for base in {*cls.__mro__} - {*author.__mro__}:  # subclasses, and whatever they mix in
-        for name, member in vars(base).items():
-            is_code = callable(member) or hasattr(member, "__get__")
-            if is_code and (name == "__post_init__" or not name.startswith("__")):
-                return None
-    return vars(author)["__compiled__"](variant, rules)
-
-
-def near_misses(variant: Variant) -> list[str]:
-    return []
-
-
-def InstanceOnly(function):
-    return function
