@@ -120,18 +120,6 @@ class RerollTokens(Variant):
 
 
 @dataclass(frozen=True)
-class LearnableRerolls(RerollTokens):
-    """The same rule, with numbers for reinforcement learning."""
-
-    def features(self, state: State, player: int, features: Numbers) -> Numbers:
-        seats = [*range(player, state.rules.players), *range(player)]
-        return (*features, *(state.data.get(f"tokens.{seat}", self.tokens) for seat in seats))
-
-    def choice_names(self, rules: Rules, names: Names) -> Names:
-        return (*names, "keep", "reroll")
-
-
-@dataclass(frozen=True)
 class KnockOneOff(Variant):
     """After claiming a column, knock one rival's token off the board."""
 
@@ -168,9 +156,6 @@ class Veto(Variant):
             return state
         return state.with_data({f"veto.{rivals(state)[0]}": True}).reroll()
 
-    def choice_names(self, rules: Rules, names: Names) -> Names:
-        return (*names, "allow", "veto")
-
 
 @dataclass(frozen=True)
 class SideBet(Variant):
@@ -192,9 +177,6 @@ class SideBet(Variant):
 
     def after_turn(self, before: State, after: State) -> State:
         return self._settle(after, +1)
-
-    def choice_names(self, rules: Rules, names: Names) -> Names:
-        return (*names, "no bet", "bet")
 
 
 @dataclass(frozen=True)
@@ -218,9 +200,6 @@ class Auction(Variant):
             return self._call(state, price, others)
         state = state.replace(player=bidder)
         return self._call(state, int(answer), rivals(state))
-
-    def choice_names(self, rules: Rules, names: Names) -> Names:
-        return (*names, "pass", *"1234")
 
 
 @dataclass(frozen=True)
@@ -262,3 +241,60 @@ class Cooperative(Variant):
         if len(state.claims) >= self.columns:
             return tuple(range(state.rules.players))
         return () if state.data.get("lives") == 0 else None
+
+
+# Reinforcement learning needs numbers: for a rule's data, and for the answers that players give.
+
+
+def seats_from(player: int, state: State) -> list[int]:
+    return [*range(player, state.rules.players), *range(player)]
+
+
+@dataclass(frozen=True)
+class LearnableRerolls(RerollTokens):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        left = [state.data.get(f"tokens.{p}", self.tokens) for p in seats_from(player, state)]
+        return (*features, *left)
+
+    def choice_names(self, rules: Rules, names: Names) -> Names:
+        return (*names, "keep", "reroll")
+
+
+@dataclass(frozen=True)
+class LearnableWeather(Weather):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        return (*features, state.data.get("weather") == "storm")
+
+
+@dataclass(frozen=True)
+class LearnableTiles(Tiles):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        return (*features, *(f"tile.{column}" in state.data for column in state.rules.columns))
+
+
+@dataclass(frozen=True)
+class LearnableVeto(Veto):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        return (*features, *(f"veto.{p}" in state.data for p in seats_from(player, state)))
+
+    def choice_names(self, rules: Rules, names: Names) -> Names:
+        return (*names, "allow", "veto")
+
+
+@dataclass(frozen=True)
+class LearnableSideBet(SideBet):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        return (*features, *(state.data.get("bet") == p for p in seats_from(player, state)))
+
+    def choice_names(self, rules: Rules, names: Names) -> Names:
+        return (*names, "no bet", "bet")
+
+
+@dataclass(frozen=True)
+class LearnableAuction(Auction):
+    def features(self, state: State, player: int, features: Numbers) -> Numbers:
+        price, *bidders = state.data.get("auction", (0,))
+        return (*features, price, *(p in bidders for p in seats_from(player, state)))
+
+    def choice_names(self, rules: Rules, names: Names) -> Names:
+        return (*names, "pass", *"1234")

@@ -24,3 +24,14 @@ RECIPES = {
     "TurnLimit": Rules(3, variants=[cookbook.TurnLimit()]),
     "Cooperative": Rules(variants=[cookbook.Cooperative()]),
 }
+
+# Those that ask or draw, in the forms that the RL adapters take.
+LEARNABLE = {
+    "Weather": Rules(variants=[cookbook.LearnableWeather()]),
+    "Tiles": Rules(variants=[cookbook.LearnableTiles()]),
+    "RerollTokens": RECIPES["LearnableRerolls"],
+    "KnockOneOff": RECIPES["KnockOneOff"],
+    "Veto": Rules(variants=[cookbook.LearnableVeto()]),
+    "SideBet": Rules(variants=[cookbook.LearnableSideBet()]),
+    "Auction": Rules(3, variants=[cookbook.LearnableAuction()]),
+}

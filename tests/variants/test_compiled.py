@@ -3,16 +3,28 @@
 import itertools
 import random
 from dataclasses import dataclass, replace
+from functools import wraps
 
 import pytest
 from hooked import variant
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from players import ThroughPython
-from strategies import random_game, rule_sets, seeds
+from strategies import odd_rule_sets, random_game, rule_sets, seeds
 
-from cantstop import InvalidStateError, Rules, State, bots, simulate, solver, variants
+from cantstop import (
+    InvalidStateError,
+    Rules,
+    State,
+    Variant,
+    VariantError,
+    bots,
+    simulate,
+    solver,
+    variants,
+)
 from cantstop._play._play import Referee, is_compiled
+from cantstop.variants import _variants
 
 SHIPPED = [getattr(variants, name)() for name in variants.__all__]
 NEEDS_PYTHON = variant(after_stop=lambda before, after: after)
@@ -20,7 +32,7 @@ NEEDS_PYTHON = variant(after_stop=lambda before, after: after)
 
 @st.composite
 def mixes(draw):
-    rules = draw(rule_sets(max_sides=6, max_height=7))
+    rules = draw(rule_sets(max_sides=6, max_height=7) | odd_rule_sets())
     rng = random.Random(draw(seeds))
     seats = rng.sample(range(rules.players), rules.players)
     cut = rng.randint(1, rules.players)
@@ -36,8 +48,10 @@ def mixes(draw):
         variants.ExtraTurn(),
         rng.choice([variants.Teams(), variants.Teams([seats[:cut]])]),
     ]
-    chosen = rng.sample(pool, rng.randint(1, 6))
-    return rules.replace(variants=chosen, dice=rng.choice([4, 4, 4, 2, 3, 5]))
+    chosen = rng.sample(pool, rng.randint(0, 6))
+    thrown = rng.choice([rules.dice] * 3 + [2, 3, 5, (3, 1)])
+    to_win = rng.randint(1, min(3, len(rules.columns)))
+    return rules.replace(variants=chosen, dice=thrown, columns_to_win=to_win)
 
 
 @settings(max_examples=120)
@@ -142,3 +156,70 @@ def test_a_subclass_may_have_a_field_with_the_name_of_a_hook():
 
     state = State(Rules(variants=[Themed(("red",), 1)]))
     assert state.replace(markers={2: 3}).stop().player == 0
+
+
+def games_under(*chosen):
+    results = simulate([bots.Random()] * 2, 30, rules=Rules(variants=chosen), seed=1)
+    return results.wins, results.mean_turns
+
+
+def lenient(*arguments):
+    return arguments[-1]
+
+
+@pytest.mark.parametrize("used_before", [False, True])
+@pytest.mark.parametrize("patch", ["class", "wrapped", "instance", "removed"])
+def test_a_patched_hook_runs_in_place_of_the_twin(monkeypatch, patch, used_before):
+    penalty, original = variants.BustPenalty(3), variants.BustPenalty.after_bust
+    if used_before:
+        assert games_under(penalty) != games_under()
+    if patch == "instance":
+        object.__setattr__(penalty, "after_bust", lenient)
+    elif patch == "removed":
+        monkeypatch.delattr(variants.BustPenalty, "after_bust")
+    else:
+        method = wraps(original)(lambda *given: given[-1]) if patch == "wrapped" else lenient
+        monkeypatch.setattr(variants.BustPenalty, "after_bust", method)
+    assert games_under(penalty) == games_under()
+    monkeypatch.undo()
+    assert is_compiled(State(Rules(variants=[variants.BustPenalty(3)])))
+
+
+def test_rules_keep_the_patch_that_they_were_made_with(monkeypatch):
+    monkeypatch.setattr(variants.BustPenalty, "after_bust", lenient)
+    rules = Rules(variants=[variants.BustPenalty()])
+    monkeypatch.undo()
+    assert not is_compiled(State(rules))
+
+
+def test_a_hook_or_helper_that_is_patched_in_needs_python(monkeypatch):
+    monkeypatch.setattr(variants.Teams, "may_stop", lenient, raising=False)
+    monkeypatch.setattr(variants.ExtraTurn, "_looks_ahead", lambda self, rules: True)
+    for chosen in variants.Teams(), variants.ExtraTurn():
+        assert not is_compiled(State(Rules(variants=[chosen])))
+
+
+@dataclass(frozen=True)
+class Borrowed(Variant):
+    level: int = 1
+    steps: int = 1
+
+    def after_bust(self, before, dice, after):
+        return after
+
+    def __compiled__(self, rules):
+        return _variants.BustPenalty(self.steps)
+
+
+def test_a_field_too_large_for_the_twin_is_named():
+    with pytest.raises(VariantError, match="twin of Borrowed cannot hold steps=1099511627776:"):
+        games_under(Borrowed(steps=2**40))
+
+
+@pytest.mark.parametrize("shipped", sorted({*variants.__all__} - {"Teams"}))
+def test_one_object_twice_plays_as_two_equal_ones(shipped):
+    make = getattr(variants, shipped)
+    board = Rules(heights=(2, 3, 4, 3, 2))
+    same, equal = (board.replace(variants=each) for each in ([make()] * 2, [make(), make()]))
+    assert [*random_game(State(same), 1, 150)] == [*random_game(State(equal), 1, 150)]
+    assert games_under(*same.variants) == games_under(*equal.variants)

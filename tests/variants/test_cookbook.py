@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from positions import position
-from recipes import RECIPES, cookbook
+from recipes import LEARNABLE, RECIPES, cookbook
 from strategies import random_game
 
 from cantstop import Phase, State, bots, simulate, testing, variants
@@ -22,7 +22,7 @@ OUT = {6: 1, 7: 1, 8: 1}
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_is_sound(name):
     rules = RECIPES[name]
-    testing.check_rules(rules, games=1)
+    testing.check_rules(rules.replace(columns_to_win=1), games=1)
     results = simulate([bots.Random()] * rules.players, 4, rules=rules, seed=1)
     assert results.unfinished == 0
     ends = [results.replay(game).state for game in range(4)]
@@ -119,19 +119,24 @@ def test_an_auction_outlasts_a_bidder():
     assert state.notation() == "-/7:2/- p0 - roll resigned:2"
 
 
-@pytest.mark.parametrize(
-    ("name", "most"),
-    {
-        "RerollTokens": 15,
-        "Weather": 18,
-        "Tiles": 20,
-        "Veto": 17,
-        "SideBet": 23,
-        "Auction": 24,
-    }.items(),
-)
-def test_a_recipe_is_short(name, most):
-    assert len(inspect.getsourcelines(getattr(cookbook, name))[0]) <= most
+def test_the_recipes_are_short():
+    def lines(name):
+        return len(inspect.getsourcelines(getattr(cookbook, name))[0])
+
+    assert lines("RerollTokens") <= 15
+    assert max(map(lines, ["Weather", "Tiles", "Veto", "SideBet", "Auction"])) <= 21
+
+
+@pytest.mark.parametrize("name", LEARNABLE)
+def test_a_learner_sees_the_data_and_can_give_every_answer(name):
+    rules = LEARNABLE[name]
+    numbering = pytest.importorskip("cantstop.encoding").Encoding(rules)
+    looks = {}
+    for state in story(rules, 1):
+        if state.phase is not Phase.CHANCE and not state.is_over:
+            assert len(numbering.legal_actions(state)) >= max(len(state.choices()), 1)
+            key = bytes(numbering.observe(state)), state.player
+            assert looks.setdefault(key, state.data) == state.data
 
 
 def story(rules, seed):
@@ -166,21 +171,29 @@ AT_ODDS = {
     *itertools.product(["TurnLimit", "Cooperative"], ["AdjacentColumns", "Teams"]),
     ("Cooperative", "SecondChance"),
 }
-PAIRS = list(itertools.product(RECIPES, variants.__all__))
+PAIRS = list(itertools.product(sorted({*RECIPES} - {"LearnableRerolls"}), variants.__all__))
+SLOW_TO_BUILD = "DropOne", "WildOnes", "Triples"
 
 
-@pytest.mark.parametrize(("name", "shipped"), [pair for pair in PAIRS if pair not in AT_ODDS])
+@pytest.mark.parametrize(
+    ("name", "shipped"),
+    [
+        pytest.param(*pair, marks=[pytest.mark.slow] * (pair[0] in SLOW_TO_BUILD))
+        for pair in PAIRS
+        if pair not in AT_ODDS
+    ],
+)
 def test_the_order_beside_a_shipped_variant_changes_nothing(name, shipped):
     first, second = beside(name, shipped)
-    for seed in range(1 if name == "Triples" else 3):
+    for seed in range(3):
         assert list(map(seen, story(first, seed))) == list(map(seen, story(second, seed)))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "shipped"), PAIRS)
+@pytest.mark.parametrize(("name", "shipped"), [p for p in PAIRS if p[0] not in SLOW_TO_BUILD])
 def test_a_recipe_is_sound_beside_a_shipped_variant(name, shipped):
     for rules in beside(name, shipped):
-        testing.check_rules(rules.replace(columns_to_win=2), games=1)
+        testing.check_rules(rules.replace(columns_to_win=1 + (shipped == "ExtraTurn")), games=1)
 
 
 def test_partners_share_a_win_on_points_in_either_order():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from positions import position
 from strategies import random_game, rule_sets, seeds
 
-from cantstop import Phase, Rules, State, variants
+from cantstop import Game, InvalidRulesError, Phase, Rules, State, variants
 from cantstop.testing import check_rules
 from cantstop.variants import (
     AdjacentColumns,
@@ -88,6 +88,35 @@ def test_use_all_markers_knows_of_dropped_moves():
 def test_partners_build_a_row_together(chosen, banked, winners):
     state = position(*chosen, banked=banked)
     assert (state.winners, state.is_over) == (winners, bool(winners))
+
+
+@in_any_order(Teams(), variant("Sudden", outcome=lambda state, _: (2,) if state.claims else None))
+def test_partners_win_together_whoever_names_the_winner(chosen):
+    assert position(*chosen, banked=[{}, {2: 3}, {}, {}]).winners == (0, 2)
+
+
+@in_any_order(UseAllMarkers(), variant("Few", may_climb=lambda state, c, allowed: c in (6, 7)))
+def test_use_all_markers_knows_of_closed_columns(chosen):
+    assert not position(*chosen, markers={7: 2}).can_stop
+    assert position(*chosen, markers={6: 1, 7: 2}).can_stop
+
+
+def test_a_board_with_gaps():
+    board = Rules(columns=(4, 6, 8, 11, 15), heights=(2,) * 5, sides=6, markers=5)
+    row = State(board.replace(variants=[AdjacentColumns()]))
+    assert row.replace(banked=[{6: 2, 8: 2, 11: 2}, {}]).winners == (0,)
+    assert not row.replace(banked=[{4: 2, 8: 2, 11: 2}, {}]).is_over
+    # No pair of dice reaches 15.
+    placed = dict.fromkeys((4, 6, 8, 11), 1)
+    assert State(board.replace(variants=[UseAllMarkers()])).replace(markers=placed).can_stop
+    with pytest.raises(InvalidRulesError, match=r"column 5, .* \(4, 6, 8, 11, 15\)"):
+        State(board.replace(variants=[variants.HeadStart(columns=[5])]))
+
+
+@pytest.mark.parametrize("first", range(3))
+def test_the_head_start_goes_to_whoever_plays_last(first):
+    state = Game(Rules(3, variants=[variants.HeadStart()]), first_player=first).state
+    assert (state.player, [p for p in range(3) if state.banked[p]]) == (first, [(first - 1) % 3])
 
 
 def story(rules, chosen, seed):

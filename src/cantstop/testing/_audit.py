@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from .. import Phase, Rules, State, Variant
-from .._base._errors import show
+from .._base._errors import VariantError, show
 from .._core._core import choice_names, features_of, interrupted
 from .._core.hooks._variant import HOOKS, overrides
 from .._play._play import Referee, is_compiled
@@ -171,6 +171,8 @@ class Audit:
             try:
                 difference = _difference(sight, _sight(route(sight.state)))
             except Exception as error:
+                if isinstance(error, VariantError) and "must be pure" in str(error):
+                    self._fail("impure", str(error), sight, error)  # the copy's Rules noticed
                 cause, difference = error, _describe(error)
             if difference:
                 problem = f"{sight.state.notation()!r} does not survive {name}: {difference}"
