@@ -1,6 +1,6 @@
 """Random games under house rules, against the yardstick's standard ones.
 
-Run: python benchmarks/variants.py [shipped] [mixes] [dice] [python]
+Run: python benchmarks/variants.py [shipped] [mixes] [dice] [boards] [python] [questions]
 """
 
 import runpy
@@ -18,6 +18,7 @@ from timing import alternate
 from cantstop import Rules, Variant, bots, simulate, variants
 
 HOUSE_RULES = Path(__file__).parents[1] / "tests/support/house_rules.py"
+COOKBOOK = Path(__file__).parents[1] / "examples/cookbook.py"
 SHIPPED = {name: getattr(variants, name)() for name in variants.__all__}
 
 
@@ -65,6 +66,39 @@ def dice(yardstick: Yardstick) -> None:
     report(shares(yardstick, {f"{count} dice": Rules(dice=count) for count in (2, 3, 5, 6)}, 3000))
 
 
+def boards(yardstick: Yardstick) -> None:
+    """In rolls, since these games are of other lengths."""
+    heights = Rules().heights
+    rule_sets = {
+        "A die apart": Rules(dice=(3, 1)),
+        "Columns 4 to 10": Rules(columns=range(4, 11), heights=heights[2:-2], sides=6),
+        "Even columns": Rules(columns=range(2, 13, 2), heights=heights[::2], sides=6),
+        "Five dice, one apart": Rules(dice=(4, 1)),
+        "Two triples, columns 3 to 18": runpy.run_path(str(COOKBOOK), run_name=__name__)["TRIPLES"],
+    }
+    found = shares(yardstick, rule_sets, 4000)
+    standard = rolls_in_a_game(Rules())
+    report({name: found[name] * rolls_in_a_game(rule_sets[name]) / standard for name in found})
+
+
+def rolls_in_a_game(rules: Rules) -> float:
+    return simulate([bots.Random()] * rules.players, 2000, rules=rules, seed=1).mean_rolls
+
+
+def questions(yardstick: Yardstick) -> None:
+    """The recipes that ask or draw, and the rolls a second of one against its like without."""
+    cookbook = runpy.run_path(str(COOKBOOK), run_name=__name__)
+    names = "Weather", "Tiles", "RerollTokens", "KnockOneOff", "Veto", "SideBet", "Auction"
+    rule_sets = {name: Rules(variants=[cookbook[name]()]) for name in names}
+    like = runpy.run_path(str(HOUSE_RULES), run_name=__name__)
+    rule_sets |= {name: Rules(variants=[like[name]()]) for name in ("Reroll", "KnockOff")}
+    found = shares(yardstick, rule_sets, 200, 5)
+    for asks, plain in ("RerollTokens", "Reroll"), ("KnockOneOff", "KnockOff"):
+        lengths = rolls_in_a_game(rule_sets[asks]) / rolls_in_a_game(rule_sets[plain])
+        found[f"{asks} against {plain}, in rolls"] = found[asks] / found[plain] * lengths
+    report(found)
+
+
 def python(yardstick: Yardstick) -> None:
     rule_sets = {
         name: Rules(1 if name == "Deadline" else 2, variants=[found()])
@@ -76,7 +110,7 @@ def python(yardstick: Yardstick) -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (shipped, mixes, dice, python)}
+    tables = {table.__name__: table for table in (shipped, mixes, dice, boards, python, questions)}
     with tempfile.TemporaryDirectory() as folder:
         yardstick = Yardstick(Path(folder))
         for name in sys.argv[1:] or tables:

@@ -16,7 +16,7 @@ class Strikes(Variant):
 
     def after_bust(self, before, dice, after):
         key = f"strikes.{before.player}"
-        return after.replace(data={**after.data, key: after.data.get(key, 0) + 1})
+        return after.with_data({key: after.data.get(key, 0) + 1})
 
     def outcome(self, state, winners):
         for player in 0, 1:
