@@ -90,9 +90,9 @@ def model_of(networks: Networks) -> Model:
     return model
 
 
-def checked_model(model: object) -> Model:
+def checked_model(model: object, name: str = "model") -> Model:
     if not isinstance(model, Model):
-        raise TypeError(f"model must be a Model, from train or Model.load, not {show(model)}")
+        raise TypeError(f"{name} must be a Model, from train or Model.load, not {show(model)}")
     return model
 
 

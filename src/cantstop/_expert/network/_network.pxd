@@ -17,14 +17,18 @@ cdef enum:
     # A weight is a 16-bit number of 4096ths. Floats add those without rounding, so a first layer
     # that is updated row by row is exactly the one that would be summed afresh.
     UNIT = 4096
+    ROW_START = 205  # the most units that a random weight has, in the first layer
+    DENSE_START = 614  # and in the others
 
 
 cdef struct Evaluator:  # all that has been learnt about one set of rules
+    const Rulebook* book
     InputRows layout
     Network networks[2]
     Head head
     bint hooked  # whether the networks are shown the seat and the features
     bint mirrored  # whether the two images share their rows
+    bint shipped  # and so its variants are known to read no other keys than it has met
     int view_rows  # how many extra rows each seat's view takes
     Routes routes
     Feature features[MAX_FEATURES]
@@ -56,11 +60,17 @@ cdef inline float strength_of(int network) noexcept nogil:
     return 1 if network == BOARD else 0.25
 
 
+cdef inline float random_weight(uint64_t bits, int most) noexcept nogil:
+    """Up to so many units either way."""
+    return <float>(<int>(bits % <uint64_t>(2 * most + 1)) - most) / <int>UNIT
+
+
 # The Expert's values of positions, under any rules.
 #
 # The board network values the start of a turn, which prices a stop and a bust. The turn network says
 # how much a roll that does not bust improves on stopping now. With the odds of a bust, that gives the
 # value of rolling. Whatever an action leads to is asked of the Referee, so variants are followed.
+# Their questions and draws are too: see questions.pxi.
 #
 #     judge = allocate(1, sizeof(Judge))
 #     init_judge(judge, book, referee, evaluator, trained)
@@ -132,16 +142,20 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     Accumulator accumulators[2][MAX_PLAYERS]  # by network and view
     const Evaluator* evaluator  # NULL for the formula
     const Head* head
+    unsigned absent  # the players who have left, if the evaluator is for the others alone
     const Rulebook* book
     const Entry* entries  # NULL without a referee
     void* referee  # borrowed; NULL while the kernel alone plays
     unsigned hooked
+    bint odds_vary  # the hooks may change which rolls bust, or what a bust leads to by its dice
     bint trained  # for these very rules, and not only for their board
     bint met_loss  # it has seen a game end with no winner
     uint64_t salt  # stands in cache keys for the lifetime of the Positions' origins
     int slot_count  # the keys in a Position's memory,
     int slots[MAX_MEMORY]  # and the number of each one's feature, or -1
-    Head formula_head
+    PyObject* unmet  # borrowed, or NULL: a set that gathers the data which the networks cannot see
+    char last_unmet[160]  # in words
+    Head formula_head, table_head
     Formula formula
     Standing standings[MAX_PLAYERS + 1]  # see `show_routes`
     Standing claims[MAX_PLAYERS]  # the same, by the claims alone
@@ -154,12 +168,20 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
 
 # The Judge must be zeros, and the rules and the evaluator must outlive it.
 # A referee of None is faster, and will do for rules that are `in_kernel` with nobody resigned.
+# The evaluator may be for fewer players: those who have not `resigned`.
 cdef int init_judge(
-    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained
+    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained,
+    unsigned resigned=*
 ) except -1
 cdef void begin(Judge* judge, Referee referee) noexcept nogil
-cdef void use_evaluator(Judge* judge, const Evaluator* evaluator) noexcept nogil
+cdef void use_evaluator(
+    Judge* judge, const Evaluator* evaluator, unsigned resigned=*
+) noexcept nogil
 cdef void clear_caches(Judge* judge) noexcept nogil  # after the weights have changed
+
+# These refuse data that training never met: in a position, and in what a value rests on.
+cdef int check_data(Judge* judge, const Position* at) except -1 nogil
+cdef int check_worth(const Judge* judge, const Worth* worth) except -1
 
 # The worth of any position. Close calls are searched `depth` rolls deep, from 0 to DEEPEST.
 cdef int value(Judge* judge, const Position* at, int depth, Worth* worth) except -1 nogil
@@ -169,7 +191,7 @@ cdef int follow(
     Judge* judge, const Position* before, const Position* after, bint ended, Scope scope,
     Rated* rated
 ) except -1 nogil
-# The outcome that the player plays for, as `merit` takes it: a win, or a draw if that is all.
+# The outcome that the player to act plays for, as `merit` takes it: a win, or a draw if that is all.
 cdef int aim_of(Judge* judge, const Position* at) noexcept nogil
 
 # The Expert's decisions. `rate_moves` fills `judge.moves`, and gives the index of the best.
@@ -206,6 +228,10 @@ cdef int best_move(
     Judge* judge, const Position* at, const Move* moves, int count, Scope scope, Rated* best
 ) except -1 nogil
 cdef object best_choice(Judge* judge, const Position* at, Scope scope, Rated* best)
+# It gives the index of the best answer, or for a draw the mean in `worth`.
+cdef int weigh_answers(Judge* judge, const Position* at, Scope scope, Worth* worth) except -1
+cdef bint knows_question(Judge* judge, const Position* at) except -1
+cdef int frame_question(Judge* judge, const Position* at, Prospect* prospect) except -1 nogil
 cdef int describe_start(
     Judge* judge, const Position* at, Inputs* inputs, Worth* prior
 ) except -1 nogil

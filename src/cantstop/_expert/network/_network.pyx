@@ -5,15 +5,17 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint16_t, uint8_t, uintptr_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcmp, memcpy, memset, strncpy
 
 from ..._base._memory cimport allocate, release
 from ..._core._core cimport (
     AFTER_ADVANCE,
     AFTER_BUST,
+    AFTER_ROLL,
     AFTER_TURN,
     CHOICES,
     LANDING,
+    MAY_CLIMB,
     MOVES,
     OUTCOME,
     SCORES,
@@ -39,7 +41,7 @@ from ..._engine._kernel cimport (
     has,
     lowest,
 )
-from ..._engine._position cimport CHOOSE
+from ..._engine._position cimport ASK, CHOOSE, DRAW, actor
 from ..._engine._random cimport key_of, scramble, word
 from . cimport inputs
 from .inputs cimport (
@@ -50,6 +52,7 @@ from .inputs cimport (
     MAX_NUMBER,
     STOP_BARRED,
     STOP_UNUSUAL,
+    count_columns,
     lay_out,
     mirrored_row,
     seated,
@@ -72,6 +75,7 @@ from .routes cimport (
     show_routes,
 )
 from .worth cimport (
+    BLIND,
     OR_DRAW,
     SCORE,
     TURNS,
@@ -89,6 +93,8 @@ from .worth cimport (
 )
 
 from ..._base._errors import CantStopError
+from ..._base._errors import show as quoted
+from ..._core._core import agenda_of
 
 include "networks.pxi"
 include "judge.pxi"

@@ -4,6 +4,11 @@ cdef inline bint uses(const Judge* judge, Hook hook) noexcept nogil:
     return judge.hooked >> <int>hook & 1
 
 
+cdef inline bint alters_busts(const Judge* judge) noexcept nogil:
+    """Whether the hooks have a say in which rolls bust."""
+    return uses(judge, MOVES) or uses(judge, MAY_CLIMB) or uses(judge, AFTER_ROLL)
+
+
 cdef inline unsigned resigned_in(const Position* at) noexcept nogil:
     return (<SharedBoard>at.origin).resigned if at.origin else 0
 

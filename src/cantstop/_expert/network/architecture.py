@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from ..._base._errors import FormatError, show
 from ..._core._core import Rules
-from ._network import GOALS, LARGEST, MOST_FEATURES, MOST_FORKS, MOST_LEVELS
+from ._network import GOALS, LARGEST, MOST_FEATURES, MOST_LEVELS, are_routes
+
+MOST_LABELS = 64
 
 
 class Feature(NamedTuple):
     """One value in ``State.data``, and what the networks can tell apart in it."""
 
     key: str
-    path: tuple[int, ...]  # the indices that lead to it, if it lies in a tuple
+    path: tuple[int, ...]  # the indices that lead to it, if it lies in a tuple; below 0, a question
     numbers: tuple[int, ...]  # ascending; one that lies between two is a blend of them
     labels: tuple[str | None, ...]  # None stands for "" and () too
 
@@ -31,7 +33,7 @@ class Architecture:
     routes: tuple[tuple[int, ...], ...] = ()  # the sets of columns that win, if not the usual ones
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "routes" or value}
+        return dict(vars(self))
 
 
 def default_goal(rules: Rules) -> str:
@@ -41,11 +43,11 @@ def default_goal(rules: Rules) -> str:
 def read_architecture(saved: object, rules: Rules) -> Architecture:
     """The inverse of `to_dict`, for what JSON has made of it."""
     names = Architecture.__dataclass_fields__.keys()
-    if not isinstance(saved, dict) or saved.keys() | {"routes"} != names:
+    if not isinstance(saved, dict) or saved.keys() != names:
         raise FormatError(f"the architecture must have the fields {', '.join(names)}")
     partners = tuple(_items(side, int) for side in _items(saved["partners"], list))
     features = tuple(map(_feature, _items(saved["features"], list)))
-    routes = tuple(_items(route, int) for route in _items(saved.get("routes", []), list))
+    routes = tuple(_items(route, int) for route in _items(saved["routes"], list))
     seats = [player for side in partners for player in side]
     switches = "hooked", "lopsided", "flags", "independent"
     valid = {
@@ -62,20 +64,13 @@ def read_architecture(saved: object, rules: Rules) -> Architecture:
     return Architecture(**{**saved, "partners": partners, "features": features, "routes": routes})
 
 
-def are_routes(routes: tuple[tuple[int, ...], ...], rules: Rules) -> bool:
-    """Whether each lists some of the board's columns in order, and a model has room for all."""
-    columns = set(rules.columns)
-    return all(route and list(route) == sorted(columns & set(route)) for route in routes) and (
-        len({route[: end + 1] for route in routes for end in range(len(route))}) <= MOST_FORKS
-    )
-
-
 def _feature(saved: list[Any]) -> Feature:
     if len(saved) == len(Feature._fields) and type(saved[0]) is str:
         path, numbers = _items(saved[1], int), _items(saved[2], int)
         labels = _items(saved[3], str, type(None))
         if (
-            len(numbers) + len(labels) <= MOST_LEVELS
+            len(numbers) <= MOST_LEVELS
+            and len(labels) <= MOST_LABELS
             and all(abs(number) <= LARGEST for number in numbers)
             and all(lower < higher for lower, higher in pairwise(numbers))
         ):

@@ -13,14 +13,18 @@ cdef void fit_formula(Judge* judge) noexcept nogil:
     cdef const Rulebook* book = judge.book
     cdef Formula* formula = &judge.formula
     cdef float decay, pace = 0
-    cdef int column, roll, height, throws
-    for column in range(2, 2 * book.sides + 1):
+    cdef int column, roll, height, throws, columns = count_columns(book.columns)
+    for column in range(2, book.last + 1):
+        if not has(book.columns, column):
+            continue
         throws = 0
         for roll in range(book.roll_count):
             throws += has(sums_of(judge, roll), column) * ways_of(judge, roll)
         formula.rates[column] = max(<float>throws / book.throw_count, <float>1e-4)
-        pace += formula.rates[column] / book.top[column] / (2 * book.sides - 1)
-    for column in range(2, 2 * book.sides + 1):
+        pace += formula.rates[column] / book.top[column] / columns
+    for column in range(2, book.last + 1):
+        if not has(book.columns, column):
+            continue
         # The cap keeps a step worth something at the foot of a column far taller than the rest.
         decay = min(<float>1.7 * pace / formula.rates[column], <float>4 / book.top[column])
         for height in range(book.top[column]):
@@ -38,7 +42,7 @@ cdef void guess_outputs(
     memset(outputs, 0, OUTPUTS * sizeof(float))
     for seat in range(book.players):
         score = -judge.formula.opening
-        for column in range(2, 2 * book.sides + 1):
+        for column in range(2, book.last + 1):
             height = board.banked[seated(book, view, seat)][column]
             if height or not has(board.claimed, column):
                 score += judge.formula.scores[column][height]
@@ -53,7 +57,7 @@ cdef float mean_step(const Judge* judge, const Turn* turn) noexcept nogil:
     cdef const float* scores
     cdef float total = 0, rates = 1e-9
     cdef int column
-    for column in range(2, 2 * judge.book.sides + 1):
+    for column in range(2, judge.book.last + 1):
         if has(turn.playable, column):
             scores = &judge.formula.scores[column][turn.reach[column]]
             rates += judge.formula.rates[column]
@@ -99,7 +103,7 @@ cdef bint is_near_win(const Rulebook* book, const Position* at) noexcept nogil:
     """Whether one move could complete the columns that win, which the formula does not see."""
     cdef int column, need = book.columns_to_win - at.board.claim_count[at.turn.player]
     cdef int near = 0
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         need -= has(kernel.topped(&at.turn), column)
         near += has(at.turn.playable, column) and book.top[column] - at.turn.reach[column] <= 2
     return 1 <= need <= min(near, 2)

@@ -14,8 +14,8 @@ cdef enum:
     STAKE_ROWS = 13
     RISK_ROWS = 9
     FLAG_ROWS = 3
-    MAX_FEATURES = 64  # values in State.data that a model can see
-    MAX_LEVELS = 32  # rows for each of them
+    MAX_FEATURES = 128  # values in State.data that a model can see
+    MAX_LEVELS = 32  # rows for the numbers of each of them
     MAX_NUMBER = 1_000_000_000  # a score or a number in State.data is cut to this size
     # For each seat a need, and on each column a token; and for each column the lead.
     BOARD_INPUTS = MAX_PLAYERS + (ROW - 2) * (MAX_PLAYERS + 1)
@@ -54,11 +54,11 @@ cdef struct Inputs:
 
 cdef inline void lay_out(const Rulebook* book, InputRows* layout) noexcept nogil:
     cdef int column, row = book.players * <int>NEED_ROWS
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         layout.tokens[column] = row
         row += book.top[column] * (book.players + 2 * (book.players > 1))
     layout.board_rows = row
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         layout.markers[column] = row
         row += book.top[column]
     layout.free = row
@@ -70,19 +70,26 @@ cdef inline void lay_out(const Rulebook* book, InputRows* layout) noexcept nogil
 cdef inline int mirrored_row(const InputRows* layout, const Rulebook* book, int row) noexcept nogil:
     """The row that means the same on the opposite column, of a symmetric board."""
     cdef const int* starts = <int*>layout.tokens
-    cdef int column = 2 * book.sides
+    cdef int column = book.last
     if row >= layout.board_rows:
         starts = <int*>layout.markers
     if row < starts[2] or row >= layout.free:
         return row
     while starts[column] > row:
         column -= 1
-    return row - starts[column] + starts[2 * book.sides + 2 - column]
+    return row - starts[column] + starts[lowest(book.columns) + book.last - column]
 
 
 cdef inline int seated(const Rulebook* book, int player, int seat) noexcept nogil:
     """The player who sits `seat` places after another."""
     return player + seat - book.players * (player + seat >= book.players)
+
+
+cdef inline int count_columns(uint32_t columns) noexcept nogil:
+    cdef int count = 0
+    while columns:
+        count, columns = count + 1, columns & columns - 1
+    return count
 
 
 cdef inline void show(Inputs* inputs, int row, float share, bint on) noexcept nogil:
@@ -200,7 +207,7 @@ cdef inline void show_board(
     cdef int seat, column, row, height
     for seat in range(book.players):
         show(inputs, need_row(book, board, view, seat), 1, True)
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         for seat in range(book.players):
             height = board.banked[seated(book, view, seat)][column]
             show(

@@ -1,4 +1,4 @@
-# What stopping and rolling are worth, without search. judge.pxd has the outline.
+# What stopping and rolling are worth, without search. _network.pxd has the outline.
 
 cdef extern from "Python.h":
     Py_ssize_t tuple_size "PyTuple_GET_SIZE" (PyObject* items) noexcept nogil  # it never changes
@@ -8,22 +8,26 @@ cdef enum:
     LOST_SOLITAIRE = 100  # the turns that a lost game counts as, without training
 
 include "actions.pxi"
+include "data.pxi"
 include "viewing.pxi"
 include "formula.pxi"
 include "options.pxi"
+include "questions.pxi"
 include "lookahead.pxi"
 
 
 cdef int init_judge(
-    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained
+    Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained,
+    unsigned resigned=0
 ) except -1:
     judge.book, judge.trained = book, trained
     if referee is not None:
         judge.hooked, judge.entries = referee.rules.hooked, referee.entries
+        judge.odds_vary = alters_busts(judge) or uses(judge, AFTER_BUST)
         if evaluator:
             match_slots(judge, referee.keys, <dict>evaluator.places)
     init_head(&judge.formula_head, WIN if book.players > 1 else TURNS, book.players)
-    use_evaluator(judge, evaluator)
+    use_evaluator(judge, evaluator, resigned)
     begin(judge, referee)
     return 0
 
@@ -33,13 +37,21 @@ cdef void begin(Judge* judge, Referee referee) noexcept nogil:
     judge.salt += 1
 
 
-cdef void use_evaluator(Judge* judge, const Evaluator* evaluator) noexcept nogil:
-    if judge.head and judge.evaluator != evaluator:
+cdef void use_evaluator(
+    Judge* judge, const Evaluator* evaluator, unsigned resigned=0
+) noexcept nogil:
+    cdef int players = judge.book.players
+    cdef unsigned absent = resigned if evaluator and evaluator.head.players < players else 0
+    if judge.head and (judge.evaluator != evaluator or judge.absent != absent):
         clear_caches(judge)
     if not evaluator and not judge.formula.opening:
         fit_formula(judge)
-    judge.evaluator = evaluator
+    judge.evaluator, judge.absent = evaluator, absent
     judge.head = &evaluator.head if evaluator else &judge.formula_head
+    if absent:
+        judge.table_head, judge.head = evaluator.head, &judge.table_head
+        judge.table_head.outcomes += players - evaluator.head.players
+        judge.table_head.players = players
 
 
 cdef void clear_caches(Judge* judge) noexcept nogil:
@@ -54,15 +66,16 @@ cdef void clear_caches(Judge* judge) noexcept nogil:
 
 
 cdef int aim_of(Judge* judge, const Position* at) noexcept nogil:
-    if judge.head.rules_out and not can_win(judge.book, &at.board, at.turn.player):
+    cdef int player = actor(&at.turn)
+    if judge.head.rules_out and not can_win(judge.book, &at.board, player):
         return judge.book.players
     if judge.evaluator != NULL and judge.head.goal == WIN and judge.evaluator.routes.count > 0:
         # The variants may allow some other way to win, so this player does not give that up.
-        return at.turn.player + <int>OR_DRAW * is_shut_out(
-            &judge.evaluator.routes, judge.book, &at.board, judge.head.sides[at.turn.player],
-            &judge.claims[at.turn.player],
+        return player + <int>OR_DRAW * is_shut_out(
+            &judge.evaluator.routes, judge.book, &at.board, judge.head.sides[player],
+            &judge.claims[player],
         )
-    return at.turn.player
+    return player
 
 
 cdef int value_ending(Judge* judge, const Position* at, Worth* worth) except -1 nogil:
@@ -102,13 +115,17 @@ cdef int value_lost_turn(Judge* judge, const Position* at, Worth* worth) except 
     return value_next_turn(judge, at, &at.board, worth)
 
 
+cdef inline int deepest_nesting(const Judge* judge) noexcept nogil:
+    return 1 if uses(judge, CHOICES) else MAX_NESTING
+
+
 cdef int value_result(
     Judge* judge, const Position* before, const Position* after, bint ended, int nested,
     Worth* worth
 ) except -1 nogil:
     """The worth of where a stop or a bust leads, which may be a turn that goes on."""
     cdef Rated rated
-    if not ended and nested >= (1 if uses(judge, CHOICES) else MAX_NESTING):
+    if not ended and after.turn.phase < ASK and nested >= deepest_nesting(judge):
         return value_lost_turn(judge, after, worth)
     follow(judge, before, after, ended, Scope(0, 0, nested > 0, nested + 1), &rated)
     worth[0] = rated.worth

@@ -42,9 +42,12 @@ typedef struct {
   #define cantstop_first_unit(units) __builtin_ctzll(units)
 #else
   #define CANTSTOP_UNROLL
-  #include "../../_engine/_kernel.h"
-  #define cantstop_first_unit(units) \
-      cantstop_lowest_by_top_bits[((units) & (0 - (units))) * 0x03F79D71B4CB0A89ULL >> 58]
+  static inline size_t cantstop_first_unit(uint64_t units) { /* counts the zeros below it */
+      uint64_t sums = (units & (0 - units)) - 1;
+      sums -= sums >> 1 & 0x5555555555555555ULL;
+      sums = (sums & 0x3333333333333333ULL) + (sums >> 2 & 0x3333333333333333ULL);
+      return (size_t)(((sums + (sums >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
+  }
 #endif
 
 /* Each path names its lanes and their operations. Lanes never mix, so all give the same bits. */
@@ -82,6 +85,17 @@ typedef struct {
   #include "layers_body.h"
 #endif
 
+#ifdef CANTSTOP_HAS_AVX512
+  #define Lanes __m512
+  #define OP(name) _mm512_##name##_ps
+  #define Narrow __m256
+  #define NARROW(name) _mm256_##name##_ps
+  #define POSITIVES(x) _mm512_cmp_ps_mask(x, _mm512_setzero_ps(), _CMP_GT_OQ)
+  #define ON_PATH(name) cantstop_##name##_avx512
+  #define TARGET CANTSTOP_FOR_AVX512
+  #include "layers_body.h"
+#endif
+
 #ifdef CANTSTOP_HAS_NEON
   static const uint32_t cantstop_lane_bits[4] = {1, 2, 4, 8};
   #define Lanes float32x4_t
@@ -103,7 +117,8 @@ typedef struct {
 #endif
 
 #define CANTSTOP_LAYERS(name, path) \
-    CANTSTOP_BY_PATH(path, cantstop_##name##_portable, cantstop_##name##_avx2, cantstop_##name##_neon)
+    CANTSTOP_IF_AVX512(path, cantstop_##name##_avx512, CANTSTOP_BY_PATH( \
+        path, cantstop_##name##_portable, cantstop_##name##_avx2, cantstop_##name##_neon))
 #define cantstop_add_inputs(path, ...) CANTSTOP_LAYERS(add_inputs, path)(__VA_ARGS__)
 #define cantstop_forward(path, ...) CANTSTOP_LAYERS(forward, path)(__VA_ARGS__)
 #define cantstop_backprop(path, ...) CANTSTOP_LAYERS(backprop, path)(__VA_ARGS__)

@@ -42,7 +42,7 @@ cdef extern from "cantstop/_expert/network/layers.h" nogil:
         int path, const Dense* dense, const Activity* activity, const float* errors,
         Dense* of_dense, float* of_rows, const Input* inputs, int count
     ) noexcept
-    # One step of Adam (Kingma and Ba), which clears the gradient. Counts are multiples of 8.
+    # One step of Adam (Kingma and Ba), which clears the gradient. Counts are multiples of 16.
     void adam "cantstop_adam" (
         int path, float* weights, float* gradient, float* momentum, float* variance, size_t count,
         float rate, float limit

@@ -5,7 +5,18 @@
 #define AT(floats, v) OP(loadu)((floats) + (v) * STEP)
 #define PUT(floats, v, x) OP(storeu)((floats) + (v) * STEP, x)
 #define PLUS_TIMES(total, x, y) OP(add)(total, OP(mul)(x, y))
-#define BLOCK (STEP == 8 ? 64 : 32) /* as many floats as fit in half the registers */
+#define BLOCK (STEP < 8 ? 32 : 8 * STEP) /* as many floats as the registers have room for */
+
+/* The same for what is eight floats wide. A path with more lanes than that names narrower ones. */
+#ifndef Narrow
+  #define Narrow Lanes
+  #define NARROW OP
+#endif
+#define NARROW_STEP (sizeof(Narrow) / sizeof(float))
+#define ALONG_EIGHT(v) CANTSTOP_UNROLL for (v = 0; v < 8 / NARROW_STEP; v++)
+#define NARROW_AT(floats, v) NARROW(loadu)((floats) + (v) * NARROW_STEP)
+#define NARROW_PUT(floats, v, x) NARROW(storeu)((floats) + (v) * NARROW_STEP, x)
+#define NARROW_PLUS_TIMES(total, x, y) NARROW(add)(total, NARROW(mul)(x, y))
 
 TARGET static inline void ON_PATH(add_inputs)(
     float *to, const float *from, const float *rows, const cantstop_Input *inputs, int count
@@ -26,7 +37,7 @@ TARGET static inline void ON_PATH(add_inputs)(
 
 TARGET static inline void ON_PATH(forward)(const cantstop_Dense *dense, cantstop_Activity *act) {
     const Lanes zero = OP(set1)(0.0f);
-    Lanes even[CANTSTOP_DEEP / STEP], odd[CANTSTOP_DEEP / STEP], parts[4][CANTSTOP_OUTPUTS / STEP];
+    Lanes even[CANTSTOP_DEEP / STEP], odd[CANTSTOP_DEEP / STEP];
     float both[CANTSTOP_DEEP];
     uint64_t active = 0;
     size_t unit, part, v;
@@ -56,16 +67,26 @@ TARGET static inline void ON_PATH(forward)(const cantstop_Dense *dense, cantstop
         PUT(both, v, OP(add)(straight, mirrored));
     }
     /* Four sums, so that the additions need not wait for one another. */
-    ALONG(v, CANTSTOP_OUTPUTS) {
-        parts[0][v] = AT(dense->output_bias, v), parts[1][v] = parts[2][v] = parts[3][v] = zero;
+    ALONG_EIGHT(v) {
+        Narrow parts[4];
+        parts[0] = NARROW_AT(dense->output_bias, v);
+        parts[1] = parts[2] = parts[3] = NARROW(set1)(0.0f);
         for (unit = 0; unit < CANTSTOP_DEEP; unit += 4) {
             CANTSTOP_UNROLL for (part = 0; part < 4; part++) {
-                Lanes weight = AT(dense->output[unit + part], v);
-                parts[part][v] = PLUS_TIMES(parts[part][v], weight, OP(set1)(both[unit + part]));
+                Narrow weight = NARROW_AT(dense->output[unit + part], v);
+                parts[part] = NARROW_PLUS_TIMES(parts[part], weight, NARROW(set1)(both[unit + part]));
             }
         }
-        parts[0][v] = OP(add)(parts[0][v], parts[1][v]);
-        PUT(act->outputs, v, OP(add)(parts[0][v], OP(add)(parts[2][v], parts[3][v])));
+        parts[0] = NARROW(add)(parts[0], parts[1]);
+        NARROW_PUT(act->outputs, v, NARROW(add)(parts[0], NARROW(add)(parts[2], parts[3])));
+    }
+}
+
+TARGET CANTSTOP_INLINE void ON_PATH(add_errors)(float *to, const float *errors, float scale) {
+    size_t v;
+    ALONG_EIGHT(v) {
+        Narrow sum = NARROW_PLUS_TIMES(NARROW_AT(to, v), NARROW_AT(errors, v), NARROW(set1)(scale));
+        NARROW_PUT(to, v, sum);
     }
 }
 
@@ -80,11 +101,11 @@ TARGET CANTSTOP_INLINE void ON_PATH(add_scaled)(
 TARGET CANTSTOP_INLINE float ON_PATH(dot)(const float *one, const float *other, size_t width) {
     float lanes[8];
     size_t start, v;
-    ALONG(v, 8) {
-        Lanes total = OP(mul)(AT(one, v), AT(other, v));
+    ALONG_EIGHT(v) {
+        Narrow total = NARROW(mul)(NARROW_AT(one, v), NARROW_AT(other, v));
         for (start = 8; start < width; start += 8)
-            total = PLUS_TIMES(total, AT(one + start, v), AT(other + start, v));
-        PUT(lanes, v, total);
+            total = NARROW_PLUS_TIMES(total, NARROW_AT(one + start, v), NARROW_AT(other + start, v));
+        NARROW_PUT(lanes, v, total);
     }
     return ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5]))
         + ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]));
@@ -98,11 +119,11 @@ TARGET static inline void ON_PATH(backprop)(
     uint64_t active;
     size_t unit;
     int each;
-    ON_PATH(add_scaled)(of_dense->output_bias, errors, 1, CANTSTOP_OUTPUTS);
+    ON_PATH(add_errors)(of_dense->output_bias, errors, 1);
     for (unit = 0; unit < CANTSTOP_DEEP; unit++) {
         float straight = act->second[0][unit], mirrored = act->second[1][unit];
         float error = ON_PATH(dot)(errors, dense->output[unit], CANTSTOP_OUTPUTS);
-        ON_PATH(add_scaled)(of_dense->output[unit], errors, straight + mirrored, CANTSTOP_OUTPUTS);
+        ON_PATH(add_errors)(of_dense->output[unit], errors, straight + mirrored);
         even[unit] = error * (float)((straight > 0) + (mirrored > 0));
         odd[unit] = error * (float)((straight > 0) - (mirrored > 0));
     }
@@ -161,6 +182,13 @@ TARGET static inline void ON_PATH(round_weights)(
 #undef PUT
 #undef PLUS_TIMES
 #undef BLOCK
+#undef NARROW_STEP
+#undef ALONG_EIGHT
+#undef NARROW_AT
+#undef NARROW_PUT
+#undef NARROW_PLUS_TIMES
+#undef Narrow
+#undef NARROW
 #undef Lanes
 #undef OP
 #undef POSITIVES

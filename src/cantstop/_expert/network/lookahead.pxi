@@ -122,7 +122,8 @@ cdef const Worth* value_roll(
     cdef int each, count = 0
     # These hooks see the dice, so that a move may lead elsewhere after each roll.
     cdef bint by_dice = uses(judge, AFTER_ADVANCE) or uses(judge, LANDING) or uses(judge, CHOICES)
-    if not (ended or by_dice or uses(judge, AFTER_TURN)) and after.turn.phase == MOVE:
+    by_dice |= uses(judge, AFTER_ROLL) or uses(judge, AFTER_TURN)
+    if not (ended or by_dice) and after.turn.phase == MOVE:
         count = (<Referee>judge.referee).moves(at, roll, moves)
     if not count:
         follow(judge, at, &after, ended, scope, best)
@@ -137,26 +138,35 @@ cdef const Worth* value_roll(
     return &best.worth
 
 
+cdef int really_busts(const Judge* judge, const Position* at, unsigned roll) except -1 nogil:
+    cdef Move moves[MAX_CANDIDATES]
+    cdef Position after = at[0]
+    if uses(judge, AFTER_ROLL):
+        if play_roll(judge, &after, roll):
+            return True
+        if after.turn.phase == MOVE:
+            return False
+    if alters_busts(judge):
+        return not (<Referee>judge.referee).moves(at, roll, moves)
+    return dice_bust(judge, at, roll)
+
+
 cdef int recount(Judge* judge, const Position* at, Prospect* prospect) except -1 nogil:
     """Appraise by every roll that really busts, if that makes a difference, and say whether.
 
     Networks that were trained for the variants have learnt the difference, and the others are
     only told of it at the top of a search, since it takes a call of the hooks for each roll.
     """
-    cdef Move moves[MAX_CANDIDATES]
     cdef Prospect exact
     cdef Worth total
     cdef int roll, throws = 0
     cdef bint uneven = False
-    if judge.trained or not (uses(judge, MOVES) or uses(judge, AFTER_BUST)):
+    if judge.trained or not judge.odds_vary:
         return False
     memset(&total, 0, sizeof(total))
     memset(&exact, 0, sizeof(exact))
     for roll in range(judge.book.roll_count):
-        if uses(judge, MOVES):
-            if (<Referee>judge.referee).moves(at, roll, moves):
-                continue
-        elif not dice_bust(judge, at, roll):
+        if not really_busts(judge, at, roll):
             continue
         value_bust(judge, at, roll, 0, &exact)
         uneven |= memcmp(&exact.bust, &prospect.bust, sizeof(Worth)) != 0
@@ -180,7 +190,7 @@ cdef int weigh_stop(
     appraise(judge, at, 0, prospect)
     if recount(judge, at, prospect) or prospect.wins:
         return 0
-    if depth and judge.trained and uses(judge, MOVES):  # the odds that it went by may be far out
+    if depth and judge.trained and alters_busts(judge):  # the odds that it went by may be far out
         look_ahead(judge, at, 1, &prospect.roll)
     for each in range(1, depth + 1):
         if prospect.risk > 0 and is_close(
@@ -194,7 +204,7 @@ cdef int weigh_stop(
 cdef int recount_move(Judge* judge, const Position* at, Move move, Rated* rated) except -1 nogil:
     cdef Position after = at[0]
     cdef Prospect prospect
-    if judge.trained or not (uses(judge, MOVES) or uses(judge, AFTER_BUST)) or not move.steps[0]:
+    if judge.trained or not judge.odds_vary or not move.steps[0]:
         return False
     if play_move(judge, &after, move) or after.turn.phase != DECIDE:
         return False

@@ -3,34 +3,35 @@
 GOALS = ("win", "turns", "score")
 MOST_FEATURES = inputs.MAX_FEATURES
 MOST_LEVELS = inputs.MAX_LEVELS
-MOST_FORKS = MAX_FORKS - 1
 LARGEST = inputs.MAX_NUMBER
 
 cdef enum:
     ALIGNMENT = 64
 
 cdef Py_ssize_t DENSE_SIZE = sizeof(Dense) // sizeof(float)
+cdef Py_ssize_t DENSE_ROOM = DENSE_SIZE + 15 & ~15  # whole cache lines
 
-static_assert(<int>MAX_PLAYERS < <int>OUTPUTS)  # one more is for a draw
+static_assert(<int>MAX_PLAYERS < <int>BLIND)  # one more is for a draw
+static_assert(<int>OUTPUTS == 8)  # as layers_body.h takes it
 static_assert(2 * <int>BOARD_INPUTS * -INT16_MIN <= 1 << 24)  # the sums for a board are exact
 static_assert((<int>ROW - 1) % 8 == 0)  # `differing` reads eight heights at a time,
 static_assert(<int>MAX_HEIGHT < 128)  # of seven bits each
-static_assert(sizeof(Dense) % (8 * sizeof(float)) == 0)
 
 
 @cython.final
 cdef class Networks:
     """The weights for some rules. They are zeros until `load` or `randomize` is called."""
 
-    def __cinit__(self, Rules rules not None, architecture):
+    def __cinit__(self, Rules rules not None, architecture, bint shipped=False):
         cdef Evaluator* evaluator = &self.evaluator
         self.rules, self.architecture = rules, architecture
+        evaluator.book, evaluator.shipped = &rules.book, shipped
         evaluator.hooked = architecture.hooked
-        evaluator.mirrored = not architecture.lopsided and rules.heights == rules.heights[::-1]
+        evaluator.mirrored = not architecture.lopsided and is_symmetric(rules)
         lay_out(&rules.book, &evaluator.layout)
         read_head(self, architecture)
         read_features(self, architecture.features)
-        read_routes(&evaluator.routes, &rules.book, architecture.routes)
+        read_routes(&evaluator.routes, rules, architecture.routes)
         cdef int network, extra_rows = 0
         if architecture.flags or evaluator.hooked:
             extra_rows = FLAG_ROWS + evaluator.hooked * rules.book.players * evaluator.view_rows
@@ -39,7 +40,7 @@ cdef class Networks:
         evaluator.networks[TURN].extra = evaluator.layout.turn_rows
         for network in range(2):
             evaluator.networks[network].row_count = evaluator.networks[network].extra + extra_rows
-            self.weight_count += evaluator.networks[network].row_count * BOTH + DENSE_SIZE
+            self.weight_count += evaluator.networks[network].row_count * BOTH + DENSE_ROOM
 
     def __dealloc__(self):
         release(self.memory)
@@ -49,7 +50,7 @@ cdef class Networks:
         """The bytes that the weights take in a file."""
         cdef Network* networks = self.evaluator.networks
         cdef Py_ssize_t rows = networks[BOARD].row_count + networks[TURN].row_count
-        return 2 * (self.weight_count - self.evaluator.mirrored * rows * WIDE)
+        return 2 * (rows * (WIDE if self.evaluator.mirrored else BOTH) + 2 * DENSE_SIZE)
 
     def load(self, bytes packed not None):
         if len(packed) != self.packed_size:
@@ -96,11 +97,11 @@ cdef class Networks:
         for network in range(2):
             for each in range(networks[network].extra * BOTH):
                 key = word(key, 0)
-                networks[network].rows[each] = <float>(<int>(key % 411) - 205) / UNIT
+                networks[network].rows[each] = random_weight(key, ROW_START)
             dense = <float*>networks[network].dense
             for each in range(DENSE_SIZE):
                 key = word(key, 0)
-                dense[each] = <float>(<int>(key % 1229) - 614) / UNIT
+                dense[each] = random_weight(key, DENSE_START)
         share_rows(self)
 
     def inherit(self, Networks parent not None):
@@ -108,15 +109,19 @@ cdef class Networks:
         cdef const Evaluator* old = parent.unpack()
         cdef const Evaluator* new = self.unpack()
         cdef int network, rows
-        if parent.rules.heights != self.rules.heights or old.head.players != new.head.players:
+        if not share_table(parent.rules, self.rules):
             raise CantStopError("networks can only inherit from the same board and players")
         for network in range(2):
             rows = new.networks[network].extra
             if old.networks[network].row_count > rows and new.networks[network].row_count > rows:
                 rows += FLAG_ROWS
+            if old.routes.count:
+                rows += route_rows(&new.routes, new.head.players)
             memcpy(
                 new.networks[network].rows, old.networks[network].rows, rows * BOTH * sizeof(float)
             )
+            if old.hooked and new.hooked:
+                inherit_views(self, parent, network)
             new.networks[network].dense[0] = old.networks[network].dense[0]
             if new.head.outcomes > old.head.outcomes:
                 add_draw(new.networks[network].dense, new.head.players, 5 * (network == BOARD))
@@ -132,15 +137,36 @@ def changes_goal(Rules rules not None):
     return is_hooked(rules, OUTCOME)
 
 
+def is_symmetric(Rules rules not None):
+    cdef const Rulebook* book = &rules.book
+    tops = (<const char*>book.top)[lowest(book.columns):book.last + 1]
+    return tops == tops[::-1]
+
+
+def share_table(Rules one not None, Rules other not None):
+    """Whether two games have the same board and players, and so the same rows for them."""
+    return one.book.players == other.book.players and not memcmp(one.book.top, other.book.top, ROW)
+
+
+def are_routes(tuple routes not None, Rules rules not None):
+    """Whether each lists some of the board's columns in order, and a model has room for all."""
+    columns, forks = set(rules.columns), set()
+    for route in routes:
+        if not route or list(route) != sorted(columns.intersection(route)):
+            return False
+        forks.update([route[:end + 1] for end in range(len(route))])
+    return len(forks) < MAX_FORKS
+
+
 def plain_game(Rules rules not None):
-    """The players, markers, columns to win, heights and `occupied`, as a key."""
+    """The players, markers, columns to win, the dice's sides and heights, and `occupied`."""
     return key_of_game(&rules.book)
 
 
 cdef tuple key_of_game(const Rulebook* book):
     cdef int occupied = book.occupied if book.players > 1 else STACK
-    heights = (<const char*>book.top)[2:2 * book.sides + 1]
-    return book.players, book.markers, book.columns_to_win, heights, occupied
+    heights = (<const char*>book.top)[2:book.last + 1]
+    return book.players, book.markers, book.columns_to_win, (book.sides, heights), occupied
 
 
 cdef int read_head(Networks self, architecture) except -1:
@@ -153,7 +179,7 @@ cdef int read_head(Networks self, architecture) except -1:
         return 0
     head.independent = architecture.independent
     if not self.evaluator.hooked:
-        head.rules_out = book.players * (book.columns_to_win - 1) >= 2 * book.sides - 1
+        head.rules_out = book.players * (book.columns_to_win - 1) >= len(self.rules.columns)
     head.outcomes += head.rules_out or self.evaluator.hooked
     for side in architecture.partners:
         head.has_partners = True
@@ -184,21 +210,56 @@ cdef int read_features(Networks self, tuple features) except -1:
     return 0
 
 
-cdef int read_routes(Routes* routes, const Rulebook* book, tuple listed) except -1:
+cdef inline float* first_view(const Evaluator* evaluator, int network) noexcept:
+    cdef const Network* rows = &evaluator.networks[network]
+    return rows.rows + (rows.row_count - evaluator.head.players * evaluator.view_rows) * BOTH
+
+
+cdef int inherit_views(Networks self, Networks parent, int network) except -1:
+    """Take over what another model has learnt of the seats, and of the data that both see."""
+    cdef const Feature* feature
+    cdef Inputs blended
+    cdef int view, level, old, new
+    labels = [(0, 0)]  # the first row of a view
+    numbers = {number: parent.places.get(place) for place, number in self.places.items()}
+    for (number, label), row in self.labels.items():
+        if (numbers[number], label) in parent.labels:
+            labels.append((row, parent.labels[numbers[number], label]))
+    cdef float* rows = first_view(&self.evaluator, network)
+    cdef const float* known = first_view(&parent.evaluator, network)
+    for view in range(self.evaluator.head.players):
+        for new, old in labels:
+            memcpy(rows + new * BOTH, known + old * BOTH, BOTH * sizeof(float))
+        for new, number in numbers.items():
+            feature = &self.evaluator.features[new]
+            for level in range(0 if number is None else feature.count):
+                blended.count = 0
+                old = number
+                show_number(&blended, 0, &parent.evaluator.features[old], feature.numbers[level])
+                add_inputs(
+                    chosen_path, rows + (feature.row + level) * BOTH,
+                    rows + (feature.row + level) * BOTH, known, blended.each, blended.count,
+                )
+        rows += self.evaluator.view_rows * BOTH
+        known += parent.evaluator.view_rows * BOTH
+    return 0
+
+
+cdef int read_routes(Routes* routes, Rules rules, tuple listed) except -1:
     cdef Standing empty
+    if not are_routes(listed, rules):
+        raise CantStopError("the routes are too many, or leave the board")
     numbers = {(): 0}  # of the forks, by the columns that lead to them
     for route in listed:
         for length in range(1, len(route) + 1):
             if route[:length] not in numbers:
-                if len(numbers) == MAX_FORKS or not 2 <= route[length - 1] <= 2 * book.sides:
-                    raise CantStopError("the routes are too many, or leave the board")
                 routes.forks[len(numbers)] = Fork(numbers[route[:length - 1]], route[length - 1], 0)
                 numbers[route[:length]] = len(numbers)
         routes.forks[<int>numbers[route]].ends = True
     if len(numbers) > 1:
         memset(&empty, 0, sizeof(empty))
         routes.count, routes.opening = len(numbers), 1
-        measure(routes, book, &empty)
+        measure(routes, &rules.book, &empty)
         routes.opening = empty.nearness
     return 0
 
@@ -215,7 +276,7 @@ cdef int make_room(Networks self) except -1:
         network.rows = free
         free += network.row_count * BOTH
     for each in range(2):
-        self.evaluator.networks[each].dense = <Dense*>free + each
+        self.evaluator.networks[each].dense = <Dense*>(free + each * DENSE_ROOM)
     return 0
 
 

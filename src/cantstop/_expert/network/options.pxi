@@ -12,6 +12,10 @@ cdef float PRICE_OF_DELAY = 1e-6  # of any choice, so that choosing never goes r
 
 cdef int value(Judge* judge, const Position* at, int depth, Worth* worth) except -1 nogil:
     cdef Rated rated
+    if at.turn.phase >= ASK:
+        with gil:
+            weigh_answers(judge, at, Scope(depth, 0, False, 0), worth)
+        return 0
     follow(judge, at, at, False, Scope(depth, 0, False, 0), &rated)
     worth[0] = rated.worth
     return 0
@@ -23,11 +27,10 @@ cdef int follow(
 ) except -1 nogil:
     if after.turn.outcome:
         value_ending(judge, after, &rated.worth)
+    elif after.turn.phase >= ASK:
+        follow_question(judge, after, ended, scope, &rated.worth)
     elif ended:
-        value_start(judge, after, &after.board, after.turn.player, after.turn.phase, &rated.worth)
-        if uses(judge, CHOICES) and after.turn.phase == ROLL and not scope.chose:
-            rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, after))
-            weigh_choices(judge, after, Scope(0, scope.actions, True, max(scope.nested, 1)), rated)
+        value_new_turn(judge, after, scope, rated)
         rated.worth.of[0] += judge.head.goal == TURNS
     elif scope.actions > MAX_ACTIONS:
         value_lost_turn(judge, after, &rated.worth)
@@ -38,8 +41,18 @@ cdef int follow(
             weigh_choices(judge, after, scope, rated)
         return 0
     rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, before))
-    if is_won(judge, after, before.turn.player):
+    if is_won(judge, after, actor(&before.turn)):
         rated.appeal = INFINITY
+    return 0
+
+
+cdef inline int value_new_turn(
+    Judge* judge, const Position* at, Scope scope, Rated* rated
+) except -1 nogil:
+    value_start(judge, at, &at.board, at.turn.player, at.turn.phase, &rated.worth)
+    if uses(judge, CHOICES) and at.turn.phase == ROLL and not scope.chose:
+        rated.appeal = merit(judge.head, &rated.worth, aim_of(judge, at))
+        weigh_choices(judge, at, Scope(0, scope.actions, True, max(scope.nested, 1)), rated)
     return 0
 
 
@@ -110,14 +123,20 @@ cdef inline void charge(const Judge* judge, Rated* rated, float price) noexcept 
 cdef int rate_choice(
     Judge* judge, const Position* at, str name, Scope scope, Rated* rated
 ) except -1:
+    if at.turn.phase >= ASK:
+        question = question_at(judge, at)
+        return rate_answer(judge, at, name, Inquiry(scope, 1, False), rated, question.default)
     cdef Position after = at[0]
     cdef bint ended = (<Referee>judge.referee).choose(&after, name)
-    cdef bint spends = (<SharedBoard>after.origin).data != (<SharedBoard>at.origin).data
     follow(
         judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, True, scope.nested), rated
     )
-    charge(judge, rated, PRICE_OF_CHOICE if spends and not judge.trained else PRICE_OF_DELAY)
+    charge(judge, rated, price_of(judge, at, &after))
     return 0
+
+
+cdef float price_of(const Judge* judge, const Position* before, const Position* after) except -1:
+    return PRICE_OF_DELAY if judge.trained or data_at(before) == data_at(after) else PRICE_OF_CHOICE
 
 
 cdef object best_choice(Judge* judge, const Position* at, Scope scope, Rated* best):
@@ -142,6 +161,8 @@ cdef int weigh_choices(
 
 cdef object pick_choice(Judge* judge, const Position* at, int depth):
     cdef Rated best
+    if at.turn.phase == DRAW:
+        return None
     if at.turn.phase < CHOOSE:
         # Rated just as it would be if a choice had led here, so that none is taken back.
         play_on(judge, at, Scope(depth, 1, True, 0), &best)

@@ -17,6 +17,7 @@ cdef enum:
     DIAL_ROWS = 17
     SEAT_ROWS = NEED_ROWS + DIAL_ROWS
     CLOSED = 64  # counts as so many columns to go
+    TAKEN = 255  # stands for the height on a column that a rival has claimed
 
 
 cdef struct Fork:  # the routes are a tree, in which those that begin alike share their forks
@@ -32,7 +33,7 @@ cdef struct Routes:
 
 
 cdef struct Standing:  # of one side
-    uint8_t heights[ROW]  # its highest token, or 255 if a rival has claimed the column
+    uint8_t heights[ROW]  # its highest token, or TAKEN
     int need  # columns, on the shortest open route
     float nearness  # 1 on an empty board, and 0 if no route is open
 
@@ -45,13 +46,13 @@ cdef inline void read_heights(
     const Rulebook* book, const Board* board, unsigned side, uint8_t* heights
 ) noexcept nogil:
     cdef int column, player
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         heights[column] = 0
         for player in range(book.players):
             if side >> player & 1:
                 heights[column] = max(heights[column], board.banked[player][column])
         if has(board.claimed, column) and heights[column] < book.top[column]:
-            heights[column] = 255
+            heights[column] = TAKEN
 
 
 cdef inline void measure(
@@ -65,12 +66,12 @@ cdef inline void measure(
     cdef float share, total = 0
     cdef int column, height, each, need = CLOSED
     cdef Fork fork
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         height = standing.heights[column]
-        share = 1 + <float>height / book.top[column]
+        share = 1 + <float>height / max(book.top[column], 1)
         scores[column], lacks[column] = <float>0.1 * share * share * share, 1
         if height >= book.top[column]:
-            scores[column], lacks[column] = height != 255, <int>CLOSED * (height == 255)
+            scores[column], lacks[column] = height != TAKEN, <int>CLOSED * (height == TAKEN)
     products[0], needs[0] = 1, 0
     for each in range(1, routes.count):
         fork = routes.forks[each]
@@ -87,7 +88,7 @@ cdef inline void update(
     """Bring a Standing, or one of zeros, up to date. Most often it has not changed."""
     cdef bint stale = not standing.need
     cdef int column
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         stale |= heights[column] != standing.heights[column]
         standing.heights[column] = heights[column]
     if stale:
@@ -100,7 +101,7 @@ cdef inline bint is_shut_out(
     cdef uint8_t heights[ROW]
     cdef int column
     read_heights(book, board, side, heights)
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         heights[column] *= has(board.claimed, column)
     update(routes, book, heights, cache)
     return cache.need >= CLOSED
@@ -129,7 +130,7 @@ cdef inline void show_routes(
     if own + rival > 0:
         show_dial(inputs, row, DIAL_ROWS, own / (own + rival))
     if climbing and own > 0:
-        for column in range(2, 2 * book.sides + 1):
+        for column in range(2, book.last + 1):
             if has(climbing, column) and heights[column] < book.top[column]:
                 heights[column] += 1 + (book.top[column] - heights[column] - 1) // 2
         update(routes, book, heights, &standings[<int>MAX_PLAYERS])

@@ -5,21 +5,16 @@ cdef inline bint has_flags(const Judge* judge) noexcept nogil:
     return evaluator and evaluator.networks[TURN].row_count > evaluator.networks[TURN].extra
 
 
-cdef int match_slots(Judge* judge, tuple keys, dict places) except -1:
-    cdef int slot
-    judge.slot_count = len(keys)
-    for slot in range(judge.slot_count):
-        judge.slots[slot] = places.get(keys[slot], -1)
-    return 0
-
-
 cdef int show_extras(
     Judge* judge, int network, const Position* at, const Board* board, int view, unsigned flags,
     Inputs* inputs
 ) except -1 nogil:
-    """Add what only some rules need: the flags, the routes, the seat, and the variants' data."""
+    """Add what only some rules need: the flags, the routes, the seat, and the variants' data.
+
+    It returns whether the data holds anything that has no rows.
+    """
     cdef const Evaluator* evaluator = judge.evaluator
-    cdef int slot, row = evaluator.networks[network].extra
+    cdef int row = evaluator.networks[network].extra
     if has_flags(judge):
         show_flags(inputs, row, flags)
     if not evaluator.hooked:
@@ -32,53 +27,62 @@ cdef int show_extras(
     row += route_rows(&evaluator.routes, judge.book.players)
     row += FLAG_ROWS + view * evaluator.view_rows
     show(inputs, row, 1, True)
-    if has_data(at):
-        return show_data(judge, at, row, inputs)
-    for slot in range(judge.slot_count):
-        if at.memory[slot] >= 0 and judge.slots[slot] >= 0:
-            show_number(inputs, row, &evaluator.features[judge.slots[slot]], at.memory[slot])
-    return 0
+    if network == TURN and at.turn.phase >= ASK:
+        show_question(judge, at, row, inputs)
+    return show_data(judge, at, row, inputs) != SEEN
 
 
-cdef int show_data(
-    const Judge* judge, const Position* at, int row, Inputs* inputs
-) except -1 with gil:
-    cdef SharedBoard shared = <SharedBoard>at.origin
-    if judge.slot_count:
-        shared = (<Referee>judge.referee).state_at(at).shared
-    for key, item in shared.data:
-        show_item(judge.evaluator, key, item, row, inputs)
-    return 0
-
-
-cdef int show_item(const Evaluator* evaluator, place, item, int row, Inputs* inputs) except -1:
-    if type(item) is tuple and item:
-        for index, member in enumerate(<tuple>item):
-            within = (*place, index) if type(place) is tuple else (place, index)
-            show_item(evaluator, within, member, row, inputs)
-        return 0
-    number = (<dict>evaluator.places).get(place)
-    if number is None:
-        return 0
-    if isinstance(item, int):
-        show_number(inputs, row, &evaluator.features[<int>number], within_reason(item))
-    elif (level := (<dict>evaluator.labels).get((number, item or None))) is not None:
-        show(inputs, row + <int>level, 1, True)
-    return 0
-
-
-cdef void run(
+cdef inline void run(
     Judge* judge, int which, const Board* board, int view, Inputs* inputs, Activity* activity
 ) noexcept nogil:
-    """Run a network on a board and some other inputs. Only what has changed is summed again."""
+    """Run a network on a board and some other inputs."""
+    if judge.absent:
+        run_for_the_rest(judge, which, board, view, inputs, activity)
+    else:
+        run_as_seated(judge, which, board, view, inputs, activity)
+
+
+cdef void run_for_the_rest(
+    Judge* judge, int which, const Board* board, int view, Inputs* inputs, Activity* activity
+) noexcept nogil:
+    """Seat those who are left at a smaller table, and give the outputs by their real seats.
+
+    A column that one of the absent has claimed shows as one on which nobody has a token.
+    """
+    cdef const Rulebook* book = judge.book
+    cdef float outputs[OUTPUTS]
+    cdef Board smaller
+    cdef int player, seat, left = 0, own = 0
+    memset(&smaller, 0, sizeof(Board))
+    for player in range(book.players):
+        if not judge.absent >> player & 1:
+            memcpy(smaller.banked[left], board.banked[player], ROW)
+            smaller.claim_count[left] = board.claim_count[player]
+            own = left if player == view else own
+            left += 1
+    run_as_seated(judge, which, &smaller, own, inputs, activity)
+    memcpy(outputs, activity.outputs, sizeof(outputs))
+    left = 0
+    for seat in range(book.players):
+        activity.outputs[seat] = 0
+        if not judge.absent >> seated(book, view, seat) & 1:
+            activity.outputs[seat] = outputs[left]
+            left += 1
+    activity.outputs[book.players] = outputs[left]  # a draw
+
+
+cdef void run_as_seated(
+    Judge* judge, int which, const Board* board, int view, Inputs* inputs, Activity* activity
+) noexcept nogil:
+    """Only what has changed on the board is summed again."""
     cdef const Evaluator* evaluator = judge.evaluator
     cdef const Network* network = &evaluator.networks[which]
     cdef Accumulator* last = &judge.accumulators[which][view]
     cdef int others = inputs.count
     if last.ready:
-        show_change(&evaluator.layout, judge.book, &last.board, board, view, inputs)
+        show_change(&evaluator.layout, evaluator.book, &last.board, board, view, inputs)
     else:
-        show_board(&evaluator.layout, judge.book, board, view, inputs)
+        show_board(&evaluator.layout, evaluator.book, board, view, inputs)
         memset(last.sums, 0, sizeof(last.sums))
     add_inputs(
         chosen_path, last.sums, last.sums, network.rows, inputs.each + others, inputs.count - others
@@ -90,7 +94,10 @@ cdef void run(
 
 cdef inline int view_before(const Judge* judge, int player) noexcept nogil:
     """The start of a turn is seen from the seat before."""
-    return seated(judge.book, player, judge.book.players - 1)
+    player = seated(judge.book, player, judge.book.players - 1)
+    while judge.absent >> player & 1:
+        player = seated(judge.book, player, judge.book.players - 1)
+    return player
 
 
 cdef inline unsigned phase_flag(unsigned phase) noexcept nogil:
@@ -113,15 +120,25 @@ cdef int value_start(
     cdef int view = view_before(judge, player)
     cdef Activity activity
     cdef Inputs inputs
+    cdef bint blind = False
     inputs.count = 0
     if judge.evaluator:
-        show_extras(judge, BOARD, at, board, view, phase_flag(phase), &inputs)
+        blind = show_extras(judge, BOARD, at, board, view, phase_flag(phase), &inputs)
         run(judge, BOARD, board, view, &inputs, &activity)
     else:
         guess_outputs(judge, board, view, activity.outputs)
     read_prior(judge, at, board, worth)
     apply_outputs(judge.head, judge.book, activity.outputs, view, strength_of(BOARD), worth)
+    if blind:
+        worth.of[<int>BLIND] = 1
     return 0
+
+
+cdef inline float stake_of(
+    const Judge* judge, const Prospect* prospect, const Worth* lost
+) noexcept nogil:
+    cdef float base = merit(judge.head, &prospect.base, prospect.aim)
+    return max(lead(judge.head, base, merit(judge.head, lost, prospect.aim)), <float>0)
 
 
 cdef int value_success(
@@ -129,19 +146,19 @@ cdef int value_success(
 ) except -1 nogil:
     """Set `roll` to the worth of rolling again, given that the roll does not bust."""
     cdef const Head* head = judge.head
-    cdef float base = merit(head, &prospect.base, prospect.aim)
     cdef Activity activity
     cdef Inputs inputs
     cdef Worth lost = prospect.bust
     if prospect.forgiven:  # the markers are still at stake, only later
         value_plain_bust(judge, at, &lost)
-    prospect.stake = max(lead(head, base, merit(head, &lost, prospect.aim)), <float>0)
+    prospect.stake = stake_of(judge, prospect, &lost)
     prospect.roll = prospect.base
     if not judge.evaluator:
         guess_success(judge, at, prospect)
         return 0
     inputs.count = 0
-    show_markers(judge, at, banked, prospect, &inputs)
+    if show_markers(judge, at, banked, prospect, &inputs):
+        prospect.roll.of[<int>BLIND] = 1
     run(judge, TURN, banked, at.turn.player, &inputs, &activity)
     apply_outputs(
         head, judge.book, activity.outputs, at.turn.player, strength_of(TURN), &prospect.roll

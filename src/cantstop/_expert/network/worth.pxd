@@ -4,7 +4,7 @@
 from libc.stdint cimport uint8_t
 
 from ..._engine._kernel cimport MAX_PLAYERS, Board, Rulebook
-from .inputs cimport seated
+from .inputs cimport count_columns, seated
 from .layers cimport OUTPUTS
 
 cdef enum:  # in the order of networks.GOALS
@@ -12,6 +12,7 @@ cdef enum:  # in the order of networks.GOALS
 
 cdef enum:
     OR_DRAW = OUTPUTS  # added to the aim of a player for whom a draw is as good as a win
+    BLIND = OUTPUTS - 1  # in a Worth: the share of it that rests on data which training never met
 
 
 cdef struct Worth:
@@ -58,10 +59,8 @@ cdef inline bint can_draw(const Head* head) noexcept nogil:
 
 
 cdef inline bint can_win(const Rulebook* book, const Board* board, int player) noexcept nogil:
-    cdef int rival, left = 2 * book.sides - 1
-    for rival in range(book.players):
-        left -= board.claim_count[rival] * (rival != player)
-    return left >= book.columns_to_win
+    cdef int unclaimed = count_columns(book.columns & ~board.claimed)
+    return board.claim_count[player] + unclaimed >= book.columns_to_win
 
 
 cdef inline bint is_contested(const Rulebook* book, const Board* board) noexcept nogil:

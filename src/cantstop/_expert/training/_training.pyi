@@ -1,6 +1,7 @@
 from collections.abc import Iterable
-from typing import Self, final
+from typing import Any, Self, final
 
+from ..._core._types import DataValue
 from ..network._network import Networks
 
 @final
@@ -24,4 +25,7 @@ class Actor:
     def can_average(self) -> bool: ...
     @property
     def met_loss(self) -> bool: ...
+    @property
+    def unmet(self) -> set[tuple[str | tuple[Any, ...], DataValue]]: ...
+    def use(self, networks: Networks) -> None: ...
     def play(self, examples: Examples, carry: float, averages: bool) -> int: ...

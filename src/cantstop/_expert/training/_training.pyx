@@ -2,6 +2,7 @@
 """Self-play and gradient descent."""
 
 cimport cython
+from cpython.object cimport PyObject
 from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
@@ -10,10 +11,14 @@ from ..._base._memory cimport allocate, release
 from ..._core._core cimport (
     AFTER_ADVANCE,
     AFTER_BUST,
+    AFTER_ROLL,
     AFTER_STOP,
     AFTER_TURN,
+    BEFORE_STOP,
+    BEFORE_TURN,
     CHOICES,
     LANDING,
+    MAY_CLIMB,
     MOVES,
     SCORES,
     Hook,
@@ -24,11 +29,12 @@ from ..._core._core cimport (
 from ..._engine cimport _kernel as kernel
 from ..._engine._dice cimport MAX_CANDIDATES, Move
 from ..._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, ROLL, Board, Rulebook
-from ..._engine._position cimport CHOOSE, Position
+from ..._engine._position cimport ASK, CHOOSE, DRAW, Position, actor
 from ..._engine._random cimport key_of, word
 from ..._play._play cimport Referee
 from ..network._network cimport (
     BOARD,
+    DENSE_START,
     TURN,
     UNIT,
     Evaluator,
@@ -47,7 +53,9 @@ from ..network._network cimport (
     describe_turn,
     dice_bust,
     follow,
+    frame_question,
     init_judge,
+    knows_question,
     list_moves,
     odds_of,
     play_move,
@@ -55,8 +63,11 @@ from ..network._network cimport (
     play_roll,
     play_stop,
     prefers_stop,
+    random_weight,
+    rate_choice,
     strength_of,
     value_start,
+    weigh_answers,
 )
 from ..network.inputs cimport MAX_INPUTS, InputRows, Inputs
 from ..network.layers cimport (

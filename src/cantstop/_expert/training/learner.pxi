@@ -20,8 +20,10 @@ cdef void link_heights(
 ) noexcept:
     """Mark the rows that follow on from the one before. The top of a column is a thing apart."""
     cdef int column, seat, top
-    for column in range(2, 2 * book.sides + 1):
+    for column in range(2, book.last + 1):
         top = book.top[column]
+        if not top:
+            continue
         for seat in range(book.players):
             memset(linked + layout.tokens[column] + seat * top + 1, True, max(top - 2, 0))
         if book.players > 1:
@@ -30,7 +32,7 @@ cdef void link_heights(
             memset(linked + layout.markers[column] + 1, True, max(top - 2, 0))
 
 
-cdef inline void limit_revivals(
+cdef inline void limit_growth(
     const Head* head, const Worth* base, int mover, Worth* target
 ) noexcept nogil:
     """A stop may rule a rival out, or all but, who lives on if the mover rolls and later busts.
@@ -100,7 +102,7 @@ cdef class Learner:
 
     def __cinit__(self, Networks networks not None, int pool_size):
         cdef const Network* both = <Network*>networks.unpack().networks
-        cdef Py_ssize_t size = networks.weight_count + 15 & ~15
+        cdef Py_ssize_t size = networks.weight_count
         cdef int row, boards = both[BOARD].row_count
         self.networks, self.row_count = networks, boards + both[TURN].row_count
         self.pool_size = pool_size
@@ -183,7 +185,7 @@ cdef class Learner:
 
     cdef float small_weight(self) noexcept:
         self.draws += 1
-        return <float>(<int>(word(0, self.draws) % 1229) - 614) / UNIT
+        return random_weight(word(0, self.draws), DENSE_START)
 
     def publish(self):
         """Hand the weights to the actors, none of which may be playing."""
@@ -215,7 +217,7 @@ cdef class Learner:
         apply_outputs(&evaluator.head, book, activity.outputs, example.view, strength, &guess)
         # To chase a target that no output gives would make the weights grow without end.
         if example.network == TURN and can_draw(&evaluator.head) and not evaluator.head.independent:
-            limit_revivals(&evaluator.head, &example.base, example.view, &target)
+            limit_growth(&evaluator.head, &example.base, example.view, &target)
         bring_within_reach(&evaluator.head, &guess, &target)
         list_errors(&evaluator.head, book, &guess, &target, example.view, errors)
         backprop(

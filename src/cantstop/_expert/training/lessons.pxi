@@ -9,7 +9,7 @@ cdef int teach_start(Stage* stage, const Position* at, const Worth* target) exce
     cdef Lesson* lesson
     cdef Worth surprise = target[0], expected
     cdef int each
-    if not stage.carry or at != &stage.path[0].at:
+    if not stage.carry or at != stage.start:
         return add_start(stage, at, target)
     value_start(&stage.judge, at, &at.board, at.turn.player, at.turn.phase, &expected)
     add_worth(&surprise, &expected, -1)
@@ -49,11 +49,22 @@ cdef int teach_roll(Stage* stage, const Step* step, const Worth* success) except
         return teach_start(stage, &step.at, &target)
     # The turn network also makes up for how far the typical bust is from the mean of them.
     cdef float odds = min(risk / (1 - risk), <float>8)
-    if stage.busts_vary:
+    if stage.judge.odds_vary:
         add_worth(&target, &step.bust, odds)
         add_worth(&target, &step.prospect.bust, -odds)
     cdef int view = describe_turn(&stage.judge, &step.at, &step.prospect, &inputs)
     return add_example(stage.batch, TURN, view, &inputs, &step.prospect.base, &target)
+
+
+cdef int teach_question(Stage* stage, const Position* at, const Worth* worth) except -1 with gil:
+    """Only the questions that a search has had to guess at have rows, and are worth learning."""
+    cdef Prospect prospect
+    cdef Inputs inputs
+    if not knows_question(&stage.judge, at):
+        return 0
+    frame_question(&stage.judge, at, &prospect)
+    cdef int view = describe_turn(&stage.judge, at, &prospect, &inputs)
+    return add_example(stage.batch, TURN, view, &inputs, &prospect.base, worth)
 
 
 cdef int value_roll(Stage* stage, const Position* at, unsigned roll, Worth* worth) except -1 nogil:
@@ -69,7 +80,8 @@ cdef int average_rolls(Stage* stage, Step* step) except -1 nogil:
     cdef float throws = step.at.book.throw_count, risk = step.prospect.risk
     cdef int each
     stage.work += add_up_rolls(&stage.judge, &step.at, 1, &step.success, &step.bust)
-    stage.work += step.at.book.roll_count // 8 if stage.judge.referee else 0
+    if stage.judge.referee:
+        stage.work += step.at.book.roll_count // (8 if stage.shares_moves else 1)
     for each in range(OUTPUTS):
         step.success.of[each] /= throws * (1 - risk)
         step.bust.of[each] /= throws * risk if risk else 1
@@ -87,10 +99,12 @@ cdef int weigh_roll(Stage* stage, Step* step, unsigned* busting) except -1 nogil
         prospect.risk = odds_of(judge, &step.at).risk
     step.bust, busting[0] = prospect.bust, odds_of(judge, &step.at).roll
     cdef bint open_ended = prospect.risk < 1 and not prospect.wins
-    if prospect.risk and not prospect.wins and (stage.busts_vary or step.at.turn.phase == ROLL):
+    cdef bint averages = open_ended and stage.averages
+    if prospect.risk and not prospect.wins and (judge.odds_vary or step.at.turn.phase == ROLL):
         busting[0] = draw_roll(stage, &step.at, True)
-        value_roll(stage, &step.at, busting[0], &step.bust)
-    if open_ended and stage.averages:
+        if not averages:
+            value_roll(stage, &step.at, busting[0], &step.bust)
+    if averages:
         average_rolls(stage, step)
     return open_ended
 
@@ -120,16 +134,40 @@ cdef int take_choice(
     return taken is not None or at.turn.phase >= CHOOSE
 
 
+cdef int answer(Stage* stage, Step* step, Position* at, float slip) except -1 with gil:
+    """Answer a question or a draw, and return whether that has ended the turn."""
+    cdef Referee referee = <Referee>stage.judge.referee
+    cdef Rated drawn
+    cdef long long left
+    _, options, _, _, weights = referee.state_at(at).question
+    cdef int best = weigh_answers(&stage.judge, at, Scope(0, 0, False, 0), &step.best), taken = best
+    stage.work += len(options)
+    if happens(stage, slip):  # for a draw too, so that its rare outcomes are learnt
+        taken = below(stage, len(options))
+        step.on_course = taken == best and weights is None
+    elif weights is not None:
+        left, taken = below(stage, sum(weights)), 0
+        while left >= weights[taken]:
+            left, taken = left - weights[taken], taken + 1
+        rate_choice(&stage.judge, at, options[taken], Scope(0, 0, False, 0), &drawn)
+        step.success = drawn.worth
+    return referee.choose(at, options[taken])
+
+
 cdef int act(Stage* stage, Game* game, Step* step, Position* at, bint* busted) except -1 nogil:
     """Take one action, and return whether it has ended the turn."""
     cdef Judge* judge = &stage.judge
     cdef Move moves[MAX_CANDIDATES]
-    cdef float slip = game.slips[at.turn.player]
+    cdef float slip = game.slips[actor(&at.turn)]
     cdef Rated best
     cdef unsigned busting = 0
     cdef int phase = at.turn.phase, count = 0, finest = 0, chosen
     cdef bint ended = False, open_ended = False, chose = False, rolls
     step.at, step.rolled, step.on_course = at[0], False, True
+    if phase >= ASK:
+        return answer(stage, step, at, slip)
+    if not stage.start:
+        stage.start = &step.at
     if phase == MOVE:
         count = list_moves(judge, at, moves)
         finest = best_move(judge, at, moves, count, Scope(0, 0, False, 0), &best)
@@ -173,6 +211,7 @@ cdef int play_turn(Stage* stage, Game* game) except -1 nogil:
     cdef Rated last
     cdef bint fresh = game.fresh, busted = False, ended = False
     cdef int each, length = 0
+    stage.start = NULL
     while not ended and length < MAX_PATH:
         ended = act(stage, game, &stage.path[length], &at, &busted)
         length += 1
@@ -193,6 +232,11 @@ cdef int play_turn(Stage* stage, Game* game) except -1 nogil:
             worth = step.best
         elif step.rolled:
             blend(&worth, &step.best, 1 - (CALM_TRACE if stage.averages else TRACE))
-    if fresh and stage.path[0].at.turn.phase != ROLL:
-        teach_start(stage, &stage.path[0].at, &worth)
+        elif step.at.turn.phase == DRAW:  # take its luck off
+            add_worth(&worth, &step.success, -1)
+            add_worth(&worth, &step.best, 1)
+        if step.at.turn.phase >= ASK:
+            teach_question(stage, &step.at, &worth)
+        elif fresh and &step.at == stage.start and step.at.turn.phase != ROLL:
+            teach_start(stage, stage.start, &worth)
     return 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from math import inf, sqrt
 from numbers import Real
@@ -19,12 +20,12 @@ from ..._base._options import (
     usable_threads,
 )
 from ..._core._core import Rules, check_is_rules
-from ..model import Model, model_of
-from ..network._network import GOALS, Networks, changes_goal, plain_game
+from ..model import Model, checked_model, model_of
+from ..network._network import GOALS, Networks, changes_goal, plain_game, share_table
 from ..network.architecture import default_goal
-from ..weights.library import SHIPPED
+from ..weights.library import SHIPPED, Library
 from ._training import Actor, Examples, Learner
-from .survey import Survey
+from .survey import MOST_ACTIONS, Survey
 
 MAX_EFFORT = 1000
 ACTORS = 8  # whatever the threads, so that those do not change the result
@@ -33,8 +34,10 @@ SHORT_RUN = 3_000_000
 ROUGH_WORK = 100_000_000  # gets random networks roughly right for the standard game
 MOST_KEPT = 4_000_000  # inputs of old examples, in each of four batches
 REVIVALS = 40  # in a run
-SURVEY_ACTIONS = 100_000
+LAST_REVIVAL = 0.7  # the share of a run after which a new unit would learn too little
+WIDENINGS = 16  # the times in a run that the networks may get rows for data that play has met
 RATE = 2.5e-3
+MOST_SLOWING = 2.5  # of the rate, in a run that ends by averaging
 CARRY = 0.95
 
 _Map = Callable[..., Iterator[int | None]]
@@ -47,6 +50,8 @@ def train(
     goal: str | None = None,
     threads: SupportsIndex | None = None,
     progress: Progress | None = None,
+    *,
+    start: Model | None = None,
 ) -> Model:
     """Learn to play any rules, by self-play. See :doc:`/opponent`.
 
@@ -62,6 +67,8 @@ def train(
         solitaire, and otherwise ``"win"``.
     :param threads: by default every core, or one thread if a hook is written in Python.
     :param progress: called as ``progress(done, total)`` on this thread, as the work goes on.
+    :param start: a model to go on from, for the same board, players and goal. It is not changed.
+        By default, the nearest shipped one if there is any.
     """
     check_is_rules(rules)
     if isinstance(effort, bool) or not isinstance(effort, Real):
@@ -70,11 +77,21 @@ def train(
         raise CantStopError(f"effort must be above 0 and at most {MAX_EFFORT}, not {show(effort)}")
     seed, goal, threads = chosen_seed(seed), _checked_goal(goal, rules), checked_threads(threads)
     check_progress(progress)
-    parent = _parent(rules, goal)
+    if start is not None and not can_start(checked_model(start, "start"), rules, goal):
+        raise CantStopError(
+            f"start must be a model for the same columns, heights, players and goal: {start!r} "
+            f"is none for {rules!r}, goal={goal!r}"
+        )
+    parent = _parent(rules, goal) if start is None else start._networks
     return model_of(learn(rules, float(effort), seed, goal, parent, threads, progress))
 
 
 train.__module__ = "cantstop"
+
+
+def can_start(model: Model, rules: Rules, goal: str | None = None) -> bool:
+    """Whether training for some rules can go on from a model."""
+    return share_table(model.rules, rules) and model.goal == (goal or default_goal(rules))
 
 
 def learn(
@@ -91,13 +108,9 @@ def learn(
 
     `rough` is the work to do on single rolls, before averaging over all of them.
     """
-    survey = Survey(rules, seed, round(SURVEY_ACTIONS * min(0.02 + 10 * effort, 1)))
+    survey = Survey(rules, seed, round(MOST_ACTIONS * min(0.02 + 10 * effort, 1)))
     _check_winnable(goal, any(not state.winners for state in survey.endings))
-    networks = Networks(rules, survey.architecture(goal))
-    if parent is None:
-        networks.randomize(seed)
-    else:
-        networks.inherit(parent)
+    networks = _first_networks(survey, goal, seed, parent)
     actors = [Actor(networks, seed, number, survey.max_turns) for number in range(ACTORS)]
     needs_python = actors[0].needs_python
     total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
@@ -107,63 +120,104 @@ def learn(
         rough = total
     # A long run can afford small steps, which leave less noise; so can one with a head start.
     slowing = sqrt(sqrt(max(total / SHORT_RUN, 1))) * (1 if parent is None else 2)
-    rate = RATE / min(slowing, 2.5 if rough < total else inf)
-    learner = Learner(networks, min(max(total - rough, 0) // 25, MOST_KEPT))
+    rate = RATE / min(slowing, MOST_SLOWING if rough < total else inf)
+    school = _School(networks, survey, actors, min(max(total - rough, 0) // 25, MOST_KEPT))
     threads = usable_threads(min(threads or (1 if needs_python else cores()), ACTORS + 1))
     with ExitStack() as stack:
         run: _Map = map
         if threads > 1:
             run = stack.enter_context(ThreadPoolExecutor(threads, "cantstop")).map
-        for done in _rounds(learner, actors, total, rough, rate, run):
+        for done in school.rounds(total, rough, rate, run):
             _check_winnable(goal, any(actor.met_loss for actor in actors))
             if progress is not None:
                 progress(done, total)
+    return school.networks
+
+
+def _first_networks(survey: Survey, goal: str, seed: int, parent: Networks | None) -> Networks:
+    if parent is None:
+        networks = Networks(survey.rules, survey.architecture(goal))
+        networks.randomize(seed)
+        return networks
+    if parent.rules == survey.rules:
+        survey.vocabulary.add_features(parent.architecture.features)
+    architecture = survey.architecture(goal)
+    if parent.architecture.lopsided:  # or half of what it has learnt would be lost
+        architecture = replace(architecture, lopsided=True)
+    if goal == "score":  # its outputs are in these units
+        architecture = replace(architecture, scale=parent.architecture.scale)
+    networks = Networks(survey.rules, architecture)
+    networks.inherit(parent)
     return networks
 
 
 def _rough_work(rules: Rules, parent: Networks | None) -> int:
     """Averaging is slow to carry news through a long game, so it must not begin too soon."""
-    if parent is not None and parent is SHIPPED.trained_for(rules):
+    if parent is not None and parent is Library([parent]).trained_for(rules):
         return 0
     length = max(rules.players * rules.columns_to_win / 6, 1)  # against the standard game
-    return round(ROUGH_WORK * length / (1 if parent is None else 2))
+    size = min(sum(rules.heights) / sum(Rules().heights), 1) ** 3
+    return round(ROUGH_WORK * length * size / (1 if parent is None else 2))
 
 
-def _rounds(
-    learner: Learner, actors: list[Actor], total: int, rough: int, rate: float, run: _Map
-) -> Iterator[int]:
-    """Play and learn, and give the work done so far after each round."""
-    played, playing = [Examples() for _ in actors], [Examples() for _ in actors]
-    done, revivals, averaged = 0, 1, False
-    while done < total:
-        # The rate rises briefly, then falls to nothing, which averages the noise away.
-        share = min(50 * done / total, 1 - done / total)
-        # News from later turns speeds up the beginning, and at the end is only noise.
-        carry = CARRY * max(1 - done / min(rough, total / 1.5), 0) if rough else 0
-        jobs: list[Callable[[], int | None]]
-        jobs = [partial(learner.learn, played, rate * share, averaged)]
-        averaged = done >= rough
-        for actor, batch in zip(actors, playing, strict=True):
-            jobs.append(partial(actor.play, batch, carry, averaged))
-        done += sum(filter(None, run(call, jobs)))
-        if averaged and revivals / REVIVALS <= done / total < 0.7:
-            learner.revive()
-            revivals = done * REVIVALS // total + 1
-        learner.publish()
-        played, playing = playing, played
-        yield min(done, total)
+class _School:
+    """The actors, the learner, and the networks that they share."""
+
+    def __init__(self, networks: Networks, survey: Survey, actors: list[Actor], kept: int) -> None:
+        self.networks, self._learner = networks, Learner(networks, kept)
+        self._vocabulary, self._actors, self._kept = survey.vocabulary, actors, kept
+
+    def rounds(self, total: int, rough: int, rate: float, run: _Map) -> Iterator[int]:
+        """Play and learn, and give the work done so far after each round."""
+        played, playing = ([Examples() for _ in self._actors] for _ in range(2))
+        done, revivals, widenings, averaged = 0, 1, 0, False
+        while done < total:
+            # The rate rises briefly, then falls to nothing, which averages the noise away.
+            share = min(50 * done / total, 1 - done / total)
+            # News from later turns speeds up the beginning, and at the end is only noise.
+            carry = CARRY * max(1 - done / min(rough, total / 1.5), 0) if rough else 0
+            jobs: list[Callable[[], int | None]]
+            jobs = [partial(self._learner.learn, played, rate * share, averaged)]
+            averaged = done >= rough
+            for actor, batch in zip(self._actors, playing, strict=True):
+                jobs.append(partial(actor.play, batch, carry, averaged))
+            done += sum(filter(None, run(call, jobs)))
+            if averaged and revivals / REVIVALS <= done / total < LAST_REVIVAL:
+                self._learner.revive()
+                revivals = done * REVIVALS // total + 1
+            self._learner.publish()
+            if widenings <= done * WIDENINGS // total < WIDENINGS - 1:
+                self._widen()
+                widenings = done * WIDENINGS // total + 1
+            played, playing = playing, played
+            yield min(done, total)
+
+    def _widen(self) -> None:
+        """Give the networks rows for what good play has met, and the survey did not."""
+        for actor in self._actors:
+            while actor.unmet:
+                self._vocabulary.add(*actor.unmet.pop())
+        old, features = self.networks, self._vocabulary.features()
+        if old.architecture.hooked and features != old.architecture.features:
+            self.networks = Networks(old.rules, replace(old.architecture, features=features))
+            self.networks.inherit(old)
+            self._learner = Learner(self.networks, self._kept)
+            for actor in self._actors:
+                actor.use(self.networks)
 
 
 def _parent(rules: Rules, goal: str) -> Networks | None:
     """The shipped networks to start from, if some have the same board and players.
 
-    They help where a rule changes how the game is played. Where it changes what wins, there is
-    too much to unlearn.
+    Those for other rules help where a rule changes how the game is played. Where it changes what
+    wins, there is too much to unlearn.
     """
-    if goal != default_goal(rules) or changes_goal(rules):
+    if goal != default_goal(rules):
         return None
-    players, _, to_win, heights, occupied = plain_game(rules)
-    return SHIPPED.stand_in((players, Rules().markers, min(max(to_win, 3), 5), heights, occupied))
+    if (own := SHIPPED.trained_for(rules)) or changes_goal(rules):
+        return own
+    players, _, to_win, board, occupied = plain_game(rules)
+    return SHIPPED.stand_in((players, Rules().markers, min(max(to_win, 3), 5), board, occupied))
 
 
 def _checked_goal(goal: object, rules: Rules) -> str:

@@ -11,6 +11,7 @@ cdef enum:
     GAMES = 32  # that one actor has in progress; a batch is one turn of each
     MAX_PATH = 64  # actions in a row that are learnt from; a longer turn is taken in parts
     MOST_ROLLS_AVERAGED = 126  # as of four six-sided dice
+    MOST_ROLLS_APART = 35  # where each must be played by itself; as of four four-sided ones
     HORIZON = 16  # turns for which the lesson of a turn's start waits for what follows
 
 # The share of a target that comes from what followed, not from a guess: with luck, and without.
@@ -48,7 +49,7 @@ cdef struct Step:  # one action of a turn
     Prospect prospect  # for a roll in ROLL, only its `risk` and `bust` are set
     Worth best  # of the options, as the networks rate them
     Worth bust  # a sample of what a bust leads to, or the mean; `prospect.bust` is only typical
-    Worth success  # the mean over the other rolls, if the stage `averages`
+    Worth success  # the mean over the other rolls, if the stage `averages`; or what was drawn
     bint rolled  # with dice that do not bust
     bint on_course  # the action was the best
 
@@ -57,11 +58,12 @@ cdef struct Stage:  # what an actor works with
     Judge judge
     Batch* batch
     Game* game  # whose turn is being played
+    const Position* start  # its first in the path, questions aside; NULL until that is reached
     float carry  # the share of a turn's surprise that is passed to the turn before
     uint64_t key, draws
     int max_turns
     int work  # about how many options have been rated in this batch
-    bint busts_vary
+    bint shares_moves  # whether a move leads to the same place, whichever roll offered it
     bint averages  # over every roll, which takes the luck out of the targets
     Position opening
     Game games[GAMES]
@@ -98,12 +100,12 @@ cdef void scatter(Stage* stage, const Rulebook* book, Board* board) noexcept nog
     memset(board, 0, sizeof(Board))
     for player in range(book.players):
         crowding = uniform(stage)
-        for column in range(2, 2 * book.sides + 1):
-            if happens(stage, crowding):
+        for column in range(2, book.last + 1):
+            if happens(stage, crowding) and book.top[column]:
                 board.banked[player][column] = below(stage, book.top[column])
     for player in range(book.players):
         for _ in range(below(stage, book.columns_to_win)):
-            column = 2 + below(stage, 2 * book.sides - 1)
+            column = 2 + below(stage, book.last - 1)
             if not board.claimed >> column & 1 and board.claimed | 1u << column != book.columns:
                 kernel.claim(book, board, player, column)
 
@@ -147,8 +149,8 @@ cdef int play_turns(Stage* stage) except -1 nogil:
     for each in range(GAMES):
         game = stage.game = &stage.games[each]
         if game.turns >= stage.max_turns and not game.at.turn.outcome and can_draw(head):
-            stage.path[0].at = game.at
-            teach_start(stage, &stage.path[0].at, &unfinished)
+            stage.start = &game.at
+            teach_start(stage, stage.start, &unfinished)
         while (
             game.at.turn.outcome
             or game.turns >= stage.max_turns
@@ -168,6 +170,10 @@ cdef int play_turns(Stage* stage) except -1 nogil:
     return 0
 
 
+cdef int count_hooks(rules, tuple hooks) except -1:
+    return sum([is_hooked(rules, <Hook>hook) for hook in hooks])
+
+
 @cython.final
 cdef class Actor:
     """Plays some games by a model's weights. What it does depends on the seed and those alone."""
@@ -175,28 +181,39 @@ cdef class Actor:
     cdef Networks networks
     cdef Referee referee
     cdef Stage* stage
+    cdef readonly set unmet  # the places and values in the data for which the networks have no rows
 
     def __cinit__(self, Networks networks not None, uint64_t seed, uint64_t number, int max_turns):
         cdef const Evaluator* evaluator = networks.unpack()
         cdef int each
         rules = networks.rules
-        self.networks, self.referee = networks, Referee(rules)
+        self.referee, self.unmet = Referee(rules), set()
         cdef Stage* stage = <Stage*>allocate(1, sizeof(Stage))
         self.stage, stage.max_turns = stage, max(max_turns, 1)
         stage.key = word(key_of(seed), number)
-        stage.busts_vary = is_hooked(rules, MOVES) or is_hooked(rules, AFTER_BUST)
+        stage.shares_moves = not count_hooks(
+            rules, (MOVES, LANDING, AFTER_ADVANCE, AFTER_TURN, CHOICES, AFTER_ROLL)
+        )
         self.referee.load(&stage.opening, opening(rules))
         if stage.opening.turn.outcome or not is_contested(&rules.book, &stage.opening.board) and (
             evaluator.head.rules_out
         ):
             raise CantStopError("there is nothing to learn: the game is decided as it begins")
-        referee = self.referee if evaluator.hooked else None
-        init_judge(&stage.judge, &rules.book, referee, evaluator, True)
+        self.use(networks)
         for each in range(GAMES):
             new_game(stage, &stage.games[each])
 
     def __dealloc__(self):
         release(self.stage)
+
+    def use(self, Networks networks not None):
+        """Go on with its games by other networks for the same rules."""
+        cdef const Evaluator* evaluator = networks.unpack()
+        if networks.rules is not self.referee.rules:
+            raise CantStopError("these networks are for other rules")
+        referee = self.referee if evaluator.hooked else None
+        init_judge(&self.stage.judge, evaluator.book, referee, evaluator, True)
+        self.networks, self.stage.judge.unmet = networks, <PyObject*>self.unmet
 
     @property
     def needs_python(self):
@@ -207,20 +224,16 @@ cdef class Actor:
     @property
     def busy_hooks(self):
         """How many hooks run at almost every action."""
-        rules = self.referee.rules
-        return sum([
-            is_hooked(rules, <Hook>hook)
-            for hook in (MOVES, LANDING, AFTER_ADVANCE, AFTER_STOP, AFTER_BUST, AFTER_TURN, CHOICES)
-        ])
+        return count_hooks(self.referee.rules, (
+            MOVES, LANDING, AFTER_ADVANCE, AFTER_STOP, AFTER_BUST, AFTER_TURN, CHOICES, MAY_CLIMB,
+            AFTER_ROLL, BEFORE_STOP, BEFORE_TURN,
+        ))
 
     @property
     def can_average(self):
-        """Whether the rolls are few, and those that offer the same move share its value."""
-        rules = self.referee.rules
-        return rules.book.roll_count <= MOST_ROLLS_AVERAGED and not any([
-            is_hooked(rules, <Hook>hook)
-            for hook in (MOVES, LANDING, AFTER_ADVANCE, AFTER_TURN, CHOICES)
-        ])
+        """Whether the rolls are few enough to weigh them all."""
+        cdef int most = MOST_ROLLS_AVERAGED if self.stage.shares_moves else MOST_ROLLS_APART
+        return self.referee.rules.book.roll_count <= most
 
     @property
     def met_loss(self):

@@ -1,37 +1,41 @@
 """A first look at some rules: careless games show what the data holds, and how games end."""
 
-import warnings
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import ceil, comb, fsum, sqrt
 from random import Random
 from typing import Any, TypeVar
 
-from ..._core._core import Rules, State
+from ..._core._core import Rules, State, _pending, dice_groups, sorted_dice, turn_has_ended
 from ..._core._phase import Phase
-from ..network._network import LARGEST, MOST_FEATURES, MOST_LEVELS, changes_goal, needs_hooks
-from ..network.architecture import Architecture, Feature, are_routes
+from ..network._network import are_routes, changes_goal, is_symmetric, needs_hooks
+from ..network.architecture import Architecture
+from .vocabulary import Vocabulary, within_reason
 
 MAX_TURNS = 10_000  # as in `simulate`
 MOST_TRIALS = 20_000  # of sets of columns, for each player
-_Place = tuple[str, tuple[int, ...]]
+MOST_ACTIONS = 100_000
 _Action = tuple[str, tuple[Any, ...]]  # a method of State, and its arguments
 _Item = TypeVar("_Item")
 
 
 class Survey:
-    """What some games showed. They take about `actions` actions in all."""
+    """What some games showed. They take about `actions` actions, or more while new data turns up."""
 
     def __init__(self, rules: Rules, seed: int, actions: int) -> None:
         self.rules = rules
         self.endings: list[State] = []
         self.longest = 0  # of the games that ended, in turns
-        self._seen: defaultdict[_Place, Counter[object]] = defaultdict(Counter)
-        self._lopsided = rules.heights != rules.heights[::-1]
+        self.vocabulary = Vocabulary()
+        self._lopsided = not is_symmetric(rules)
         self._random = Random(seed).random  # the one method that is the same in every Python
-        while actions > 0:
-            actions -= self._play(min(max(actions, 1000), 5 * MAX_TURNS))
+        done = 0
+        while done < actions:
+            size = self.vocabulary.size
+            done += self._play(min(max(actions - done, 1000), 5 * MAX_TURNS))
+            if self.vocabulary.size > size:
+                actions = max(actions, min(3 * done, MOST_ACTIONS))
 
     @property
     def max_turns(self) -> int:
@@ -55,7 +59,7 @@ class Survey:
             independent=shared > 0.02 * len(won),
             partners=tuple(side for side in sides if len(side) > 1),
             scale=scale,
-            features=self._features(),
+            features=self.vocabulary.features(),
             routes=_routes(rules) if changes_goal(rules) else (),
         )
 
@@ -70,19 +74,18 @@ class Survey:
                 break
             if state.data != data:
                 data = state.data
-                for key, value in data.items():
-                    for path, leaf in _leaves(value, ()):
-                        self._seen[key, path][leaf] += 1
+                self.vocabulary.add_data(data)
             name, arguments = self._next_action(state, caution, eagerness)
             before, state = state, getattr(state, name)(*arguments)
-            if not self._lopsided and self.rules.variants and (state.is_over or action % 3 == 0):
+            if not self._lopsided and (state.is_over or action % 3 == 0) and needs_hooks(self.rules):
                 self._lopsided = not _is_mirrored(before, name, arguments, state)
-            turns += state.phase is Phase.ROLL or state.player != before.player
+            turns += turn_has_ended(before, state, name == "roll")
         return action
 
     def _next_action(self, state: State, caution: float, eagerness: float) -> _Action:
         choices = state.choices()
-        if choices and (state.phase is Phase.CHOOSE or self._random() < eagerness):
+        # A draw's weights are passed over, so that its rare outcomes are met too.
+        if choices and (state.phase in (Phase.CHOOSE, Phase.CHANCE) or self._random() < eagerness):
             return "choose", (self._pick(choices),)
         if state.phase is Phase.MOVE:
             moves = state.legal_moves()
@@ -91,7 +94,7 @@ class Survey:
         if state.can_stop and self._random() < caution:
             return "stop", ()
         faces = range(1, self.rules.sides + 1)
-        return "roll", ([self._pick(faces) for _ in range(self.rules.dice)],)
+        return "roll", ([self._pick(faces) for _ in range(sum(dice_groups(self.rules)))],)
 
     def _pick(self, items: Sequence[_Item]) -> _Item:
         return items[int(self._random() * len(items))]
@@ -109,26 +112,11 @@ class Survey:
         """About how far a score moves in a game."""
         opening = State(self.rules).scores
         gains = [
-            _within_reason(last - first)
+            within_reason(last - first)
             for state in self.endings
             for first, last in zip(opening, state.scores, strict=True)
         ]
         return max(1, ceil(sqrt(fsum(gain * gain for gain in gains) / max(len(gains), 1)) / 2))
-
-    def _features(self) -> tuple[Feature, ...]:
-        places = sorted(self._seen, key=lambda place: (-self._seen[place].total(), place))
-        features = [_feature(place, self._seen[place]) for place in sorted(places[:MOST_FEATURES])]
-        slighted = {key for key, _ in places[MOST_FEATURES:]}
-        for key, path, _, labels in features:
-            if sum(not isinstance(leaf, int) for leaf in self._seen[key, path]) > len(labels):
-                slighted.add(key)
-        if slighted:
-            warnings.warn(
-                f"the model sees only the commonest of what the data holds under {sorted(slighted)}"
-                f": it has room for {MOST_FEATURES} values, with {MOST_LEVELS // 2} strings each",
-                stacklevel=4,
-            )
-        return tuple(features)
 
 
 def _routes(rules: Rules) -> tuple[tuple[int, ...], ...]:
@@ -171,52 +159,36 @@ def _routes_of(rules: Rules, player: int) -> tuple[tuple[int, ...], ...]:
 
 def _is_mirrored(before: State, name: str, arguments: tuple[Any, ...], after: State) -> bool:
     """Whether an action does the same on the board's mirror image, with the same data."""
-    sides = before.rules.sides
+    rules = before.rules
+    ends = rules.columns[0] + rules.columns[-1]
 
     def flipped(heights: Mapping[int, int]) -> dict[int, int]:
-        return {2 * sides + 2 - column: height for column, height in heights.items()}
+        return {ends - column: height for column, height in heights.items()}
+
+    def overturned(dice: Sequence[int]) -> tuple[int, ...]:
+        return sorted_dice(rules, [rules.sides + 1 - die for die in dice])
 
     def image(state: State) -> dict[str, Any]:
+        phase, dice = _pending(state)
         return {
             "banked": [flipped(tokens) for tokens in state.banked],
             "markers": flipped(state.markers),
-            "dice": state.dice and tuple(sorted(sides + 1 - die for die in state.dice)),
+            "dice": dice and overturned(dice),
+            "phase": phase,
         }
 
-    if name in ("roll", "advance"):
-        total = sides + 1 if name == "roll" else 2 * sides + 2
-        arguments = (tuple(sorted(total - number for number in arguments[0])),)
+    if name == "roll":
+        arguments = (overturned(arguments[0]),)
+    elif name == "advance":
+        arguments = (sorted(ends - column for column in arguments[0]),)
     try:
-        twin = getattr(before.replace(**image(before), phase=before.phase), name)(*arguments)
+        twin = getattr(before.replace(**image(before)), name)(*arguments)
     except Exception:  # a hook need not cope with a position that its game cannot reach
         return False
-    parts = "player", "phase", "data", "winners", "scores", "can_stop"
+    parts = "player", "mover", "question", "data", "winners", "scores", "can_stop"
     return (
-        image(twin) == {"banked": list(after.banked), "markers": after.markers, "dice": after.dice}
+        list(image(twin).values())
+        == [list(after.banked), after.markers, *reversed(_pending(after))]
         and all(getattr(twin, part) == getattr(after, part) for part in parts)
         and len(twin.legal_moves()) == len(after.legal_moves())
     )
-
-
-def _leaves(value: object, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], object]]:
-    if isinstance(value, tuple) and value:
-        for index, member in enumerate(value):
-            yield from _leaves(member, (*path, index))
-    else:
-        yield path, _within_reason(value) if isinstance(value, int) else value or None
-
-
-def _within_reason(number: int) -> int:
-    return min(max(int(number), -LARGEST), LARGEST)
-
-
-def _feature(place: _Place, seen: Counter[object]) -> Feature:
-    texts = [leaf for leaf, _ in seen.most_common() if leaf is None or isinstance(leaf, str)]
-    labels = tuple(texts[: MOST_LEVELS // 2])
-    numbers = sorted(leaf for leaf in seen if isinstance(leaf, int))
-    room = MOST_LEVELS - len(labels) - 1
-    if len(numbers) > room:
-        numbers = [numbers[each * (len(numbers) - 1) // (room - 1)] for each in range(room)]
-    if len(numbers) > 2:  # good play may go further than careless play did
-        numbers = sorted({*numbers, _within_reason(2 * numbers[-1] - numbers[0])})
-    return Feature(*place, tuple(numbers), labels)
