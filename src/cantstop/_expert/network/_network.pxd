@@ -147,6 +147,7 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     const Entry* entries  # NULL without a referee
     void* referee  # borrowed; NULL while the kernel alone plays
     unsigned hooked
+    bint by_dice  # they see the dice, so that a move may lead elsewhere after each roll
     bint odds_vary  # the hooks may change which rolls bust, or what a bust leads to by its dice
     bint trained  # for these very rules, and not only for their board
     bint met_loss  # it has seen a game end with no winner

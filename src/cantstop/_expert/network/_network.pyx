@@ -43,6 +43,7 @@ from ..._engine._kernel cimport (
 )
 from ..._engine._position cimport ASK, CHOOSE, DRAW, actor
 from ..._engine._random cimport key_of, scramble, word
+from ..._play cimport _switch as switch
 from . cimport inputs
 from .inputs cimport (
     BOARD_INPUTS,

@@ -15,10 +15,14 @@ cdef float MOST_BLIND = 0.01  # of a value that is given out
 cdef tuple QUESTION_PLACES = (("", -1), ("", -2), ("", -3))
 
 
+cdef inline bint is_shown_data(const Judge* judge) noexcept nogil:
+    return judge.evaluator != NULL and judge.evaluator.hooked
+
+
 cdef int check_data(Judge* judge, const Position* at) except -1 nogil:
     cdef Inputs inputs
     inputs.count = 0
-    if judge.evaluator and judge.evaluator.hooked and show_data(judge, at, 0, &inputs) & UNMET:
+    if is_shown_data(judge) and show_data(judge, at, 0, &inputs) & UNMET:
         with gil:
             raise unmet_error(judge)
     return 0
@@ -31,9 +35,10 @@ cdef int check_worth(const Judge* judge, const Worth* worth) except -1:
 
 
 cdef object unmet_error(const Judge* judge):
+    unmet = (<char*>judge.last_unmet).decode("utf-8", "ignore")
     return CantStopError(
         f"the model cannot judge this position: its training never met "
-        f"{judge.last_unmet.decode('utf-8', 'ignore')}. If play can lead there, train on with "
+        f"{unmet}. If play can lead there, train on with "
         "cantstop.train(rules, effort, start=model)"
     )
 
@@ -128,7 +133,7 @@ cdef tuple parts_of_question(const Judge* judge, const Position* at):
 
 cdef bint knows_question(Judge* judge, const Position* at) except -1:
     cdef const Evaluator* evaluator = judge.evaluator
-    if not (evaluator and evaluator.hooked):
+    if not is_shown_data(judge):
         return False
     number = (<dict>evaluator.places).get(QUESTION_PLACES[0])
     return (

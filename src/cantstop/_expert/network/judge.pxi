@@ -6,8 +6,12 @@ cdef extern from "Python.h":
 cdef enum:
     MAX_NESTING = 3  # forgiven busts in a row that are looked into, where no choice branches
     LOST_SOLITAIRE = 100  # the turns that a lost game counts as, without training
+    SEEING_DICE = (
+        1 << <int>AFTER_ADVANCE | 1 << <int>LANDING | 1 << <int>CHOICES | 1 << <int>AFTER_ROLL
+        | 1 << <int>AFTER_TURN
+    )
 
-include "actions.pxi"
+include "reading.pxi"
 include "data.pxi"
 include "viewing.pxi"
 include "formula.pxi"
@@ -24,6 +28,9 @@ cdef int init_judge(
     if referee is not None:
         judge.hooked, judge.entries = referee.rules.hooked, referee.entries
         judge.odds_vary = alters_busts(judge) or uses(judge, AFTER_BUST)
+        judge.by_dice = judge.hooked & SEEING_DICE and not (
+            referee.chain is not None and referee.chain.is_sparse
+        )
         if evaluator:
             match_slots(judge, referee.keys, <dict>evaluator.places)
     init_head(&judge.formula_head, WIN if book.players > 1 else TURNS, book.players)
@@ -138,7 +145,7 @@ cdef int value_bust(
     """Set `bust` to the worth of a roll that is expected to bust, and note what that ends."""
     cdef Worth* worth = &prospect.bust
     cdef Position after = at[0]
-    cdef bint ended = play_roll(judge, &after, roll)
+    cdef bint ended = switch.play_roll(judge.referee, &after, roll)
     if after.turn.outcome or not ended:
         prospect.fatal |= ended
         prospect.forgiven |= not ended
@@ -192,12 +199,12 @@ cdef int complete(
     cdef bint ended = True, usual = False
     kernel.stop(judge.book, &banked.board, &banked.turn)
     prospect.aim, prospect.stake = aim_of(judge, at), 0
-    prospect.may_stop = may_stop(judge, at)
+    prospect.may_stop = switch.may_stop(judge.referee, at)
     prospect.wins = prospect.must_stop = False
     if prospect.may_stop:
         if judge.referee:
             stopped, after = at[0], &stopped
-            ended = play_stop(judge, &stopped)
+            ended = switch.play_stop(judge.referee, &stopped)
         value_result(judge, at, after, ended, nested, &prospect.stop)
         usual = ended and not after.turn.outcome
         prospect.wins = is_won(judge, after, at.turn.player)

@@ -87,13 +87,10 @@ cdef int add_up_rolls(
 cdef inline const Rated* rate_once(
     Judge* judge, const Position* at, unsigned first, unsigned second, Scope scope, Seen* seen
 ) except NULL nogil:
-    cdef Move move
     if not seen.slots[first][second]:
         seen.count += 1
         seen.slots[first][second] = seen.count
-        memset(&move, 0, sizeof(Move))
-        move.steps[0], move.steps[1] = first, second
-        rate_move(judge, at, move, scope, &seen.rated[seen.count])
+        rate_move(judge, at, switch.two_steps(first, second), scope, &seen.rated[seen.count])
     return &seen.rated[seen.slots[first][second]]
 
 
@@ -118,13 +115,10 @@ cdef const Worth* value_roll(
     cdef Position after = at[0]
     cdef Rated rated
     cdef const uint8_t* steps
-    cdef bint ended = play_roll(judge, &after, roll)
+    cdef bint ended = switch.play_roll(judge.referee, &after, roll)
     cdef int each, count = 0
-    # These hooks see the dice, so that a move may lead elsewhere after each roll.
-    cdef bint by_dice = uses(judge, AFTER_ADVANCE) or uses(judge, LANDING) or uses(judge, CHOICES)
-    by_dice |= uses(judge, AFTER_ROLL) or uses(judge, AFTER_TURN)
-    if not (ended or by_dice) and after.turn.phase == MOVE:
-        count = (<Referee>judge.referee).moves(at, roll, moves)
+    if not (ended or judge.by_dice) and after.turn.phase == MOVE:
+        count = switch.list_moves(judge.referee, at, roll, moves)
     if not count:
         follow(judge, at, &after, ended, scope, best)
     for each in range(count):
@@ -142,12 +136,12 @@ cdef int really_busts(const Judge* judge, const Position* at, unsigned roll) exc
     cdef Move moves[MAX_CANDIDATES]
     cdef Position after = at[0]
     if uses(judge, AFTER_ROLL):
-        if play_roll(judge, &after, roll):
+        if switch.play_roll(judge.referee, &after, roll):
             return True
         if after.turn.phase == MOVE:
             return False
     if alters_busts(judge):
-        return not (<Referee>judge.referee).moves(at, roll, moves)
+        return not switch.list_moves(judge.referee, at, roll, moves)
     return dice_bust(judge, at, roll)
 
 
@@ -206,7 +200,7 @@ cdef int recount_move(Judge* judge, const Position* at, Move move, Rated* rated)
     cdef Prospect prospect
     if judge.trained or not judge.odds_vary or not move.steps[0]:
         return False
-    if play_move(judge, &after, move) or after.turn.phase != DECIDE:
+    if switch.play_move(judge.referee, &after, move) or after.turn.phase != DECIDE:
         return False
     appraise(judge, &after, 0, &prospect)
     if not recount(judge, &after, &prospect):

@@ -85,7 +85,8 @@ cdef inline void rate_prospect(
 
 cdef int play_dice(Judge* judge, const Position* at, Scope scope, Rated* rated) except -1 nogil:
     cdef Move moves[MAX_CANDIDATES]
-    return best_move(judge, at, moves, list_moves(judge, at, moves), scope, rated)
+    cdef int count = switch.list_moves(judge.referee, at, at.turn.roll, moves)
+    return best_move(judge, at, moves, count, scope, rated)
 
 
 cdef int best_move(
@@ -106,7 +107,7 @@ cdef int rate_move(
     Judge* judge, const Position* at, Move move, Scope scope, Rated* rated
 ) except -1 nogil:
     cdef Position after = at[0]
-    cdef bint ended = play_move(judge, &after, move)
+    cdef bint ended = switch.play_move(judge.referee, &after, move)
     follow(
         judge, at, &after, ended, Scope(scope.depth, scope.actions + 1, False, scope.nested), rated
     )

@@ -31,6 +31,7 @@ from ..._engine._dice cimport MAX_CANDIDATES, Move
 from ..._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, ROLL, Board, Rulebook
 from ..._engine._position cimport ASK, CHOOSE, DRAW, Position, actor
 from ..._engine._random cimport key_of, word
+from ..._play cimport _switch as switch
 from ..._play._play cimport Referee
 from ..network._network cimport (
     BOARD,
@@ -56,12 +57,8 @@ from ..network._network cimport (
     frame_question,
     init_judge,
     knows_question,
-    list_moves,
     odds_of,
-    play_move,
     play_on,
-    play_roll,
-    play_stop,
     prefers_stop,
     random_weight,
     rate_choice,

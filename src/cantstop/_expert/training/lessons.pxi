@@ -69,7 +69,7 @@ cdef int teach_question(Stage* stage, const Position* at, const Worth* worth) ex
 
 cdef int value_roll(Stage* stage, const Position* at, unsigned roll, Worth* worth) except -1 nogil:
     cdef Position after = at[0]
-    cdef bint ended = play_roll(&stage.judge, &after, roll)
+    cdef bint ended = switch.play_roll(stage.judge.referee, &after, roll)
     cdef Rated rated
     follow(&stage.judge, at, &after, ended, Scope(0, 0, False, 0), &rated)
     worth[0] = rated.worth
@@ -81,7 +81,7 @@ cdef int average_rolls(Stage* stage, Step* step) except -1 nogil:
     cdef int each
     stage.work += add_up_rolls(&stage.judge, &step.at, 1, &step.success, &step.bust)
     if stage.judge.referee:
-        stage.work += step.at.book.roll_count // (8 if stage.shares_moves else 1)
+        stage.work += step.at.book.roll_count // (1 if stage.judge.by_dice else 8)
     for each in range(OUTPUTS):
         step.success.of[each] /= throws * (1 - risk)
         step.bust.of[each] /= throws * risk if risk else 1
@@ -169,7 +169,7 @@ cdef int act(Stage* stage, Game* game, Step* step, Position* at, bint* busted) e
     if not stage.start:
         stage.start = &step.at
     if phase == MOVE:
-        count = list_moves(judge, at, moves)
+        count = switch.list_moves(judge.referee, at, at.turn.roll, moves)
         finest = best_move(judge, at, moves, count, Scope(0, 0, False, 0), &best)
     elif phase < CHOOSE:
         play_on(judge, at, Scope(0, 0, False, 0), &best)
@@ -183,7 +183,7 @@ cdef int act(Stage* stage, Game* game, Step* step, Position* at, bint* busted) e
         if not moves[chosen].steps[0] and count > 1 and game.thrifty[at.turn.player]:
             chosen = 1 + best_move(judge, at, moves + 1, count - 1, Scope(0, 0, False, 0), &best)
         step.on_course &= chosen == finest
-        return play_move(judge, at, moves[chosen])
+        return switch.play_move(judge.referee, at, moves[chosen])
     rolls = not chose and phase != MOVE and not prefers_stop(judge, &step.prospect)
     if not chose and open_ended and step.prospect.may_stop and step.prospect.risk > 0:
         if happens(stage, slip):
@@ -191,16 +191,16 @@ cdef int act(Stage* stage, Game* game, Step* step, Position* at, bint* busted) e
     if not rolls:
         if open_ended:
             try_roll(stage, step)
-        return ended if chose or phase == MOVE else play_stop(judge, at)
+        return ended if chose or phase == MOVE else switch.play_stop(judge.referee, at)
     if step.prospect.risk == 1:
         if phase == ROLL:
             teach_start(stage, &step.at, &step.bust)
-        return play_roll(judge, at, busting)
+        return switch.play_roll(judge.referee, at, busting)
     if not busted[0] and happens(stage, step.prospect.risk):
         busted[0], game.at = True, at[0]
-        game.fresh = play_roll(judge, &game.at, busting)
+        game.fresh = switch.play_roll(judge.referee, &game.at, busting)
     step.rolled = True
-    return play_roll(judge, at, draw_roll(stage, at, False))
+    return switch.play_roll(judge.referee, at, draw_roll(stage, at, False))
 
 
 cdef int play_turn(Stage* stage, Game* game) except -1 nogil:

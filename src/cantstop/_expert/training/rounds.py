@@ -23,7 +23,7 @@ from ..._core._core import Rules, check_is_rules
 from ..model import Model, checked_model, model_of
 from ..network._network import GOALS, Networks, changes_goal, plain_game, share_table
 from ..network.architecture import default_goal
-from ..weights.library import SHIPPED, Library
+from ..weights.library import SHIPPED, serves
 from ._training import Actor, Examples, Learner
 from .survey import MOST_ACTIONS, Survey
 
@@ -153,7 +153,7 @@ def _first_networks(survey: Survey, goal: str, seed: int, parent: Networks | Non
 
 def _rough_work(rules: Rules, parent: Networks | None) -> int:
     """Averaging is slow to carry news through a long game, so it must not begin too soon."""
-    if parent is not None and parent is Library([parent]).trained_for(rules):
+    if parent is not None and serves(parent.rules, rules):
         return 0
     length = max(rules.players * rules.columns_to_win / 6, 1)  # against the standard game
     size = min(sum(rules.heights) / sum(Rules().heights), 1) ** 3

@@ -63,7 +63,6 @@ cdef struct Stage:  # what an actor works with
     uint64_t key, draws
     int max_turns
     int work  # about how many options have been rated in this batch
-    bint shares_moves  # whether a move leads to the same place, whichever roll offered it
     bint averages  # over every roll, which takes the luck out of the targets
     Position opening
     Game games[GAMES]
@@ -170,10 +169,6 @@ cdef int play_turns(Stage* stage) except -1 nogil:
     return 0
 
 
-cdef int count_hooks(rules, tuple hooks) except -1:
-    return sum([is_hooked(rules, <Hook>hook) for hook in hooks])
-
-
 @cython.final
 cdef class Actor:
     """Plays some games by a model's weights. What it does depends on the seed and those alone."""
@@ -191,9 +186,6 @@ cdef class Actor:
         cdef Stage* stage = <Stage*>allocate(1, sizeof(Stage))
         self.stage, stage.max_turns = stage, max(max_turns, 1)
         stage.key = word(key_of(seed), number)
-        stage.shares_moves = not count_hooks(
-            rules, (MOVES, LANDING, AFTER_ADVANCE, AFTER_TURN, CHOICES, AFTER_ROLL)
-        )
         self.referee.load(&stage.opening, opening(rules))
         if stage.opening.turn.outcome or not is_contested(&rules.book, &stage.opening.board) and (
             evaluator.head.rules_out
@@ -224,15 +216,16 @@ cdef class Actor:
     @property
     def busy_hooks(self):
         """How many hooks run at almost every action."""
-        return count_hooks(self.referee.rules, (
+        hooks = (
             MOVES, LANDING, AFTER_ADVANCE, AFTER_STOP, AFTER_BUST, AFTER_TURN, CHOICES, MAY_CLIMB,
             AFTER_ROLL, BEFORE_STOP, BEFORE_TURN,
-        ))
+        )
+        return sum([is_hooked(self.referee.rules, <Hook>hook) for hook in hooks])
 
     @property
     def can_average(self):
         """Whether the rolls are few enough to weigh them all."""
-        cdef int most = MOST_ROLLS_AVERAGED if self.stage.shares_moves else MOST_ROLLS_APART
+        cdef int most = MOST_ROLLS_APART if self.stage.judge.by_dice else MOST_ROLLS_AVERAGED
         return self.referee.rules.book.roll_count <= most
 
     @property

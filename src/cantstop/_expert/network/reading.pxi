@@ -1,4 +1,4 @@
-# Playing on a Position: through the Referee, or straight in the kernel where that will do.
+# What the Judge reads from a Position: its key, the odds of its dice, and its scores.
 
 cdef inline bint uses(const Judge* judge, Hook hook) noexcept nogil:
     return judge.hooked >> <int>hook & 1
@@ -67,46 +67,19 @@ cdef const Odds* odds_of(Judge* judge, const Position* at) noexcept nogil:
 
 
 cdef int list_moves(const Judge* judge, const Position* at, Move* moves) except -1 nogil:
-    if judge.referee:
-        return (<Referee>judge.referee).moves(at, at.turn.roll, moves)
-    cdef const Roll* roll = &judge.book.rolls[at.turn.roll]
-    cdef unsigned offered = kernel.offers(judge.book, &at.board, &at.turn, roll)
-    cdef int count = 0
-    while offered:
-        memset(&moves[count], 0, sizeof(Move))
-        memcpy(&moves[count], roll.steps[lowest(offered)], 2)
-        offered, count = offered & offered - 1, count + 1
-    return count
-
-
-cdef inline int may_stop(const Judge* judge, const Position* at) except -1 nogil:
-    if judge.referee:
-        return (<Referee>judge.referee).may_stop(at)
-    return kernel.may_stop(judge.book, &at.board, &at.turn)
+    return switch.list_moves(judge.referee, at, at.turn.roll, moves)
 
 
 cdef int play_roll(const Judge* judge, Position* at, unsigned roll) except -1 nogil:
-    if judge.referee:
-        return (<Referee>judge.referee).roll(at, roll)
-    if dice_bust(judge, at, roll):
-        kernel.pass_turn(judge.book, &at.board, &at.turn)
-        return True
-    kernel.await_move(&at.turn, roll)
-    return False
+    return switch.play_roll(judge.referee, at, roll)
 
 
 cdef int play_move(const Judge* judge, Position* at, Move move) except -1 nogil:
-    if judge.referee:
-        return (<Referee>judge.referee).advance(at, move)
-    kernel.advance(judge.book, &at.board, &at.turn, move.steps[0], move.steps[1])
-    return False
+    return switch.play_move(judge.referee, at, move)
 
 
 cdef int play_stop(const Judge* judge, Position* at) except -1 nogil:
-    if judge.referee:
-        return (<Referee>judge.referee).stop(at)
-    kernel.stop(judge.book, &at.board, &at.turn)
-    return True
+    return switch.play_stop(judge.referee, at)
 
 
 cdef int read_scores(
