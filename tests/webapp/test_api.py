@@ -1,4 +1,5 @@
 import json
+import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -229,6 +230,18 @@ def test_the_printed_variants(server, client):
     assert server.stored(create(client, "expert", rules=chosen).id).state.rules == Rules(**chosen)
     alone = sit_down(client, "/api/games", name="Ann")
     assert server.stored(alone.id).state == State(Rules(players=1))
+
+
+def test_a_game_under_every_house_rule_on_offer_is_played_from_snapshots(client):
+    offered = [each["id"] for each in client.get("/api/board").json()["variants"]]
+    ann, rng = create(client, "beginner", rules={"variants": offered}), random.Random(1)
+    for _ in range(25):
+        view = ann.view(10**6)
+        assert view["snapshot"]["player"] == 0  # the bot has answered all that it was asked
+        ann.act(rng.choice(view["snapshot"]["legal_actions"]), view["seen"]).raise_for_status()
+    told = ann.view()["events"]
+    assert {event["player"] for event in told if event["type"] == "chose"} == {0, 1}
+    assert "weather" in {event.get("topic") for event in told}
 
 
 def test_a_player_resigns_only_their_own_seat_and_only_once(server, client):

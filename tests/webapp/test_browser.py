@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 import web_pages
+from recipes import cookbook
 from web_pages import button, check_board, game_id, wait_to_play
 
 from cantstop import Game, Rules, State, analysis, bots, events, variants
@@ -405,3 +406,43 @@ def test_a_hand_over_link_that_was_cut_short_says_so(server, visit, rest):
     expect(page.locator("#refusal")).to_contain_text(re.compile("no seat.*cut short"))
     assert page.evaluate(web_pages.CHANGES) == 0
     expect(page.locator("#refusal")).to_be_visible()
+
+
+def test_a_rival_answers_a_question_in_the_movers_turn(server, visit, play):
+    start = State(Rules(variants=[cookbook.Veto()])).replace(banked=[{2: 3, 3: 5}, {}])
+    ann = play(Game(start.replace(markers={12: 3})), "Ann", "Bo")
+    bo = visit(f"#{game_id(ann)}/1")
+    expect(ann.locator(".stop small")).to_have_text("and win, if allowed")
+    ann.locator(".stop").click()
+    expect(ann.locator("#headline")).to_have_text("Bo's answer")
+    expect(bo.locator("#headline")).to_have_text("Your answer, Bo")
+    assert (ann.locator(".choice").count(), bo.locator(".choice").count()) == (0, 2)
+    check_board(bo, start.replace(markers={12: 3}))
+    bo.locator(".choice").last.click()
+    expect(ann.locator("#log li").first).to_have_text("Bo chooses “veto” (veto)")
+    expect(ann.locator(".stop")).to_have_text("Stopnot allowed now")
+
+
+def test_house_rules_from_the_lobby_draw_and_label(server, visit):
+    page = visit()
+    page.get_by_label("Second seat").select_option("")
+    page.locator("#variants summary").click()
+    for title in "Weather", "Tiles":
+        page.get_by_label(title).click()
+    expect(page.locator("#rules")).to_contain_text("a storm closes the odd columns")
+    sit_down(page, "Ann", "Start climbing")
+    state = server.stored(game_id(page), [cookbook.Weather, cookbook.Tiles]).state
+    weather = state.data["weather"]
+    expect(page.locator("#log")).to_contain_text(f"Ann draws “{weather}” (weather)")
+    expect(page.locator("#notes")).to_have_text(f"weather: {weather}")
+    assert page.locator("#labels text").all_text_contents() == list(state.labels.values()) != []
+
+
+def test_other_columns_and_a_die_apart(play):
+    rules = Rules(dice=(3, 1), sides=6, columns=[4, 7, 8, 10], heights=[3, 5, 5, 3])
+    game = Game(State(rules).replace(banked=[{4: 1}, {10: 2}], markers={8: 2}))
+    game.roll((6, 1, 2, 1))
+    page = play(game, "Ann", "Bo")
+    check_board(page, game.state)
+    assert page.locator(".route text").all_text_contents() == ["4", "7", "8", "10"]
+    assert page.locator("#dice .apart").evaluate_all("all => all.map(d => d.ariaLabel)") == ["1"]

@@ -10,6 +10,7 @@ const lastTurns = []; // by seat: how their latest turn ended
 let view, names, turn;
 
 export const nameOf = (player) => names[player];
+export const lastRoll = () => events.findLast(({ type }) => type === "rolled");
 export const turnsIn = (some) => some.filter(({ type }) => type === "turn_started").length;
 
 export function eventsBefore(action) {
@@ -30,7 +31,7 @@ export function introduce(latest) {
 }
 
 function describe(event) {
-  const rolled = () => `rolls ${events.findLast(({ type }) => type === "rolled").dice.join(" ")}`;
+  const rolled = () => `rolls ${lastRoll().dice.join(" ")}`;
   const asked = events.at(-2)?.status.question;
   switch (event.type) {
     case "rolled_for_first": return `rolls ${event.dice.join(" ")} for the start`;
@@ -66,13 +67,13 @@ function summary({ rolls, bust, climbed, claimed }) {
   return climbed.size ? `climbed ${[...climbed].sort((a, b) => a - b).join(", ")}` : "gained nothing";
 }
 
-// What house rules remember, such as the weather. A key that ends in a seat belongs to that player.
+// The words and numbers that house rules keep. A key that ends in a seat belongs to that player.
 export function showNotes({ data }) {
-  const notes = Object.entries(data).filter(([, value]) => ![null, false, ""].includes(value));
+  const notes = Object.entries(data).filter(([, value]) => ["string", "number"].includes(typeof value));
   $("#notes").replaceChildren(...notes.map(([key, value]) => {
     const [, stem, seat] = key.match(/^(.+)\.(\d)$/) ?? [];
     const words = (names[seat] ? stem : key).replaceAll(/[._]/g, " ");
-    const text = value === true ? words : `${words}: ${value}`;
+    const text = `${words}: ${value}`;
     return names[seat] ? seated("li", seat, text) : make("li", "", text);
   }));
 }

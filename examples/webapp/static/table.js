@@ -7,7 +7,7 @@ import { $, confirmIn, count, explain, sleep, write } from "./page.js";
 import { make } from "./parts.js";
 import { showReview } from "./review.js";
 import { keepSeat, tokenFor } from "./seats.js";
-import { events, introduce, nameOf, showTurn, tell, turnsIn } from "./story.js";
+import { events, introduce, lastRoll, nameOf, showTurn, tell, turnsIn } from "./story.js";
 
 const POLL = 800; // times are in ms
 const PAUSES = { rolled: 650, advanced: 550, busted: 1300, stopped: 600, column_claimed: 900, drew: 1200 };
@@ -68,8 +68,8 @@ async function replay(fresh) {
   for (const [n, event] of fresh.entries()) {
     tell(event);
     if (skipping || !pauses[n]) continue;
-    const bust = event.type === "busted" && events.findLast(({ type }) => type === "rolled");
-    $("#controls").replaceChildren(...pairings(bust.choices ?? []));
+    const bust = event.type === "busted" && lastRoll();
+    $("#controls").replaceChildren(...pairings(bust?.choices ?? []));
     const skipped = new Promise((resolve) => ($("#skip").onclick = () => resolve((skipping = true))));
     await Promise.race([skipped, sleep(pauses[n])]);
   }
@@ -82,7 +82,7 @@ function play(action) {
 }
 
 function draw() {
-  const { board, labels, markers, player, phase, question } = view.snapshot;
+  const { board, dice, labels, markers, player, phase, question } = view.snapshot;
   const open = view.names.includes(null) && !isOver();
   const guest = view.you === null;
   document.body.className = open && guest ? "joining" : "playing";
@@ -93,6 +93,10 @@ function draw() {
   showTurn(player);
   if (isOver()) return setControls(Object.assign(make("a", "primary", "Play again"), { href: "./" }));
   setControls(...controls(view, player === view.you && play));
+  if (question && dice) {
+    const moves = lastRoll()?.moves.map((move) => move.join(" + "));
+    if (moves) write("#caption", moves.length ? `The dice offer ${moves.join(", ")}.` : "The dice would bust.");
+  }
   if (player !== view.you || question || events.at(-2)?.type === "drew") return; // the caption tells more
   const free = board.markers - Object.keys(markers).length;
   const prompt = phase === "move" ? "Pick a move. " : "";
