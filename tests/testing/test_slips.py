@@ -47,6 +47,10 @@ def test_a_method_that_nothing_calls(name, meant):
     assert meant in said
 
 
+def test_the_states_attribute_of_that_name_is_no_call():
+    assert "Mine.winner is no hook" in advice(rule(winner=lambda self, state: state.winner))
+
+
 @dataclass(frozen=True)
 class FourMarkers(Variant):
     markers: int = 4
@@ -59,6 +63,7 @@ def test_a_setting_of_the_rules_on_the_variant():
     assert "write Rules(markers=4, " in advice(rule(markers=4))
     assert "write Rules(columns_to_win=5, " in advice(rule(columns_to_win=5))
     assert "write Rules(markers=4, " in advice(FourMarkers())
+    assert "write Rules(players=3, " in advice(variants.HeadStart(), rule(players=3))
 
 
 def test_hooks_that_nothing_leads_to():
@@ -86,8 +91,10 @@ def test_a_hook_that_wipes_data(hook, others):
     assert "with_data" in said
 
 
-def enough(settings, state):
-    return settings.held(state) >= settings.markers
+class Helpers:
+    @staticmethod
+    def enough(settings, state):
+        return settings.held(state) >= settings.markers
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ class Tidy(Variant):
         return f"Place {self.markers} markers"
 
     def may_stop(self, state, allowed):
-        return allowed and enough(self, state)
+        return allowed and Helpers.enough(self, state)
 
     def after_stop(self, before, after):
         return after.replace(data={**after.data, "total": sum(after.data.values()) % 2})

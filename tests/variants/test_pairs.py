@@ -1,5 +1,6 @@
 """The shipped variants together, in either order."""
 
+from dataclasses import dataclass
 from itertools import combinations, permutations
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from positions import position
 from strategies import random_game, rule_sets, seeds
 
-from cantstop import Game, InvalidRulesError, Phase, Rules, State, variants
+from cantstop import Game, InvalidRulesError, Phase, Rules, State, Variant, variants
 from cantstop.testing import check_rules
 from cantstop.variants import (
     AdjacentColumns,
@@ -99,6 +100,21 @@ def test_partners_win_together_whoever_names_the_winner(chosen):
 def test_use_all_markers_knows_of_closed_columns(chosen):
     assert not position(*chosen, markers={7: 2}).can_stop
     assert position(*chosen, markers={6: 1, 7: 2}).can_stop
+
+
+@dataclass(frozen=True)
+class Gift(Variant):
+    def after_advance(self, before, move, after):
+        return after.ask(self, "gift", ["take"])
+
+    def after_answer(self, topic, answer, state):
+        return state.with_token(state.mover, 12, 3)
+
+
+@in_any_order(ExtraTurn(), Gift())
+def test_a_claim_by_an_answer_earns_a_turn(chosen):
+    again = position(*chosen).roll((3, 4, 3, 4)).advance((7, 7)).choose("take").stop()
+    assert (again.player, again.claims, again.data) == (0, {12: 0}, {})
 
 
 def test_a_board_with_gaps():

@@ -76,6 +76,7 @@ from .._core.hooks._variant import HOOKS
 from ._bot_protocol import check_bot, checked_choice, checked_move, checked_stop
 from ._twins import compiled_twin
 
+include "_chain.pxi"
 include "_referee.pxi"
 include "_bot.pxi"
 include "_turns.pxi"

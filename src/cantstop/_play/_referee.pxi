@@ -1,7 +1,5 @@
 # Follows any Rules on C structs: in C where every hook is compiled, and else through States.
 
-include "_chain.pxi"
-
 
 def is_compiled(state):
     """Whether a game from this position needs no Python, if its bots need none."""

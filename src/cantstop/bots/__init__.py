@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from .._play._bot_protocol import Bot
-from ._asking import decide, expert_class as _expert_class, named
+from . import _asking
+from ._asking import decide, named
 from ._bots import GlennAloi, Random, RuleOf28
 
 __all__ = ["Bot", "Expert", "GlennAloi", "Random", "RuleOf28", "decide", "named"]
@@ -15,7 +16,7 @@ else:
     def __getattr__(name: str) -> object:
         if name != "Expert":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return _expert_class()
+        return _asking.expert_class()
 
     def __dir__() -> list[str]:
         return __all__

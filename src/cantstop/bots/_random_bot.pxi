@@ -59,7 +59,7 @@ cdef class Random(CompiledBot):
         return f"{type(self).__name__}(stop={self.chance})"
 
     def __reduce__(self):
-        arguments = (self.chance, self.bot_state.rng) + (True,) * (id(self) in unseeded)
+        arguments = self.chance, self.bot_state.rng, id(self) in unseeded
         return type(self)._resume, arguments, self.__getstate__()
 
     @classmethod

@@ -4,8 +4,9 @@ import dis
 import inspect
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 
 from .. import Rules, Variant
 from .._core.hooks._variant import HOOKS, hooks_of, overrides
@@ -49,19 +50,24 @@ class _Reading:
         if function in self._seen:
             return
         self._seen.add(function)
-        called = list(inspect.getclosurevars(function).nonlocals.values())
+        called: list[object] = []
+        for cell in function.__closure__ or ():
+            with suppress(ValueError):  # it is empty
+                called.append(cell.cell_contents)
         for code in _nested(function.__code__):
             texts = {each for each in code.co_consts if isinstance(each, str)}  # for getattr
             self.names |= {*code.co_names, *texts}
             self.own |= texts
             called += [function.__globals__.get(name) for name in code.co_names]
+            homes = [each for each in called if isinstance(each, ModuleType | type)]
+            called += [vars(home).get(name) for home in homes for name in code.co_names]
             for load, attribute in pairwise(dis.get_instructions(code)):
                 base = load.argval[-1:] if isinstance(load.argval, tuple) else (load.argval,)
                 is_named = "FAST" in load.opname or "DEREF" in load.opname
                 is_other = base != selves if selves and is_named else str(*base) in _ENGINES
                 if attribute.opname in ("LOAD_ATTR", "LOAD_METHOD") and not is_other:
                     self.own.add(attribute.argval)
-        for each in called:
+        for each in map(_function_in, called):
             if isinstance(each, FunctionType):
                 self._read(each, None)
 
@@ -77,7 +83,7 @@ def _slips(variant: Variant, rules: Rules, reading: _Reading) -> Iterator[str]:
     members = _members(variant)
     for name, member in members.items() if reading.is_whole else ():
         is_method = isinstance(_function_in(member), FunctionType) and name not in fields
-        if is_method and name[0] != "_" and name not in HOOKS and name not in reading.names:
+        if is_method and name[0] != "_" and name not in HOOKS and name not in reading.own:
             guess = next((hook for words, hook in _GUESSES.items() if re.search(words, name)), None)
             if not isinstance(member, property) and (guess or _takes_a_position(member)):
                 advice = (
@@ -87,7 +93,8 @@ def _slips(variant: Variant, rules: Rules, reading: _Reading) -> Iterator[str]:
                     f"{title}.{name} is no hook, and no hook calls it: {advice}. "
                     "Begin a helper's name with an underscore"
                 )
-    for name in sorted(_SETTINGS & {*members, *fields} - reading.own) if reading.is_whole else ():
+    unread = _SETTINGS & {*members, *fields} - _Reading((variant,)).own
+    for name in sorted(unread) if reading.is_whole else ():
         if not callable(value := getattr(variant, name, None)):
             yield (
                 f"{title}.{name} changes nothing, since no hook reads it: "
@@ -123,8 +130,10 @@ def _members(variant: Variant) -> dict[str, object]:
 
 
 def _function_in(member: object) -> object:
+    """What stands behind a method, a property or a decorator."""
     for wrapper in "__func__", "fget", "func", "__wrapped__":
-        member = getattr(member, wrapper, member)
+        with suppress(Exception):  # any global comes by here, lazy proxies too
+            member = getattr(member, wrapper, member)
     return member
 
 

@@ -182,8 +182,8 @@ class ExtraTurn(Variant):
 
     def after_advance(self, before: State, move: Move, after: State) -> State:
         # An earlier variant may have claimed in mid-turn, and a later one may be about to:
-        # note what was held before the first such arrival.
-        arrived = any(c in after.claims for c in move)
+        # note what was held before the first such arrival. An answer may claim at any time.
+        arrived = interrupts(after.rules) or any(c in after.claims for c in move)
         if self._looks_ahead(after.rules):
             arrived |= any(after.markers.get(c) == after.rules.height(c) for c in move)
         if not arrived or _HELD in after.data or not _turn_goes_on(after):
@@ -191,8 +191,8 @@ class ExtraTurn(Variant):
         return after.with_data({_HELD: len(_claimed(before, [before.player]))})
 
     def _looks_ahead(self, rules: Rules) -> bool:
-        """Whether something may claim in mid-turn after this variant has had its say."""
-        return self in rules.variants[:-1] or interrupts(rules)
+        """Whether another variant follows this one, or its equal."""
+        return self in rules.variants[:-1]
 
     def after_stop(self, before: State, after: State) -> State:
         return _earned(before, after)
