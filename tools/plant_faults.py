@@ -13,8 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-CORE = {"_arguments", "_hooks", "_limits", "_perft", "_position", "_rolls", "_rules", "_state"}
-BUILT = CORE | {"_compiled", "kernel"}  # reading a dict looks among the shipped variants
+BUILT = {"_arguments", "_core", "_formats", "_variants", "kernel"}  # what reading a dict needs
 TESTS = [
     f"tests/core/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")
 ]

@@ -3,12 +3,12 @@
 import pickle
 import random
 
+import first_recipes
 import pytest
 from hooked import variant
 from hypothesis import given
 from hypothesis import strategies as st
 from positions import position
-from recipes import cookbook
 from strategies import random_action, rule_sets, seeds
 
 from cantstop import (
@@ -92,7 +92,7 @@ def test_what_a_variant_hands_to_a_leaver_passes_on():
 
 
 def test_a_choice_that_needed_the_leaver_ends_the_turn():
-    state = position(cookbook.KnockOneOff(), banked=[{}, {7: 4}, {}], markers={2: 3}).stop()
+    state = position(first_recipes.KnockOneOff(), banked=[{}, {7: 4}, {}], markers={2: 3}).stop()
     assert state.resign(2).phase is Phase.CHOOSE
     assert state.resign(1).notation() == "2:3/-/- p2 - roll resigned:1"
 
