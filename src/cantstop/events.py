@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 from ._core._core import State
 from ._core._types import Dice, Move
 from ._formats import _json_types as json_types
-from ._formats._dicts import listed
+from ._formats._data import listed
 from ._formats._json_types import EventDict
 from ._formats._status import status_of
 from ._formats._upgrade_game import upgrade_winners

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from .._base._errors import CantStopError, FormatError, show
+from ._data import EXACT, whole
 
 _MAX_DEPTH = 63  # the saved game itself is one level more
-_SAFE = 2**53  # from here on, JavaScript rounds integers
-_HUGE = 10**300  # and a little further on it has no number for them
+_HUGE = 10**300  # a little further on, JavaScript has no number at all
 
 
 def exact_notes(notes: object) -> list[list[object]]:
@@ -34,7 +34,7 @@ def _long_integers(
         if member is None or isinstance(member, (str, float)):
             continue
         if isinstance(member, int):
-            if _SAFE <= abs(member) < _HUGE:
+            if EXACT <= abs(member) < _HUGE:
                 yield (*path, key), int(member)
         elif isinstance(member, (dict, list, tuple)):
             yield from _long_integers(member, (*path, key))
@@ -56,9 +56,10 @@ def read_notes(notes: dict[str, Any], exact: list[Any]) -> dict[str, Any]:
             raise FormatError(f"'exact_notes' lists paths that end in digits, not {show(entry)}")
         with suppress(LookupError, TypeError, OverflowError):  # the note was changed by hand
             holder: Any = notes
-            for key in entry[:-2]:
+            *path, last = map(whole, entry[:-1])
+            for key in path:
                 holder = holder[key]
-            found = holder[entry[-2]]
+            found = holder[last]
             if type(found) in (int, float) and float(found) == float(digits):
-                holder[entry[-2]] = int(digits)
+                holder[last] = int(digits)
     return notes

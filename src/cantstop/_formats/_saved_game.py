@@ -10,6 +10,7 @@ from .._base._errors import CantStopError, FormatError, VariantError, check_vers
 from .._core._core import Rules, State
 from .._core._limits import MAX_SEED
 from .._core.hooks._variant import HOOKS, Variant
+from ._data import whole
 from ._game_notes import exact_notes, read_notes
 from ._upgrade_game import upgrade_game
 
@@ -108,8 +109,7 @@ def _read_fields(fields: object) -> dict[str, Any]:
         raise FormatError(f'not a saved game: expected a JSON object with "format": "{FORMAT}"')
     # Before the other fields, which a newer version may have changed.
     if "version" in fields:
-        if type(version := fields["version"]) is float and version.is_integer():
-            fields["version"] = int(version)
+        fields["version"] = whole(fields["version"])
         check_version("the saved game", _typed(fields, "version", int), VERSION)
         fields = upgrade_game(fields, fields["version"])
     for name in _REQUIRED:

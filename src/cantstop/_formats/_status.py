@@ -1,18 +1,20 @@
 """A position, apart from its pieces, as clients are told of it."""
 
+from typing import Any, cast
+
 from .._core._core import State
-from ._dicts import listed
+from ._data import listed, visible
 from ._json_types import LabelDict, StatusDict
 
 
 def status_of(state: State) -> StatusDict:
-    question = state.question
+    question, dice, labels, data = state.question, state.dice, state.labels, state.data
     return {
         "player": state.player,
         "mover": state.mover,
-        "phase": state.phase.value,
-        "dice": listed(state.dice),
-        "moves": [list(move) for move in state.legal_moves()],
+        "phase": cast(Any, str(state.phase)),
+        "dice": None if dice is None else list(dice),
+        "moves": list(map(list, state.legal_moves())),
         "can_roll": state.can_roll,
         "can_stop": state.can_stop,
         "choices": list(state.choices()),
@@ -28,12 +30,8 @@ def status_of(state: State) -> StatusDict:
         "scores": list(state.scores),
         "winners": list(state.winners),
         "resigned": list(state.resigned),
-        "labels": [_label(place, text) for place, text in state.labels.items()],
-        "data": {
-            key: listed(value)
-            for key, value in state.data.items()
-            if not any(part.startswith("_") for part in key.split("."))
-        },
+        "labels": [_label(place, text) for place, text in labels.items()] if labels else [],
+        "data": {key: listed(value) for key, value in visible(data).items()} if data else {},
     }
 
 

@@ -7,10 +7,10 @@ from typing import Any, SupportsIndex
 from .._base._arguments import bounded, entries, sequence
 from .._base._errors import CantStopError, IllegalActionError, show
 from .._core._limits import MAX_DICE, MAX_IN_A_ROW
+from .._formats._data import json_integer, json_integers
 from ._draws import draw_afresh
 from ._game import MAX_ACTIONS, replay, write_actions
 from ._record import Record, Step
-from ._requests import json_integer
 
 
 class CorrectionError(IllegalActionError):
@@ -76,7 +76,7 @@ def _as_saved(action: object, replaced: dict[str, Any], seeded: bool) -> object:
         fields = dict(entries(action, "an action", 4))
         for key, value in fields.items():
             if key in ("dice", "move"):
-                fields[key] = [json_integer(each, key) for each in sequence(value, key, MAX_DICE)]
+                fields[key] = list(json_integers(value, key, MAX_DICE))
             elif key == "player":
                 fields[key] = json_integer(value, key)
             elif key == "draws":

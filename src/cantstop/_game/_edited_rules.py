@@ -3,28 +3,32 @@
 The game's own positions decide, so an edit that changes nothing in it is no obstacle.
 """
 
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
 from .._base._errors import FormatError, show
 from .._core._core import Rules
-from .._core.hooks._variant import Variant
+from .._formats._behaviour import _digest_alone, _own
 from ._game import trail_ending, trail_through, write_actions
 from ._record import Record
 
 
 def check_of(record: Record, actions: str) -> dict[str, Any] | None:
     """What to save with a game whose actions have this text. Shipped variants need nothing."""
-    if not (own := _own_variants(record.rules)):
+    if not (own := _own(record.rules)):
         return None
     check: dict[str, Any] = {"record": _digest(record, actions), "play": _trail(record)}
-    return check | {"variants": _prints(record.rules)} if len(own) > 1 else check
+    if len(own) > 1:
+        check["variants"] = record.prints or [_known_print(record.rules, each) for each in own]
+    return check
 
 
 def verify(record: Record, check: Any) -> None:
     if not {"record", "play"} <= check.keys() <= {"record", "play", "variants"}:
         raise FormatError(f"the saved game's 'check' is damaged: {show(check)}")
     if check["play"] == _trail(record):
+        record.prints = _stored_prints(record.rules, check)
         return
     # Whoever changes the actions by hand expects another game.
     if check["record"] == _digest(record, write_actions(record.steps)):
@@ -37,17 +41,9 @@ def verify(record: Record, check: Any) -> None:
 
 def suspicion(record: Record, check: object) -> str:
     """What to add to the message of a replay that has failed."""
-    if not _own_variants(record.rules):
+    if not _own(record.rules):
         return ""
     return f". If the file is as it was saved, {_suspects(record.rules, check)} has been edited"
-
-
-def _own_variants(rules: Rules) -> list[Variant]:
-    return [
-        variant
-        for variant in rules.variants
-        if not type(variant).__module__.startswith("cantstop.variants")
-    ]
 
 
 def _trail(record: Record) -> str:
@@ -64,11 +60,19 @@ def _digest(record: Record, actions: str) -> str:
     return f"{crc32(actions.encode(), crc32(record.start.notation().encode())):08x}"
 
 
-def _prints(rules: Rules) -> list[str]:
-    return []
+# How a variant plays alone takes trial games to find. It serves only to tell several apart.
+_known_print = lru_cache(maxsize=256)(_digest_alone)
+
+
+def _stored_prints(rules: Rules, check: object) -> list[str]:
+    prints = check.get("variants") if isinstance(check, dict) else None
+    fits = isinstance(prints, list) and len(prints) == len(_own(rules))
+    return [str(each) for each in prints] if prints and fits else []
 
 
 def _suspects(rules: Rules, check: object) -> str:
-    suspects = _own_variants(rules) or list(rules.variants)
-    names = dict.fromkeys(variant.variant_id for variant in suspects)
+    own = _own(rules)
+    prints = zip(own, _stored_prints(rules, check), strict=False)
+    changed = [variant for variant, was in prints if _digest_alone(rules, variant) != was]
+    names = dict.fromkeys(variant.variant_id for variant in changed or own or rules.variants)
     return f"the variant {' or '.join(names)}" if names else "its 'rules'"

@@ -21,6 +21,7 @@ from zlib import crc32
 from .. import events
 from .._base._errors import FormatError, IllegalActionError, show
 from .._core._core import agenda_of, settled_by
+from .._formats._data import whole
 
 cdef enum:
     ACTIONS = 1_000_000

@@ -35,7 +35,9 @@ class Record:
         self.own_dice = False  # the rolls come from a source, though a loaded game may lack it
         self.contest: Contest = ()
         self.steps: list[Step] = []
-        self.trail: tuple[int, Step | None, int] = 0, None, 0  # how far _edited_rules.py has got
+        # For _edited_rules.py: how far its digest has got, and what it knows of each variant.
+        self.trail: tuple[int, Step | None, int] = 0, None, 0
+        self.prints: list[str] = []
         self._may_draw = interrupts(self.rules)
 
     def open(self, start: State, state: State, draws: Draws) -> None:

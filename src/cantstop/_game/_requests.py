@@ -3,20 +3,17 @@
 from types import EllipsisType
 from typing import Any
 
-from .._base._arguments import entries, integer, sequence
+from .._base._arguments import entries
 from .._base._errors import IllegalActionError, show
 from .._core._core import State
 from .._core._limits import MAX_STEPS
+from .._formats._data import json_integer, json_integers
 
 _SHAPES = (
     '{"type": "roll"}, {"type": "advance", "move": [7, 8]}, {"type": "stop"}, '
     '{"type": "choose", "choice": "name"} or {"type": "resign"}'
 )
 _BARE = ("roll", "stop", "resign")
-
-
-def json_integer(value: object, name: str) -> int:
-    return int(value) if isinstance(value, float) and value.is_integer() else integer(value, name)
 
 
 def read_request(action: object, player: Any) -> tuple[str, Any, int | EllipsisType | None]:
@@ -30,7 +27,7 @@ def read_request(action: object, player: Any) -> tuple[str, Any, int | EllipsisT
             if len(fields) == 1 and kind in _BARE:
                 return kind, None, player
             if len(fields) == 2 and kind == "advance" and "move" in fields:
-                return kind, _read_move(fields["move"]), player
+                return kind, json_integers(fields["move"], "a move", MAX_STEPS), player
             if len(fields) == 2 and kind == "choose" and "choice" in fields:
                 return kind, _read_choice(fields["choice"]), player
         if "dice" in fields:
@@ -41,14 +38,6 @@ def read_request(action: object, player: Any) -> tuple[str, Any, int | EllipsisT
     except Exception:  # the object's own methods raised
         problem = f"cannot read {show(action)}"
     raise IllegalActionError(f"{problem}; an action is {_SHAPES}", "malformed")
-
-
-def _read_move(move: object) -> object:
-    columns = sequence(move, "a move", MAX_STEPS)
-    for column in columns:
-        if type(column) is not int:
-            return [json_integer(each, "each item of a move") for each in columns]
-    return columns
 
 
 def _read_choice(choice: object) -> str:

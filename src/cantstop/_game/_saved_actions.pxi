@@ -16,13 +16,6 @@ def read_object(list pairs not None, /):
     return fields
 
 
-cdef inline object whole(value):
-    """An integer of parsed JSON, where 7.0 is one too; otherwise None."""
-    if type(value) is int:
-        return value
-    return int(value) if type(value) is float and value.is_integer() else None
-
-
 cpdef tuple read_numbers(value, str name, Py_ssize_t most):
     """The dice or the move in a piece of parsed JSON."""
     cdef tuple numbers
@@ -34,7 +27,7 @@ cpdef tuple read_numbers(value, str name, Py_ssize_t most):
         else:
             return numbers
         numbers = tuple([whole(number) for number in numbers])
-        if None not in numbers:
+        if {type(number) for number in numbers} == {int}:
             return numbers
     raise IllegalActionError(
         f"{name} must be a list of at most {most} integers, not {show(value)}", "malformed"
@@ -60,7 +53,7 @@ cdef tuple read_action(item):
                 return ADVANCE, ascending(read_numbers(fields["move"], "a move", MAX_STEPS)), draws
             if kind == "choose" and type(fields.get("choice")) is str:
                 return CHOOSE, fields["choice"], draws
-            if kind == "resign" and whole(fields.get("player")) is not None:
+            if kind == "resign" and type(whole(fields.get("player"))) is int:
                 return RESIGN, whole(fields["player"]), draws
         elif size == 1 and kind in ("stop", "forfeit"):
             return STOP if kind == "stop" else FORFEIT, (), draws

@@ -1,7 +1,7 @@
 """A game as a client sees it, in one piece."""
 
 from .._core._core import State, dice_groups
-from .._formats._dicts import listed
+from .._formats._data import listed
 from .._formats._json_types import Action, SnapshotDict
 from .._formats._status import status_of
 
