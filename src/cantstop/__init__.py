@@ -44,6 +44,7 @@ __all__ = [
     "Rules",
     "SavedAction",
     "State",
+    "Tournament",
     "Variant",
     "VariantError",
     "analysis",
@@ -58,6 +59,7 @@ __all__ = [
     "simulate",
     "solver",
     "testing",
+    "tournament",
     "train",
     "variants",
     "vector_path",
@@ -79,13 +81,15 @@ _HOMES = {
     "Pairing": "_core._types",
     "Question": "_core._types",
     "Reason": "_base._reasons",
-    "Results": "_simulation",
+    "Results": "_simulation._results",
     "SavedAction": "_formats._json_types",
+    "Tournament": "analysis._standings",
     "json_schema": "_formats._schema",
     "perft": "_core._core",
     "rule_options": "_formats._form_options",
     "rules_from_form": "_formats._forms",
-    "simulate": "_simulation",
+    "simulate": "_simulation._simulate",
+    "tournament": "analysis._tournament",
     "train": "_expert.training.rounds",
     "vector_path": "_core._core",
 }
@@ -108,7 +112,10 @@ if TYPE_CHECKING:
     from ._formats._json_types import Action, SavedAction
     from ._formats._schema import json_schema
     from ._game import CorrectionError, Game, ListenerError
-    from ._simulation import Results, simulate
+    from ._simulation._results import Results
+    from ._simulation._simulate import simulate
+    from .analysis._standings import Tournament
+    from .analysis._tournament import tournament
 else:
 
     def __getattr__(name: str) -> object:

@@ -21,9 +21,10 @@ def start_with(path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_best_path_is_the_one_that_the_system_reports():
-    has_avx2 = "avx2" in Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
-    best = {"x86_64": "avx2" if has_avx2 else "portable", "aarch64": "neon"}
-    assert next(iter(PATHS)) == best.get(platform.machine(), "portable")
+    flags = set(Path("/proc/cpuinfo").read_text(encoding="utf-8").split())
+    x86 = ["avx512"] * ({"avx512f", "avx512bw", "avx512dq", "avx512vl"} <= flags)
+    vectors = {"x86_64": x86 + ["avx2"] * ("avx2" in flags), "aarch64": ["neon"]}
+    assert list(PATHS) == [*vectors.get(platform.machine(), []), "portable"]
 
 
 def test_a_process_starts_on_the_best_path_or_the_one_that_its_environment_names():

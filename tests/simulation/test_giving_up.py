@@ -9,7 +9,7 @@ import pytest
 from players import Idle
 
 from cantstop import Rules, bots, simulate
-from cantstop._simulation import _batches
+from cantstop._base import _workers
 
 NEVER = bots.Random(stop=0)
 ENDLESS = {"bots": [NEVER], "games": 100, "max_turns": 10**9}  # minutes for each game
@@ -19,14 +19,14 @@ ENDLESS = {"bots": [NEVER], "games": 100, "max_turns": 10**9}  # minutes for eac
 def ctrl_c(monkeypatch, tmp_path):
     """Interrupts `simulate` once it has waited for a batch in vain."""
 
-    class Interrupted(_batches.SimpleQueue):
+    class Interrupted(_workers.SimpleQueue):
         def get(self, timeout):
             try:
                 return super().get(timeout=timeout)
-            except _batches.Empty:
+            except _workers.Empty:
                 raise KeyboardInterrupt from None
 
-    monkeypatch.setattr(_batches, "SimpleQueue", Interrupted)
+    monkeypatch.setattr(_workers, "SimpleQueue", Interrupted)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     return monkeypatch
 

@@ -37,9 +37,9 @@ def test_the_reference_figures():
 def test_a_seed_means_the_same_on_every_platform():
     results = simulate([RANDOM, bots.Random(0.5), KELLER], 1000, seed=2**64 - 1)
     assert (results.wins, results.seat_wins, results.mean_rolls) == (
-        (68, 33, 899),
-        (351, 325, 324),
-        99.999,
+        (69, 22, 909),
+        (347, 334, 319),
+        100.326,
     )
 
 
@@ -141,6 +141,11 @@ def test_a_win_on_the_last_turn_allowed_counts(bot):
     assert simulate([bot], 10, rules=rules, max_turns=1).wins == (10,)
 
 
+def test_a_resigned_solitaire_game_has_no_result():
+    results = simulate([RANDOM], 10, start=State(Rules(1)).resign(0))
+    assert (results.wins, results.draws, results.unfinished) == ((0,), 0, 10)
+
+
 def test_an_endless_turn_is_cut_off():
     results = simulate([RANDOM], 1, rules=Rules(1, variants=[EndlessTurn()]))
     assert (results.unfinished, results.mean_turns) == (1, 1)
@@ -150,7 +155,7 @@ def test_draws_and_shared_wins():
     results = simulate([RANDOM] * 2, 200, rules=Rules(heights=[3] * 3), seed=1)
     assert results.draws == 200 - sum(results.wins) > 50
     teams = simulate([RANDOM] * 4, 20, rules=Rules(4, variants=[variants.Teams()]))
-    assert (sum(teams.wins), teams.wins[:2]) == (40, teams.wins[2:])
+    assert (sum(teams.wins), teams.seat_wins[:2]) == (40, teams.seat_wins[2:])
 
 
 @pytest.mark.parametrize("kind", [bots.Random, bots.RuleOf28])
@@ -275,6 +280,8 @@ def test_results_can_be_stored():
         ({"threads": True}, TypeError, "threads"),
         ({"max_turns": 0}, CantStopError, "max_turns"),
         ({"max_turns": None}, TypeError, "max_turns"),
+        ({"per_game": 1}, TypeError, "per_game"),
+        ({"per_game": True, "games": 10**8 + 1}, CantStopError, "at most 100,000,000"),
         ({"progress": True}, TypeError, "progress"),
         ({"executor": 4}, TypeError, "Executor"),
     ],

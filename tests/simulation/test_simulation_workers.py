@@ -24,7 +24,7 @@ RANDOM = bots.Random()
 MATCHES = [
     {"bots": [RANDOM, bots.Random(0.4)], "games": 10_001},
     {"bots": [RANDOM, bots.RuleOf28(), bots.GlennAloi()], "games": 3001},
-    {"bots": [Moody(), RANDOM], "games": 201},
+    {"bots": [Moody(), RANDOM], "games": 201, "distributions": True},
     {"bots": [RANDOM] * 2, "games": 101, "rules": Rules(variants=[variants.BustPenalty()])},
 ]
 
@@ -35,7 +35,10 @@ def process_pool():
 
 def check_matches(**workers):
     for match in MATCHES:
-        assert simulate(**match, seed=7, **workers) == simulate(**match, seed=7, threads=1)
+        spread = simulate(**match, seed=7, per_game=True, **workers)
+        alone = simulate(**match, seed=7, per_game=True, threads=1)
+        assert (spread, spread.per_game) == (alone, alone.per_game)
+        assert spread.replay(100).history == alone.replay(100).history
 
 
 @pytest.mark.parametrize("threads", [None, 2, 7])
@@ -72,7 +75,7 @@ def test_a_cancelled_batch_is_an_error():
 def test_a_worker_with_another_version_is_an_error():
     class Outdated(ThreadPoolExecutor):
         def submit(self, function, *arguments):
-            return super().submit(function, *arguments[:-1], "0.0")
+            return super().submit(function.func, "0.0", *function.args[1:], *arguments)
 
     with Outdated(1) as pool, pytest.raises(RuntimeError, match="the caller has 0.0"):
         simulate([RANDOM], 100, executor=pool)

@@ -5,12 +5,13 @@ import pickle
 from collections import Counter
 from pathlib import Path
 
+import first_recipes
 import pytest
 from hooked import variant
 from house_rules import PassTheDice
 from players import Timid
 from positions import position
-from recipes import RECIPES, cookbook
+from recipes import RECIPES
 
 from cantstop import IllegalActionError, Phase, Rules, bots, events, simulate, variants
 
@@ -74,7 +75,7 @@ class Chooser(Timid):
 
 
 def chosen_by(bot):
-    start = position(cookbook.RerollTokens(), markers={6: 1, 7: 1, 8: 1}).roll((1, 1, 1, 1))
+    start = position(first_recipes.RerollTokens(), markers={6: 1, 7: 1, 8: 1}).roll((1, 1, 1, 1))
     game = simulate([bot, Timid()], 1, start=start, seed=1, max_turns=1).replay(0)
     return [action["choice"] for action in game.actions if action["type"] == "choose"]
 
@@ -118,3 +119,4 @@ def test_the_table_says_when_an_expert_is_untrained():
     for markers in 3, 2:
         results = simulate([bots.Expert(), bots.Random()], 1, rules=Rules(markers=markers))
         assert ("Expert('expert') was not trained" in str(results)) == (markers == 2)
+        assert results.to_dict()["untrained"] == [markers == 2, False]

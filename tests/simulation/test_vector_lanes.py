@@ -1,19 +1,19 @@
 """Games in the byte lanes of vectors are those that the kernel plays one at a time."""
 
 import random
-from dataclasses import replace
 from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from players import Idle, ThroughPython
-from strategies import rule_sets, seeds, states
+from strategies import odd_rule_sets, rule_sets, seeds, states
 from vector_paths import PATHS, on_every_path, on_path
 
 from cantstop import Rules, State, bots, simulate, variants
-from cantstop._simulation import _lanes, _vector
-from cantstop._simulation._match import Match
+from cantstop._simulation import _simulation
+from cantstop._simulation._match import Match, every_order, one_order
+from cantstop._simulation._simulation import Host, Lanes, VectorLanes, fits_vectors
 
 pytestmark = pytest.mark.skipif(len(PATHS) == 1, reason="this machine has no vector path")
 
@@ -52,21 +52,27 @@ def matches(draw):
     start = draw(st.just(State(rules)) | states(rules))
     seated = tuple(draw(players) for _ in range(rules.players))
     max_turns = draw(st.sampled_from([300, 255, 256, 1, 2, 9]))
-    return Match(seated, start, draw(seeds), max_turns, draw(st.booleans()))
+    order = draw(st.sampled_from([every_order, one_order]))(rules.players)
+    extras = draw(st.booleans())
+    return Match(seated, start, draw(seeds), order, max_turns, extras, extras)
 
 
-def match_of(*seated, start=None, max_turns=10_000, **rules):
-    return Match(seated, start or State(Rules(len(seated), **rules)), 1, max_turns, True)
+def match_of(*seated, start=None, max_turns=10_000, seed=1, **rules):
+    start = start or State(Rules(len(seated), **rules))
+    return Match(seated, start, seed, every_order(len(seated)), max_turns, True, True)
 
 
 def check(match, first=0, count=100):
-    tally = _vector.play(match, first, count)
-    assert tally == _lanes.play(match, first, count)
-    return tally
+    games = range(first, first + count)
+    expected = Lanes(match, games).play()
+    for path in PATHS.keys() - {"portable"}:
+        with on_path(path):
+            assert VectorLanes(match, games).play() == expected
+    return expected.tally
 
 
 @settings(max_examples=100)
-@given(matches(), st.integers(0, 10**15), st.sampled_from([70, 1, 33]))
+@given(matches(), st.integers(0, 10**15), st.sampled_from([70, 1, 33, 130]))
 def test_any_rules_bots_and_start(match, first, count):
     check(match, first, count)
 
@@ -95,6 +101,7 @@ def test_a_throw_that_is_rejected(game):
     # Under seed 1, Lemire's method rejects these games' first and second word.
     check(match_of(RANDOM, RANDOM), game, 1)
     check(match_of(RANDOM, RANDOM), game - 21, 32)
+    check(match_of(RANDOM, RANDOM), game - 58, 64)
 
 
 def test_results_and_replays_are_the_same_on_every_path_and_in_python():
@@ -107,10 +114,34 @@ def test_results_and_replays_are_the_same_on_every_path_and_in_python():
 
 
 def test_simulate_plays_in_vectors(monkeypatch):
-    play = _vector.play
-    monkeypatch.setattr(_vector, "play", lambda *batch: replace(play(*batch), draws=1))
-    drawn = on_every_path(lambda: simulate([RANDOM, GLENN], 200, threads=1).draws > 0)
-    assert drawn == {path: path != "portable" for path in PATHS}
+    def note(match):
+        fitted.append(fits_vectors(match))
+        return fitted[-1]
+
+    monkeypatch.setattr(_simulation, "fits_vectors", note)
+    for path in PATHS:
+        with on_path(path):
+            fitted = []
+            simulate([RANDOM, GLENN], 200, threads=1, distributions=True, per_game=True)
+            assert set(fitted) == {path != "portable"}
+
+
+@settings(max_examples=60)
+@given(odd_rule_sets(), seeds, st.data())
+def test_other_columns_and_groups_of_dice(rules, seed, data):
+    shipped = [variants.UseAllMarkers(), variants.ClaimOnArrival(), variants.SecondChance()]
+    start = State(rules.replace(variants=data.draw(st.lists(st.sampled_from(shipped), max_size=1))))
+    bot = data.draw(st.sampled_from([RANDOM, GLENN]))
+    match = match_of(*[bot] * rules.players, start=start, seed=seed, max_turns=40)
+    assert Lanes(match, range(9)).play() == Host(match, range(9)).watch_actions(len)
+    if fits_vectors(match):
+        check(match)
+
+
+def test_a_die_apart_and_a_board_with_gaps_play_in_vectors():
+    apart = check(match_of(RANDOM, GLENN, dice=(3, 1)))
+    assert apart == check(match_of(RANDOM, GLENN))
+    check(match_of(RANDOM, RANDOM, sides=6, columns=(3, 4, 6, 8, 11), heights=(3, 4, 6, 6, 3)))
 
 
 def test_a_variant_that_only_sets_up_is_covered():
@@ -136,7 +167,7 @@ def test_any_mix_of_shipped_variants(rules, seed, data):
         teams = rng.choice([variants.Teams(), variants.Teams([seats])])
         pool += [variants.ClaimOnArrival(), variants.AdjacentColumns(), teams]
     start = State(rules.replace(variants=rng.sample(pool, rng.randint(1, len(pool)))))
-    check(Match(tuple(seated), start, seed, rng.choice([300, 300, 4]), True), count=40)
+    check(match_of(*seated, start=start, seed=seed, max_turns=rng.choice([300, 300, 4])), count=40)
 
 
 def test_every_order_of_three_shipped_variants():
@@ -177,6 +208,6 @@ def test_weights_at_the_edge_of_a_byte():
     ],
 )
 def test_the_rest_is_left_to_scalar_code(match):
-    assert not _vector.covers(match)
+    assert not fits_vectors(match)
     with pytest.raises(ValueError, match="cannot be played in vectors"):
-        _vector.play(match, 0, 1)
+        VectorLanes(match, range(1))

@@ -25,7 +25,7 @@ def figure(value: float, goal: str, sign: str = "") -> str:
 
 def text_table(rows: Rows, notes: Iterable[str] = ()) -> str:
     """The first column to the left and the others to the right, then a line for each note."""
-    cells = [[_printable(text) for text in row] for row in rows]
+    cells = [[printable(text) for text in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     lines = []
     for name, *figures in cells:
@@ -34,7 +34,7 @@ def text_table(rows: Rows, notes: Iterable[str] = ()) -> str:
             " " * (n - _width(text)) + text for text, n in zip(figures, widths[1:], strict=True)
         ]
         lines.append("  ".join(padded).rstrip())
-    return "\n".join([*lines, *map(_printable, notes)])
+    return "\n".join([*lines, *map(printable, notes)])
 
 
 def html_table(rows: Rows, notes: Iterable[str] = ()) -> str:
@@ -64,7 +64,7 @@ def html_page(title: str, body: str) -> str:
 """
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """With escapes in place of whatever would steer a terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 

@@ -210,8 +210,10 @@ class _StopFile:
             folder = tempfile.gettempdir()
         # Text, which a worker on any system can unpickle.
         self.path = str(Path(folder, f"cantstop-stop-{os.urandom(16).hex()}"))
+        self.run = Run()  # workers in this process share it, and so need no file
 
     def create(self) -> None:
+        self.run.abandoned = True
         with suppress(OSError):  # the error that stopped the run matters more
             Path(self.path).touch(exist_ok=False)
             atexit.register(self._remove)  # which comes after process pools have ended
@@ -221,20 +223,20 @@ class _StopFile:
             Path(self.path).unlink()
 
     @contextmanager
-    def watched(self) -> Iterator[Run]:
-        """A Run that is abandoned if the file appears meanwhile."""
-        run, finished = Run(), Event()
+    def watched(self) -> Iterator[None]:
+        """Abandon the run if the file appears meanwhile."""
+        finished = Event()
 
         def watch() -> None:
             while not os.path.exists(self.path):  # noqa: PTH110 (Path.exists may raise)
                 if finished.wait(SECONDS_BETWEEN_LOOKS):
                     return
-            run.abandoned = True
+            self.run.abandoned = True
 
         if usable_threads(2) > 1:
             Thread(target=watch, name="cantstop-watch", daemon=True).start()
         try:
-            yield run
+            yield
         finally:
             finished.set()
 
@@ -244,5 +246,5 @@ def _work_remotely(
 ) -> tuple[_Result, float]:
     if version != __version__:
         raise RuntimeError(f"a worker has cantstop {__version__}, but the caller has {version}")
-    with stop.watched() as run:
-        return _timed(run, work, batch)
+    with stop.watched():
+        return _timed(stop.run, work, batch)

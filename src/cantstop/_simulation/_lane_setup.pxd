@@ -13,7 +13,7 @@ from ._sweep cimport LANE_COLUMNS, NO_COLUMN, Games, LaneRules, Strategy, Vec
 
 
 cdef inline bint board_fits(const Rulebook* book) noexcept:
-    return 2 * book.sides - 1 <= LANE_COLUMNS
+    return 2 * book.sides - 1 <= LANE_COLUMNS and book.last <= 2 * book.sides
 
 
 cdef inline void set_rules(Games* games, const Rulebook* book) noexcept:
@@ -32,7 +32,7 @@ cdef inline void set_rules(Games* games, const Rulebook* book) noexcept:
     for column in range(16):
         memset(&rules.numbers[column], column, sizeof(Vec))
     for column in range(rules.columns):
-        rules.top[column] = book.top[column + 2]
+        rules.top[column] = book.top[column + 2] or UINT8_MAX  # which no marker reaches in a gap
         memset(&rules.tops[column], rules.top[column], sizeof(Vec))
         games.kinds_of_column[column] = kinds_of(kernel.bit(column + 2), book.sides + 1)
     games.kinds_of_column[<int>NO_COLUMN] = kinds_of(0, book.sides + 1)

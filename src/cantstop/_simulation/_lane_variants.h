@@ -11,7 +11,7 @@ typedef struct { /* all zero for the standard rules */
 
 #ifdef CANTSTOP_HAS_LANES
 
-VECTOR_INLINE void claim_on_arrival(const LaneRules *rules, Positions *at) {
+VECTOR_INLINE void claim_arrivals(const LaneRules *rules, Positions *at) {
     ROLLED for (int column = 0; column < rules->columns; column++) {
         Vec arrived = v_equal(at->reach[column], rules->tops[column]);
         at->tokens[0][column] = v_if(arrived, rules->tops[column], at->tokens[0][column]);

@@ -1,24 +1,35 @@
 """What a simulation found."""
 
-from dataclasses import asdict, replace
-from functools import reduce
-from html import escape
-from operator import add
-from typing import TYPE_CHECKING, Any, SupportsIndex, final
+from collections.abc import Sequence
+from dataclasses import asdict, fields, replace
+from itertools import compress
+from typing import Any, SupportsIndex, final
 
-from .. import bots
 from .._base._arguments import bounded
-from .._base._errors import show
+from .._base._errors import FormatError, show
 from .._base._intervals import wilson
+from .._base._tables import html_table, text_table
+from .._core._core import Rules
 from .._core.hooks._variant import overrides
-from ._batches import play_here
-from ._distributions import Census, Distributions
+from .._formats._upgrade_sim import results_state
+from .._game import Game
 from ._match import Match
-from ._stepwise import actions_of
-from ._tally import Tally
+from ._replay import Replayer
+from ._simulation import play
+from ._tally import Distributions, PerGame, Records, Tally
 
-if TYPE_CHECKING:
-    from .._game import Game
+VERSION = 2  # of the pickled form
+
+
+def name_of(bot: object) -> str:
+    return show(type(bot).__name__)[1:-1] if type(bot).__repr__ is object.__repr__ else show(bot)
+
+
+def is_untrained(bot: object, rules: Rules) -> bool:
+    """Whether a bot is an Expert that does not know the rules."""
+    from ..bots import Expert  # which loads the networks' code
+
+    return isinstance(bot, Expert) and not bot.knows(rules)
 
 
 @final
@@ -30,11 +41,13 @@ class Results:
     """
 
     __module__ = "cantstop"
-    __slots__ = ("_match", "_tally")
+    __slots__ = ("_match", "_records", "_replayer", "_tally", "_trails")
 
-    def __init__(self, match: Match, tally: Tally) -> None:
-        self._match = match
-        self._tally = tally
+    def __init__(
+        self, match: Match, tally: Tally, records: "Records | None", trails: Sequence[int]
+    ) -> None:
+        self._match, self._tally, self._records, self._trails = match, tally, records, trails
+        self._replayer = Replayer(match, tally.games, trails)
 
     @property
     def games(self) -> int:
@@ -68,7 +81,7 @@ class Results:
 
     @property
     def unfinished(self) -> int:
-        """The games that were cut off at ``max_turns``."""
+        """The games without a result: cut off at ``max_turns``, or resigned in solitaire."""
         return self._tally.unfinished
 
     @property
@@ -86,8 +99,15 @@ class Results:
         """If they were asked for: ``turns``, the games by their length; ``claims``, the games in
         which each column was held at the end; and by seat, ``seat_turns`` and the ``busts`` that
         ended one. Otherwise ``None``."""
-        census = Census(dict(self._tally.counts))
-        return census.distributions(self._match.start.rules) if census else None
+        return self._tally.distributions(self._match.start.rules) if self._tally.counts else None
+
+    @property
+    def per_game(self) -> PerGame | None:
+        """If it was asked for, three read-only buffers with an entry for each game: ``winners``,
+        in which bit *n* is set if bot *n* won; ``turns``; and ``rolls``. Otherwise ``None``."""
+        if self._records is None:
+            return None
+        return PerGame(*(memoryview(each).toreadonly() for each in self._records))
 
     @property
     def seed(self) -> int:
@@ -97,10 +117,7 @@ class Results:
     @property
     def names(self) -> tuple[str, ...]:
         """Each bot's name in the table: its ``repr``, or else its class's name."""
-        return tuple(
-            show(type(bot).__name__)[1:-1] if type(bot).__repr__ is object.__repr__ else show(bot)
-            for bot in self._match.bots
-        )
+        return tuple(map(name_of, self._match.bots))
 
     def interval(self, bot: SupportsIndex) -> tuple[float, float]:
         """The 95% Wilson interval of a bot's win rate, ``wins[bot] / games``."""
@@ -110,28 +127,24 @@ class Results:
         """The number of the bot in each seat of a game, counting games from 0."""
         return self._match.seating(bounded(game, "game", 0, self.games - 1))
 
-    def replay(self, game: SupportsIndex) -> "Game":
+    def replay(self, game: SupportsIndex) -> Game:
         """Play one of the games again, counting from 0, and return it with its history.
 
-        It is exact if each bot is a pure function of the position or offers ``for_game``.
+        :raises CantStopError: if a bot does not play as it did, for want of ``for_game``.
         """
-        from .._game import Game
-
-        number = bounded(game, "game", 0, self.games - 1)
-        table = Game(self._match.start, seed=self._match.dice_seed(number))
-        for name, *arguments in actions_of(self._match, number):
-            getattr(table, name)(*arguments)
-        return table
+        return self._replayer.game(bounded(game, "game", 0, self.games - 1))
 
     def to_dict(self) -> dict[str, Any]:
-        """The attributes and each bot's interval, ready for JSON.
+        """The attributes, ready for JSON, with each bot's interval and whether it is an Expert
+        that is ``untrained`` for these rules.
 
         The seed is text, since JavaScript would round a long number.
         """
-        return {
+        found = {
             "games": self.games,
             "seed": str(self.seed),
             "names": list(self.names),
+            "untrained": self._untrained(),
             "wins": list(self.wins),
             "intervals": [list(self.interval(bot)) for bot in range(len(self.wins))],
             "seat_wins": list(self.seat_wins),
@@ -141,13 +154,20 @@ class Results:
             "mean_scores": list(self.mean_scores),
             "mean_turns": self.mean_turns,
             "mean_rolls": self.mean_rolls,
-            **({"distributions": found.to_dict()} if (found := self.distributions) else {}),
         }
+        if distributions := self.distributions:
+            found["distributions"] = distributions.to_dict()
+        if per_game := self.per_game:
+            found["per_game"] = {name: each.tolist() for name, each in per_game._asdict().items()}
+        return found
+
+    def _untrained(self) -> list[bool]:
+        return [is_untrained(bot, self._match.start.rules) for bot in self._match.bots]
 
     def _whole_tally(self) -> Tally:
-        """The first release kept no scores or shared wins, so its pickles are played again."""
+        """Where a pickle holds no scores and shared wins, the games are played again."""
         if not self._tally.scores:
-            again = reduce(add, play_here(self._match, self.games, 1))
+            again = play(self._match, range(self.games)).tally
             self._tally = replace(self._tally, shared_wins=again.shared_wins, scores=again.scores)
         return self._tally
 
@@ -165,31 +185,32 @@ class Results:
         return replace(self._tally, shared_wins=0, scores=())
 
     # Plain values under lasting names, so that a stored pickle names nothing private.
-    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        names = "bots", "start", "seed", "max_turns", "rotates"
-        return {name: getattr(self._match, name) for name in names}, asdict(self._tally)
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": VERSION,
+            "match": {each.name: getattr(self._match, each.name) for each in fields(Match)},
+            "tally": asdict(self._tally),
+            "records": self._records,
+            "trails": self._trails,
+        }
 
-    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
-        self._match, self._tally = Match(**state[0]), Tally(**state[1])
+    def __setstate__(self, stored: object) -> None:
+        state = results_state(stored)
+        if state["version"] != VERSION:
+            raise FormatError(
+                f"these Results are of version {show(state['version'])}; upgrade cantstop"
+            )
+        match, tally = Match(**state["match"]), Tally(**state["tally"])
+        Results.__init__(self, match, tally, state["records"], state["trails"])
 
     def __repr__(self) -> str:
         return f"<Results of {self.games} games: wins={self.wins}, seed={self.seed}>"
 
     def __str__(self) -> str:
-        rows = self._rows()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [
-            "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
-            for name, *figures in rows
-        ]
-        return "\n".join([*lines, *self._summary()])
+        return text_table(self._rows(), self._summary())
 
     def _repr_html_(self) -> str:
-        head, *rows = self._rows()
-        cells = [[f"<th>{text}</th>" for text in head]]
-        cells += [[f"<td>{escape(text)}</td>" for text in row] for row in rows]
-        table = "".join(f"<tr>{''.join(row)}</tr>" for row in cells)
-        return f"<table>{table}</table><p>{'<br>'.join(map(escape, self._summary()))}</p>"
+        return html_table(self._rows(), self._summary())
 
     def _rows(self) -> list[list[str]]:
         rows = [["Bot", "Wins", "Rate", "95% interval"]]
@@ -204,11 +225,7 @@ class Results:
     def _summary(self) -> list[str]:
         by_seat = ", ".join(f"{wins / self.games:.1%}" for wins in self.seat_wins)
         shared = f"{self._tally.shared_wins:,} shared, " if self._tally.shared_wins else ""
-        untrained = {
-            name
-            for name, bot in zip(self.names, self._match.bots, strict=True)
-            if isinstance(bot, bots.Expert) and not bot.knows(self._match.start.rules)
-        }
+        untrained = set(compress(self.names, self._untrained()))
         return [
             f"Games: {self.games:,} ({shared}{self.draws:,} drawn, {self.unfinished:,} unfinished)",
             f"Wins by seat: {by_seat}",

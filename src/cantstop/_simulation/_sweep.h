@@ -1,4 +1,4 @@
-/* Random and the published bots, playing one game in each byte lane. _vector.pyx sets them up. */
+/* Random and the published bots, playing one game in each byte lane. _vector.pxi sets them up. */
 #ifndef CANTSTOP_SWEEP_H
 #define CANTSTOP_SWEEP_H
 
@@ -21,6 +21,7 @@ typedef struct {
     Vec has_claimed;     /* in this turn */
     Vec progress, kinds; /* of a published bot's turn */
     Vec turns_left;      /* until the lane is due */
+    Vec turns_by[LANE_SEATS], busts_by[LANE_SEATS]; /* by player, since the lane was last due */
     /* What one stage of a sweep leaves for the next. */
     Words rng_after_move[QUARTERS], rng_after_stop[QUARTERS];
     Vec faces[4], total, below_60, move, bust, blocked, stopped, ended;
@@ -28,7 +29,7 @@ typedef struct {
     LaneVariants variants;
     Strategy strategies[LANE_SEATS];
     uint8_t kinds_of_column[16];
-    int strategy_count, any_random, any_published;
+    int strategy_count, any_random, any_published, takes_census;
 } Games;
 
 #ifdef CANTSTOP_HAS_LANES
@@ -56,7 +57,7 @@ VECTOR_INLINE Vec random_stop(const Games *games, const Strategy *strategy) {
     Vec stops[QUARTERS];
     if (!strategy->stop_below) return v_all(0);
     UNROLLED for (int each = 0; each < QUARTERS; each++)
-        stops[each] = at_most32(games->rng_after_stop[each].high, most);
+        stops[each] = at_most32(high_halves(games->rng_after_stop[each]), most);
     return narrow(stops);
 }
 
@@ -109,7 +110,7 @@ VECTOR_FUNCTION void draw_stage(Games *games) {
     Vec below_60[QUARTERS];
     UNROLLED for (int each = 0; each < QUARTERS; each++) {
         Words rng = games->rng_after_move[each] = draw(games->rng[0][each]);
-        below_60[each] = v_mul_high32(rng.high, v_all32(60));
+        below_60[each] = v_mul_high32(high_halves(rng), v_all32(60));
         games->rng_after_stop[each] = draw(rng);
     }
     games->below_60 = narrow(below_60);
@@ -137,8 +138,8 @@ VECTOR_FUNCTION void forgive_busts(Games *games) {
     Vec *second = (Vec *)games->rng_after_stop;
     games->bust = v_unless(games->bust, forgiven);
     UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
-        second[half] = v_if(widen(forgiven, half / 2), first[half], second[half]);
-        first[half] = v_if(widen(forgiven, half / 2), before[half], first[half]);
+        second[half] = v_if(words_where(forgiven, half), first[half], second[half]);
+        first[half] = v_if(words_where(forgiven, half), before[half], first[half]);
     }
 }
 
@@ -148,7 +149,7 @@ VECTOR_FUNCTION void move_stage(Games *games) {
     Step steps[2];
     advance(&games->rules, &games->at, games->total, games->move, steps);
     games->bust = v_equal(games->move, games->rules.numbers[NO_COLUMN]);
-    if (variants->claim_on_arrival) claim_on_arrival(&games->rules, &games->at);
+    if (variants->claim_on_arrival) claim_arrivals(&games->rules, &games->at);
     if (variants->second_chances) forgive_busts(games);
     if (variants->penalty) penalise(&games->rules, &games->at, games->bust, variants->penalty);
 
@@ -176,12 +177,12 @@ VECTOR_INLINE void pass_rngs(Games *games, int players, Vec passed) {
     Vec *seats = (Vec *)games->rng, *drawn = (Vec *)games->rng_after_stop, bust = games->bust;
     if (games->rules.no_stop || games->variants.use_all_markers)
         UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
-            Vec blocked = widen(games->blocked, half / 2);
+            Vec blocked = words_where(games->blocked, half);
             drawn[half] = v_if(blocked, ((Vec *)games->rng_after_move)[half], drawn[half]);
         }
     UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
-        Vec own = v_if(widen(bust, half / 2), seats[half], drawn[half]);
-        pass_on(seats + half, 2 * QUARTERS, players, widen(passed, half / 2), own);
+        Vec own = v_if(words_where(bust, half), seats[half], drawn[half]);
+        pass_on(seats + half, 2 * QUARTERS, players, words_where(passed, half), own);
     }
 }
 
@@ -193,7 +194,16 @@ VECTOR_INLINE void pass_seats(Games *games, int players, Vec passed) {
         pass_on(games->second_chances, 1, players, passed, games->second_chances[0]);
 }
 
-VECTOR_FUNCTION uint32_t pass_stage(Games *games) {
+VECTOR_FUNCTION void census_stage(Games *games) {
+    Vec ended = v_or(games->stopped, games->bust);
+    ROLLED for (int player = 0; player < games->rules.players; player++) {
+        Vec moves = v_equal(games->at.player, games->rules.numbers[player]);
+        games->turns_by[player] = v_sub(games->turns_by[player], v_and(moves, ended));
+        games->busts_by[player] = v_sub(games->busts_by[player], v_and(moves, games->bust));
+    }
+}
+
+VECTOR_FUNCTION uint64_t pass_stage(Games *games) {
     Vec ended = games->ended = v_or(games->stopped, games->bust), passed = ended;
     const Positions *at = &games->at;
     Vec claimed = at->would_claim;
@@ -220,17 +230,18 @@ VECTOR_FUNCTION uint32_t pass_stage(Games *games) {
 
 /* Play one roll in every lane. Returns the lanes that are due: their game may have ended, or they
  * have no `turns_left`. */
-static inline uint32_t sweep(Games *games) {
+static inline uint64_t sweep(Games *games) {
     roll_stage(games);
     if (games->any_random) draw_stage(games);
     choose_stage(games);
     move_stage(games);
+    if (games->takes_census) census_stage(games);
     return pass_stage(games);
 }
 
 #else
 
-#define sweep(games) 0 /* no path leads here */
+#define sweep(games) ((uint64_t)0) /* no path leads here */
 
 #endif
 #endif

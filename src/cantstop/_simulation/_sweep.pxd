@@ -1,9 +1,8 @@
 """The structs of games in byte lanes. The headers describe their fields."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
 
-from .._engine._kernel cimport Board, Rulebook, Turn, lowest
+from .._engine._kernel cimport Board, Rulebook, Turn
 
 
 cdef extern from "cantstop/_engine/simd/_simd.h":
@@ -78,9 +77,7 @@ cdef extern from "cantstop/_simulation/_sweep.h" nogil:
         LaneVariants variants
         Strategy strategies[LANE_SEATS]
         uint8_t kinds_of_column[16]
-        int strategy_count, any_random, any_published
-
-    uint32_t sweep(Games* games) noexcept
+        int strategy_count, any_random, any_published, takes_census
 
 
 cdef inline uint8_t* lanes_of(Vec* vector) noexcept nogil:
@@ -116,26 +113,3 @@ cdef inline void set_position(
     set_columns(&at.open, lane, book.columns & ~board.claimed)
     set_columns(&at.held, lane, turn.held)
     set_columns(&at.playable, lane, turn.playable)
-
-
-cdef inline void get_claims(
-    Positions* at, size_t lane, const Rulebook* book, Board* board, bint by_column
-) noexcept nogil:
-    """Set `claimed` and `claim_count`, and if asked, leave only the claims' tokens in `banked`."""
-    cdef unsigned seat, column, player = lanes_of(&at.player)[lane]
-    cdef uint32_t rest
-    board.claimed = book.columns & ~(
-        lanes_of(&at.open.low)[lane] << 2 | lanes_of(&at.open.high)[lane] << 10
-    )
-    if by_column:
-        memset(board.banked, 0, sizeof(board.banked))
-    for seat in range(book.players):
-        board.claim_count[player] = lanes_of(&at.claim_count[seat])[lane]
-        rest = board.claimed if by_column else 0
-        while rest:
-            column = lowest(rest)
-            rest &= rest - 1
-            board.banked[player][column] = book.top[column] * (
-                lanes_of(&at.tokens[seat][column - 2])[lane] == book.top[column]
-            )
-        player = following(player, book.players)

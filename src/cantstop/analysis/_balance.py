@@ -1,8 +1,9 @@
 """Whether some rules are fair and interesting under strong play."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from functools import partial
 from math import sqrt
 from operator import truediv
@@ -12,91 +13,20 @@ from .._base._arguments import bounded
 from .._base._errors import CantStopError, show
 from .._base._intervals import Z, wilson
 from .._base._options import Progress, chosen_seed
-from .._base._tables import text_table
+from .._base._workers import Workers, check_wanted
 from .._core._core import Rules, State, check_is_rules
 from .._expert.model import Model, networks_for
 from .._expert.search._search import Coach, Expert
 from .._expert.training.rounds import train
 from .._play._play import is_compiled
-from .._simulation import _stepwise
-from .._simulation._distributions import Census, Counts, Turns
-from .._simulation._match import Match
-from . import _balance_page
-from ._workers import MAX_GAMES, Workers
+from .._simulation._match import Match, every_order, one_order
+from .._simulation._simulation import Host, play
+from .._simulation._tally import Tally
+from ._balance_result import Balance
 
+MAX_GAMES = 10**7
+TRAINING = 4  # its part of the progress, beside the games of the same rules
 _GAMES, _GAMES_WITH_PYTHON = 5000, 500
-_BATCH = 64
-_MAX_TURNS = 10_000  # as in `simulate`
-
-
-@dataclass(frozen=True)
-class Balance:
-    """What :func:`balance` returns. It prints as a table, and a notebook shows charts too.
-
-    :ivar rules: the rules that were played.
-    :ivar goal: what the Experts played for.
-    :ivar games: how many they played, and as many again were played for ``skill``.
-    :ivar seed: the seed that gives these figures again.
-    :ivar seat_wins: by seat, the share of games won. A shared win counts for each winner.
-    :ivar draws: the share of games that ended with no winner.
-    :ivar unfinished: the share that was cut off after 10,000 turns.
-    :ivar mean_turns: the turns in a game, by all players together.
-    :ivar turns: by length in turns, the share of games that took that long.
-    :ivar claims: by column, the share of games in which it was held at the end.
-    :ivar busts: the share of turns that ended in a bust.
-    :ivar skill: the share of games that the Expert won against its ``"casual"`` level in every
-        other seat. In solitaire, how often it did better on the same dice, with a tie as half.
-    :ivar comebacks: the share of won games in which, as some turn began, every winner was rated
-        below half an even share. ``None`` if the goal is not to win, or no game was won.
-    :ivar intervals: the 95% interval of each figure from ``seat_wins`` on, by the attribute's
-        name and in its shape, such as ``intervals["claims"][7]``.
-    :ivar standard: the same for the standard game with as many players; ``None`` if these are the
-        standard rules, or no shipped model plays them.
-    :ivar model: the :class:`~cantstop.Model` that was given or trained; otherwise ``None``.
-    """
-
-    rules: Rules
-    goal: str
-    games: int
-    seed: int
-    seat_wins: tuple[float, ...]
-    draws: float
-    unfinished: float
-    mean_turns: float
-    turns: Mapping[int, float] = field(repr=False)
-    claims: Mapping[int, float] = field(repr=False)
-    busts: float
-    skill: float
-    comebacks: float | None
-    intervals: Mapping[str, Any] = field(repr=False)
-    standard: "Balance | None" = field(default=None, repr=False)
-    model: Model | None = field(default=None, repr=False, compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The attributes but the model, ready for JSON.
-
-        The seed is text, since JavaScript would round a long number.
-        """
-        names = (each.name for each in fields(self) if each.name != "model")
-        return {name: _plain(getattr(self, name)) for name in names} | {"seed": str(self.seed)}
-
-    def to_html(self) -> str:
-        """A whole page with the table and charts. It loads nothing, and has no script."""
-        return _balance_page.page(self)
-
-    def __str__(self) -> str:
-        return f"{text_table(_balance_page.rows(self))}\n{_balance_page.caption(self)}"
-
-    def _repr_html_(self) -> str:
-        return _balance_page.body(self)
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Rules | Balance):
-        return value.to_dict()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 
 def balance(
@@ -126,89 +56,121 @@ def balance(
         four fifths of the total.
     """
     check_is_rules(rules)
-    if games is None:
-        games = _GAMES if is_compiled(State(rules)) else _GAMES_WITH_PYTHON
-    count, dice = bounded(games, "games", 1, MAX_GAMES), chosen_seed(seed)
+    count, dice = games_for([rules], games), chosen_seed(seed)
     workers = Workers(threads, executor, progress)
-    standard = Rules(rules.players)
-    compares = rules != standard and Expert().knows(standard)
-    played = count * (1 + compares)
-    known = model is not None or Expert().knows(rules)
-    known_goal = networks_for(rules, model).architecture.goal if known else None
-    if model is not None and goal not in (None, known_goal):
-        raise CantStopError(f"the model's goal is {known_goal!r}, not {show(goal)}")
-    trained = 0 if known and goal in (None, known_goal) else 4 * played
+    standard = standard_for(rules)
+    played = count * (1 + (standard is not None))
+    trained = TRAINING * played * needs_training(rules, model, goal)
 
     def tell(done: int) -> None:
         workers.progress(done, trained + played)
 
     if trained:
         model = train(rules, effort, dice, goal, threads, lambda a, b: tell(trained * a // b))
-
-    def measure(rules: Rules, model: Model | None, before: int) -> Balance:
-        census = Census()
-        play = partial(_play, rules, model, dice)
-        for counts in workers.run(play, State(rules), count, _BATCH, lambda n: tell(before + n)):
-            census.add_counts(counts)
-        return _sum_up(census, rules, model, count, dice)
-
-    own = measure(rules, model, trained)
-    return replace(own, standard=measure(standard, None, trained + count)) if compares else own
+    own = measure(rules, model, count, dice, workers, lambda done: tell(trained + done))
+    if standard is None:
+        return own
+    beside = measure(standard, None, count, dice, workers, lambda n: tell(trained + count + n))
+    return replace(own, standard=beside)
 
 
-def _play(rules: Rules, model: Model | None, seed: int, games: range) -> Counts:
-    start, census, coach = State(rules), Census(), Coach(rules, model)
+def games_for(many_rules: list[Rules], games: SupportsIndex | None) -> int:
+    if games is None:
+        quick = all(is_compiled(State(rules)) for rules in many_rules)
+        return _GAMES if quick else _GAMES_WITH_PYTHON
+    return bounded(games, "games", 1, MAX_GAMES)
+
+
+def standard_for(rules: Rules) -> Rules | None:
+    """The game to set beside these rules."""
+    standard = Rules(rules.players)
+    return standard if rules != standard and Expert().knows(standard) else None
+
+
+def needs_training(rules: Rules, model: Model | None, goal: str | None) -> bool:
+    if model is None and not Expert().knows(rules):
+        return True
+    known = networks_for(rules, model).architecture.goal
+    if model is not None and goal not in (None, known):
+        raise CantStopError(f"the model's goal is {known!r}, not {show(goal)}")
+    return goal not in (None, known)
+
+
+def measure(
+    rules: Rules,
+    model: Model | None,
+    games: int,
+    seed: int,
+    workers: Workers,
+    tell: Callable[[int], object],
+) -> Balance:
+    total, seen = Tally.empty(rules.players), Counter[str]()
+
+    def take(played: range, found: tuple[Tally, Counter[str]]) -> None:
+        nonlocal total
+        total += found[0]
+        seen.update(found[1])
+        tell(played.stop)
+
+    work = partial(_play, rules, model, seed)
+    workers.run(work, games, take, compiled=is_compiled(State(rules)))
+    return _sum_up(total, seen, rules, model, seed)
+
+
+def _play(rules: Rules, model: Model | None, seed: int, games: range) -> tuple[Tally, Counter[str]]:
+    players, coach, seen = rules.players, Coach(rules, model), Counter[str]()
     expert, casual = Expert(model=model), Expert("casual", model=model)
-    merits: list[float] = []  # in solitaire: the Expert's, and then the casual player's
+    merits: list[tuple[int, ...]] = []  # in solitaire: the Expert's, and then the casual player's
 
-    def note_merit(start: State, turns: Turns) -> None:
-        end = turns[-1][2] if turns else start
-        merit = {"turns": -len(turns), "win": len(end.winners), "score": end.scores[0]}
-        merits.append(merit[coach.goal])
+    def note_merit(states: list[State]) -> None:
+        won = len(states[-1].winners)  # a game that is lost early is no quick one
+        by_goal = {"turns": (won, -won * len(states)), "win": (won,), "score": states[-1].scores}
+        merits.append(by_goal[coach.goal])
 
-    def watch(start: State, turns: Turns) -> None:
-        census.add_game(start, turns)
-        note_merit(start, turns)
-        *starts, end = start, *(state for _, _, state in turns)
-        if end.winners and coach.goal == "win":
-            low = len(end.winners) / rules.players / 2
-            ratings = map(coach.values, starts)
-            census["won", 0] += 1
-            census["comebacks", 0] += any(max(r[p] for p in end.winners) < low for r in ratings)
+    def watch(states: list[State]) -> None:
+        note_merit(states)
+        winners = states[-1].winners
+        if winners and coach.goal == "win":
+            seen["won"] += 1
+            for state in states[:-1]:
+                check_wanted()
+                values = coach.values(state)
+                if max(values[player] for player in winners) < len(winners) / players / 2:
+                    seen["comebacks"] += 1
+                    break
 
-    match = Match((expert,) * rules.players, start, seed, _MAX_TURNS, False)
-    tally = _stepwise.play(match, games.start, len(games), watch)
-    census.update({("seat_wins", seat): wins for seat, wins in enumerate(tally.seat_wins)})
-    census.update({("draws", 0): tally.draws, ("unfinished", 0): tally.unfinished})
-    if rules.players > 1:
-        match = Match((expert, *[casual] * (rules.players - 1)), start, seed, _MAX_TURNS, True)
-        census["half_points", 0] = 2 * _stepwise.play(match, games.start, len(games)).wins[0]
+    match = Match((expert,) * players, State(rules), seed, one_order(players))
+    tally = Host(replace(match, distributions=True), games).watch_turns(watch).tally
+    if players > 1:
+        unequal = (expert, *[casual] * (players - 1))
+        match = replace(match, bots=unequal, seatings=every_order(players))
+        seen["half_points"] = 2 * play(match, games).tally.wins[0]
     else:
-        match = Match((casual,), start, seed, _MAX_TURNS, False)
-        _stepwise.play(match, games.start, len(games), note_merit)
+        Host(replace(match, bots=(casual,)), games).watch_turns(note_merit)
         pairs = zip(merits[: len(games)], merits[len(games) :], strict=True)
-        census["half_points", 0] = sum((ours > theirs) + (ours >= theirs) for ours, theirs in pairs)
-    return census.counts()
+        seen["half_points"] = sum((ours > theirs) + (ours >= theirs) for ours, theirs in pairs)
+    return tally, seen
 
 
-def _sum_up(census: Census, rules: Rules, model: Model | None, games: int, seed: int) -> Balance:
-    found = census.distributions(rules)
-    turns, won = sum(found.seat_turns), census["won", 0]
-    mean = turns / games
+def _sum_up(
+    tally: Tally, seen: Counter[str], rules: Rules, model: Model | None, seed: int
+) -> Balance:
+    found, games = tally.distributions(rules), tally.games
+    mean = tally.turns / games
     squares = sum(count * (length - mean) ** 2 for length, count in found.turns.items())
     margin = Z * sqrt(squares / max(games - 1, 1) / games)
 
     def figures(form: Any) -> dict[str, Any]:
         """Each share, or each one's interval, from its count and what that is out of."""
         return {
-            "seat_wins": tuple(form(census["seat_wins", p], games) for p in range(rules.players)),
-            "draws": form(census["draws", 0], games),
-            "unfinished": form(census["unfinished", 0], games),
+            "seat_wins": tuple(form(wins, games) for wins in tally.seat_wins),
+            "draws": form(tally.draws, games),
+            "unfinished": form(tally.unfinished, games),
             "turns": {length: form(count, games) for length, count in found.turns.items()},
             "claims": {column: form(count, games) for column, count in found.claims.items()},
-            "busts": form(sum(found.busts), max(turns, 1)),
-            "skill": form(census["half_points", 0] / 2, games),
-            "comebacks": form(census["comebacks", 0], won) if won else None,
+            "busts": form(sum(found.busts), max(tally.turns, 1)),
+            "skill": form(seen["half_points"] / 2, games),
+            "comebacks": form(seen["comebacks"], seen["won"]) if seen["won"] else None,
         }
 
     return Balance(

@@ -137,15 +137,16 @@ VECTOR_INLINE Vec climb(
 ) {
     Vec topped = v_all(0);
     ROLLED for (ptrdiff_t column = end - 1; column >= low; column--) {
-        Vec one = v_equal(first.column, rules->numbers[column]), top = rules->tops[column];
-        Vec other = v_equal(second.column, rules->numbers[column]), reach = at->reach[column];
-        if (jump)
-            reach = v_add(reach, v_add(v_and(one, first.spaces), v_and(other, second.spaces)));
-        else
-            reach = v_sub(reach, v_add(one, other));
+        Vec here = rules->numbers[column], top = rules->tops[column], reach = at->reach[column];
+        if (jump) {
+            reach = v_add(reach, v_and(v_equal(first.column, here), first.spaces));
+            reach = v_add(reach, v_and(v_equal(second.column, here), second.spaces));
+        } else {
+            reach = v_count_equal(v_count_equal(reach, first.column, here), second.column, here);
+        }
         at->reach[column] = reach = v_min(reach, top);
-        topped = v_sub(v_add(topped, topped), v_equal(reach, top));
-        *count = v_sub(*count, v_equal(reach, top));
+        topped = v_count_equal(v_add(topped, topped), reach, top);
+        *count = v_count_equal(*count, reach, top);
     }
     return topped;
 }

@@ -1,4 +1,5 @@
-/* The vector operations that games in lanes need, for AVX2 and for NEON.
+/* The vector operations that games in lanes need, for AVX2 and for NEON. _simd512.h has
+ * them for AVX-512.
  *
  * A Vec is LANES bytes. A suffix of 16 or 32 reads them as wider numbers, and all are unsigned
  * unless a name says otherwise. A mask has all bits set in the lanes where something holds.
@@ -18,54 +19,67 @@
 #define VECTOR_INLINE CANTSTOP_FOR_AVX2 CANTSTOP_INLINE
 typedef __m256i Vec;
 
-#define v_all(byte) _mm256_set1_epi8((char)(byte))
-#define v_and _mm256_and_si256
-#define v_or _mm256_or_si256
-#define v_xor _mm256_xor_si256
-#define v_unless(a, mask) _mm256_andnot_si256(mask, a)
-#define v_if(mask, then, otherwise) _mm256_blendv_epi8(otherwise, then, mask)
+/* AVX-512 spells these alike. */
+#define X86(operation) _mm256_##operation
+#define X86_WHOLE(operation) _mm256_##operation##_si256
+
+#define v_all(byte) X86(set1_epi8)((char)(byte))
+#define v_and(a, b) X86_WHOLE(and)(a, b)
+#define v_or(a, b) X86_WHOLE(or)(a, b)
+#define v_xor(a, b) X86_WHOLE(xor)(a, b)
+#define v_unless(a, mask) X86_WHOLE(andnot)(mask, a)
+#define v_add X86(add_epi8)
+#define v_add_saturating X86(adds_epu8)
+#define v_sub X86(sub_epi8)
+#define v_min X86(min_epu8)
+#define v_max X86(max_epu8)
+#define v_any(mask) (v_bits(mask) != 0)
+
+#define v_all16(number) X86(set1_epi16)((short)(number))
+#define v_sub16 X86(sub_epi16)
+#define v_mul16 X86(mullo_epi16)
+#define v_mul_high16 X86(mulhi_epu16)
+
+#define v_all32(number) X86(set1_epi32)((int)(number))
+#define v_add32 X86(add_epi32)
+#define v_sub32 X86(sub_epi32)
+#define v_min32 X86(min_epu32)
+#define v_left32(a, bits) X86(slli_epi32)(a, bits)
+#define v_right32(a, bits) X86(srli_epi32)(a, bits)
+#define v_mul32 X86(mullo_epi32)
+
+/* Narrowing takes masks and small numbers. Widening takes masks, and undoes it. */
+#define v_narrow16 X86(packs_epi16)
+#define v_narrow32 X86(packs_epi32)
+#define v_widen8(mask, half) \
+    ((half) ? X86(unpackhi_epi8)(mask, mask) : X86(unpacklo_epi8)(mask, mask))
+#define v_widen16(mask, half) \
+    ((half) ? X86(unpackhi_epi16)(mask, mask) : X86(unpacklo_epi16)(mask, mask))
+
+/* These it has in its own way. */
+VECTOR_INLINE Vec v_equal(Vec a, Vec b) { return _mm256_cmpeq_epi8(a, b); }
+VECTOR_INLINE Vec v_greater_signed(Vec a, Vec b) { return _mm256_cmpgt_epi8(a, b); }
+VECTOR_INLINE Vec v_equal32(Vec a, Vec b) { return _mm256_cmpeq_epi32(a, b); }
+VECTOR_INLINE Vec v_count_equal(Vec count, Vec a, Vec b) { return v_sub(count, v_equal(a, b)); }
+VECTOR_INLINE uint32_t v_bits(Vec mask) { return (uint32_t)_mm256_movemask_epi8(mask); }
+
+VECTOR_INLINE Vec v_if(Vec mask, Vec then, Vec otherwise) {
+    return _mm256_blendv_epi8(otherwise, then, mask);
+}
+
 VECTOR_INLINE Vec v_if_in_bulk(Vec mask, Vec then, Vec otherwise) { /* few ports can blend */
     return v_xor(otherwise, v_and(mask, v_xor(then, otherwise)));
 }
-#define v_add _mm256_add_epi8
-#define v_add_saturating _mm256_adds_epu8
-#define v_sub _mm256_sub_epi8
-#define v_min _mm256_min_epu8
-#define v_max _mm256_max_epu8
-#define v_equal _mm256_cmpeq_epi8
-#define v_greater_signed _mm256_cmpgt_epi8
-#define v_bits(mask) ((uint32_t)_mm256_movemask_epi8(mask))
-#define v_any(mask) (v_bits(mask) != 0)
+
 VECTOR_INLINE Vec v_look_up(const uint8_t table[16], Vec index) {
     __m128i half = _mm_loadu_si128((const __m128i *)table);
     return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(half), index);
 }
 
-#define v_all16(number) _mm256_set1_epi16((short)(number))
-#define v_sub16 _mm256_sub_epi16
-#define v_mul16 _mm256_mullo_epi16
-#define v_mul_high16 _mm256_mulhi_epu16
-
-#define v_all32(number) _mm256_set1_epi32((int)(number))
-#define v_add32 _mm256_add_epi32
-#define v_sub32 _mm256_sub_epi32
-#define v_min32 _mm256_min_epu32
-#define v_equal32 _mm256_cmpeq_epi32
-#define v_left32 _mm256_slli_epi32
-#define v_right32 _mm256_srli_epi32
-#define v_mul32 _mm256_mullo_epi32
 VECTOR_INLINE Vec v_mul_high32(Vec a, Vec all) { /* `all` is one number in every lane */
     Vec even = _mm256_mul_epu32(a, all), odd = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), all);
     return _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA);
 }
-
-/* Narrowing takes masks and small numbers. Widening takes masks, and undoes it. */
-#define v_narrow16 _mm256_packs_epi16
-#define v_narrow32 _mm256_packs_epi32
-#define v_widen8(mask, half) \
-    ((half) ? _mm256_unpackhi_epi8(mask, mask) : _mm256_unpacklo_epi8(mask, mask))
-#define v_widen16(mask, half) \
-    ((half) ? _mm256_unpackhi_epi16(mask, mask) : _mm256_unpacklo_epi16(mask, mask))
 
 #elif defined(CANTSTOP_HAS_NEON)
 
@@ -92,6 +106,7 @@ typedef uint8x16_t Vec;
 #define v_min vminq_u8
 #define v_max vmaxq_u8
 #define v_equal vceqq_u8
+#define v_count_equal(count, a, b) vsubq_u8(count, vceqq_u8(a, b))
 #define v_greater_signed(a, b) vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b))
 VECTOR_INLINE uint32_t v_bits(Vec mask) {
     Vec bits = vandq_u8(mask, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));

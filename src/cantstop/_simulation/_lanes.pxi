@@ -1,35 +1,13 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
-"""Games played on C structs, without the GIL.
-
-Dice defeat a processor's branch prediction. So games between Random bots run side by side, each
-in a lane, and a sweep takes all the lanes through one stage of a roll before the next. Each stage
-has hardly a branch that the dice decide, and its lanes overlap in the processor's pipeline.
-Bots that think have branches of their own, and play in a single lane, as do other dice and users'
-compiled variants.
-"""
-
-cimport cython
-from cpython.object cimport PyObject
-from cpython.time cimport PyTime_MonotonicRaw, PyTime_t
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
-
-from .._base._memory cimport allocate, release
-from .._core._core cimport PAIRINGS, is_hooked
-from .._engine cimport _kernel as kernel
-from .._engine._dice cimport Move
-from .._engine._kernel cimport MAX_PLAYERS, ROLL, Roll, Rulebook
-from .._engine._position cimport Position
-from .._engine._random cimport key_of
-from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state
-from .._play._c_turn cimport SeededDice, next_roll, play_turn
-from .._play._play cimport Referee
-from ..bots._bots cimport Random, random_choice, random_stop
-from ._match cimport Counts, Match, bot_in_seat, bot_seed, count_game, game_seed
+# Games played on C structs, without the GIL.
+#
+# Dice defeat a processor's branch prediction. So games between Random bots run side by side, each
+# in a lane, and a sweep takes all the lanes through one stage of a roll before the next. Each stage
+# has hardly a branch that the dice decide, and its lanes overlap in the processor's pipeline.
+# Bots that think have branches of their own, and play in a single lane, as do other numbers of
+# dice and users' compiled variants.
 
 cdef enum:
-    LANES = 64  # a set of lanes is a 64-bit mask
-    NANOSECONDS_BETWEEN_CHECKS = 25_000_000
+    MAX_LANES = 64  # a set of lanes is a 64-bit mask
 
 
 cdef struct Seat:
@@ -47,57 +25,40 @@ cdef struct Lane:
     Position at
     uint64_t turns
     Seat seats[MAX_PLAYERS]
-    uint64_t game
-    uint8_t bots[MAX_PLAYERS]
-
-
-def play(Match match not None, uint64_t first, uint64_t count):
-    """The Tally of `count` games, from number `first` on."""
-    cdef Lanes lanes = Lanes(match, first, count)
-    cdef bint finished = False
-    while not finished:
-        match.check_wanted()
-        with nogil:
-            finished = lanes.play_for_a_while()
-    return match.tally(&lanes.counts)
+    Ticket ticket
 
 
 @cython.final
-@cython.internal
-cdef class Lanes:
-    cdef Match match
-    cdef Referee referee
-    cdef Position start
-    cdef PyObject* bots[MAX_PLAYERS]
+cdef class Lanes(Ledger):
+    cdef PyObject* bot_at[MAX_PLAYERS]
     cdef BotState bot_states[MAX_PLAYERS]  # by bot, like the next
     cdef uint64_t stop_below[MAX_PLAYERS]
     cdef bint sweeps
-    cdef uint64_t next_game, games_left
-    cdef Counts counts
+    cdef int steps_between_clocks
     cdef Lane* lanes
     cdef size_t width  # the lanes in use, which are the first ones
     cdef uint64_t vacant  # a bit for each of those whose game has ended
     # Python puts the threads' Lanes side by side; this keeps them out of each other's cache lines.
-    cdef uint8_t gap[256]
+    cdef uint8_t gap[4 * CACHE_LINE]
 
-    def __cinit__(self, Match match not None, uint64_t first, uint64_t count):
-        if not match.is_compiled:
+    def __cinit__(self, match, games):
+        if not needs_no_python(match):
             raise ValueError("this match needs Python")
-        rules = match.start.shared.rules
-        self.match, self.referee = match, Referee(rules)
-        self.referee.borrow(&self.start, match.start)
-        self.next_game, self.games_left = first, count
-        self.sweeps = self.referee.chain.shipped and not is_hooked(rules, PAIRINGS)
+        rules = self.referee.rules
+        self.sweeps = self.referee.chain.is_sparse and self.referee.chain.book.rolls != NULL
+        self.steps_between_clocks = 16  # reading the clock costs as much as two rolls
         cdef size_t number
-        for number, bot in enumerate(match.bots):
-            self.bots[number] = <PyObject*>bot
+        for number, bot in enumerate(self.bots):
+            self.bot_at[number] = <PyObject*>bot
             (<CompiledBot?>bot).check_rules(rules)
             init_bot_state(&self.bot_states[number], bot, &rules.book)
+            if thinks(&self.bot_states[number]):
+                self.steps_between_clocks = 1
             if isinstance(bot, Random):
                 self.stop_below[number] = (<Random>bot).stop_below
             else:
                 self.sweeps = False
-        self.width = LANES if self.sweeps else 1
+        self.width = MAX_LANES if self.sweeps else 1
         self.lanes = <Lane*>allocate(self.width, sizeof(Lane))
         self.vacant = ~<uint64_t>0 >> 64 - self.width
 
@@ -107,12 +68,10 @@ cdef class Lanes:
             free_bot_state(&self.bot_states[number])
         release(self.lanes)
 
-    cdef int play_for_a_while(self) except -1 nogil:
-        """Return whether every game has been played."""
-        cdef PyTime_t deadline = PyTime_MonotonicRaw() + NANOSECONDS_BETWEEN_CHECKS
+    cdef int play_until(self, PyTime_t deadline) except -1 nogil:
         cdef int _
         while PyTime_MonotonicRaw() < deadline:
-            for _ in range(16):  # reading the clock costs as much as two rolls
+            for _ in range(self.steps_between_clocks):
                 while self.vacant:
                     self.fill(kernel.lowest(self.vacant))
                 if not self.width:
@@ -126,7 +85,7 @@ cdef class Lanes:
     cdef int fill(self, size_t at) except -1 nogil:
         """Give a vacant lane the next game, or else take the last lane out of use."""
         cdef size_t last = self.width - 1
-        if self.games_left:
+        if self.next_game < self.end:
             self.vacant ^= lane_bit(at)
             return self.begin_game(&self.lanes[at])
         if self.vacant & lane_bit(last):
@@ -138,17 +97,14 @@ cdef class Lanes:
 
     cdef int begin_game(self, Lane* lane) except -1 nogil:
         """Seat the bots, and finish a turn that is under way: a sweep begins with a roll."""
-        cdef uint64_t seed = game_seed(self.match, self.next_game)
         cdef unsigned seat, bot
-        lane.game = self.next_game
-        self.next_game += 1
-        self.games_left -= 1
-        lane.dice = SeededDice(key_of(seed), 0, 0)
+        lane.ticket = self.next_ticket()
+        lane.dice = SeededDice(key_of(lane.ticket.seed), 0, 0)
         lane.at = self.start
-        lane.turns = not lane.at.turn.outcome
-        for seat in range(self.match.players):
-            bot = lane.bots[seat] = bot_in_seat(self.match, lane.game, seat)
-            lane.seats[seat] = Seat(key_of(bot_seed(seed, bot)), self.stop_below[bot])
+        lane.turns = 0
+        for seat in range(self.players):
+            bot = lane.ticket.bots[seat]
+            lane.seats[seat] = Seat(key_of(bot_seed(lane.ticket.seed, bot)), self.stop_below[bot])
         lane.mover = lane.seats[lane.at.turn.player]
         if lane.at.turn.outcome:
             self.end_game(lane)
@@ -156,35 +112,37 @@ cdef class Lanes:
             self.play_one_turn(lane)
         return 0
 
-    cdef void end_game(self, Lane* lane) noexcept nogil:
-        count_game(
-            &self.counts, self.match, lane.game, lane.at.turn.outcome, lane.turns, lane.dice.rolls,
+    cdef int end_game(self, Lane* lane) except -1 nogil:
+        self.vacant |= lane_bit(lane - self.lanes)
+        return self.count_game(
+            &lane.ticket, lane.at.turn.outcome, lane.turns, lane.dice.rolls, lane.at.board.claimed,
             lane.at.board.claim_count,
         )
-        self.vacant |= lane_bit(lane - self.lanes)
 
-    cdef inline void end_turn(self, Lane* lane, unsigned player) noexcept nogil:
+    cdef inline int end_turn(self, Lane* lane, unsigned player, int ending) except -1 nogil:
+        """`ending` is as from `play_turn`."""
         lane.seats[player].rng = lane.mover.rng
-        if lane.at.turn.outcome or lane.turns == self.match.max_turns:
-            self.end_game(lane)
-        else:
-            lane.turns += 1
-            lane.mover = lane.seats[lane.at.turn.player]
+        lane.turns += 1
+        if self.takes_census:
+            self.count_turn(player, ending)
+        if lane.at.turn.outcome or lane.turns == self.max_turns or not ending:
+            return self.end_game(lane)
+        lane.mover = lane.seats[lane.at.turn.player]
+        return 0
 
     cdef int play_one_turn(self, Lane* lane) except -1 nogil:
-        cdef unsigned player = lane.at.turn.player, bot = lane.bots[player]
+        cdef unsigned player = lane.at.turn.player, bot = lane.ticket.bots[player]
         cdef BotState* bot_state = &self.bot_states[bot]
         bot_state.rng = lane.mover.rng
-        if play_turn(self.referee, &lane.at, <CompiledBot>self.bots[bot], bot_state, &lane.dice):
-            lane.mover.rng = bot_state.rng
-            self.end_turn(lane, player)
-        else:
-            self.end_game(lane)
-        return 0
+        cdef int ending = play_turn(
+            self.referee, &lane.at, <CompiledBot>self.bot_at[bot], bot_state, &lane.dice
+        )
+        lane.mover.rng = bot_state.rng
+        return self.end_turn(lane, player, ending)
 
     cdef int sweep(self) except -1 nogil:
         """One roll in every lane, with Random's move and its stop."""
-        cdef Rulebook book = self.start.book[0]  # a copy, which no store through a lane can change
+        cdef Rulebook book = self.referee.chain.book  # a copy, which no store can change
         cdef Lane* lanes = self.lanes
         cdef Lane* lane
         cdef uint64_t busted = 0, allowed = 0, stopping = 0, rng
@@ -215,7 +173,7 @@ cdef class Lanes:
             )
             allowed += allowed + kernel.may_stop(&book, &lane.at.board, &lane.at.turn)
         allowed &= ~busted
-        if not self.referee.rules.in_kernel:
+        if not self.referee.chain.is_bare:
             self.ask_variants(busted, &allowed)
         for at in reversed(range(width)):
             lane = &lanes[at]
@@ -240,7 +198,7 @@ cdef class Lanes:
             lane = &self.lanes[at]
             before = lane.at  # they read only its player and claims, which no move changes
             if self.referee.after_advance(&before, lane.move, &lane.at):
-                self.end_turn(lane, before.turn.player)
+                self.end_turn(lane, before.turn.player, ENDED)
                 allowed[0] &= ~lane_bit(at)
             else:
                 allowed[0] &= ~lane_bit(at)
@@ -259,37 +217,33 @@ cdef class Lanes:
     cdef inline int end_turns(
         self, const Rulebook* book, uint64_t busted, uint64_t stopping
     ) except -1 nogil:
-        cdef bint in_kernel = self.referee.rules.in_kernel
+        cdef void* referee = NULL if self.referee.chain.is_bare else <void*>self.referee
         cdef unsigned player
         cdef Lane* lane
         while busted:
             lane = &self.lanes[kernel.lowest(busted)]
             busted &= busted - 1
             player = lane.at.turn.player
-            if in_kernel:
-                kernel.pass_turn(book, &lane.at.board, &lane.at.turn)
-            elif not self.referee.bust(&lane.at, lane.roll - book.rolls):
+            if play_bust(referee, &lane.at, lane.roll - book.rolls):
+                self.end_turn(lane, player, BUSTED)
+            else:
                 self.decide(lane)  # forgiven
-                continue
-            self.end_turn(lane, player)
         while stopping:
             lane = &self.lanes[kernel.lowest(stopping)]
             stopping &= stopping - 1
             player = lane.at.turn.player
-            if in_kernel:
-                kernel.stop(book, &lane.at.board, &lane.at.turn)
-            else:
-                self.referee.stop(&lane.at)
-            self.end_turn(lane, player)
+            play_stop(referee, &lane.at)
+            self.end_turn(lane, player, ENDED)
         return 0
 
     cdef int decide(self, Lane* lane) except -1 nogil:
         cdef unsigned player = lane.at.turn.player
         if self.referee.may_stop(&lane.at) and random_stop(lane.mover.stop_below, &lane.mover.rng):
             self.referee.stop(&lane.at)
-            self.end_turn(lane, player)
+            self.end_turn(lane, player, ENDED)
         return 0
 
 
-cdef inline uint64_t lane_bit(size_t at) noexcept nogil:
-    return <uint64_t>1 << at
+cdef inline bint thinks(const BotState* bot_state) noexcept nogil:
+    """Whether a bot's turns take long, as do those of any that keeps a cache."""
+    return bot_state.scratch != NULL
