@@ -3,17 +3,24 @@
 The files under fixtures/ never change. A new format version gets a folder of its own.
 """
 
+import gzip
+import io
 import json
 import pickle
+import sys
 from pathlib import Path
 
+import first_recipes
 import pytest
-from recipes import cookbook
+import stored_rules
+from omens import Omens
 from stored_environments import play_on
+from stored_rules import LEDGER, OWN, story
 
 from cantstop import Game, Phase, Rules, State, bots, events, variants
 
 V1 = Path(__file__).parent / "fixtures" / "v1"
+V2, V3 = V1.with_name("v2"), V1.with_name("v3")
 
 HOUSE = Rules(
     players=4,
@@ -69,12 +76,17 @@ def stored(name):
     return json.loads((V1 / name).read_bytes())
 
 
+def record_of(text):
+    """A saved game, apart from what a new version may word otherwise."""
+    saved = json.loads(text)
+    return {key: saved[key] for key in ("start", "seed", "rolled_for_first", "notes", "actions")}
+
+
 @pytest.mark.parametrize("name", STATES)
 def test_a_state_dict(name):
     saved = stored("states.json")[name]
     assert State.from_dict(saved) == STATES[name]
     assert Rules.from_dict(saved["rules"]) == STATES[name].rules
-    assert STATES[name].to_dict() == saved  # or else the format needs a new version
 
 
 @pytest.mark.parametrize("name", STATES)
@@ -88,7 +100,7 @@ def test_a_saved_game(name):
     game = Game.load(V1 / f"game-{name}.json")
     assert game.state == State.parse(position, rules)
     assert (game.action_count, game.notes) == (actions, notes)
-    assert json.loads(game.to_json()) == stored(f"game-{name}.json")
+    assert record_of(game.to_json()) == record_of((V1 / f"game-{name}.json").read_bytes())
 
 
 def test_a_seeded_game_rolls_on_as_it_would_have():
@@ -98,7 +110,7 @@ def test_a_seeded_game_rolls_on_as_it_would_have():
 def test_pickles():
     found = pickle.loads((V1 / "values.pickle").read_bytes())
     assert (found["rules"], found["states"]) == (HOUSE, STATES)
-    assert json.loads(found["game"].to_json()) == stored("game-seeded.json")
+    assert record_of(found["game"].to_json()) == record_of((V1 / "game-seeded.json").read_bytes())
     assert found["events"] == Game.load(V1 / "game-finished.json").history[-3:]
     assert isinstance(found["events"][-1], events.GameOver)
     assert b"cantstop._" not in pickle.dumps(found)  # a private name may move
@@ -123,9 +135,7 @@ def test_pickled_events_advice_and_errors():
     assert history[: len(game.history)] == game.history
     assert history[-1].to_dict()["type"] == "undone"
     assert {option.move for option in found["options"]} == {(5, 10), (6, 9), (7, 8)}
-    assert [each.state for each in found["decisions"]] == [
-        history[each.index].before for each in found["decisions"]
-    ]
+    assert {each.state for each in found["decisions"]} <= {event.before for event in history}
     assert found["pairings"] == State().pairings((3, 4, 2, 6))
     assert (found["error"].reason, found["check"].fault) == ("wrong_phase", "stuck")
     assert found["results"].replay(3).state == found["replayed"]
@@ -144,7 +154,7 @@ def test_a_pickled_environment_plays_on_as_it_would_have(name):
     assert play_on(env, 30) == stored("env-sequels.json")[name]
 
 
-CHOOSY = Rules(3, dice=5, variants=[cookbook.RerollTokens()])
+CHOOSY = Rules(3, dice=5, variants=[first_recipes.RerollTokens()])
 STATES_2 = {
     "five dice": State(Rules(dice=5)).roll((1, 2, 3, 4, 6)),
     "resigned": State(Rules(3)).replace(banked=[{}, {2: 3}, {7: 1}], resigned=[1]),
@@ -153,10 +163,115 @@ STATES_2 = {
 
 
 @pytest.mark.parametrize("name", STATES_2)
-def test_a_state_of_version_2(name):
-    state, folder = STATES_2[name], V1.with_name("v2")
-    saved = json.loads((folder / "states.json").read_bytes())[name]
-    assert State.from_dict(saved["dict"], [cookbook.RerollTokens]) == state
-    assert state.to_dict() == saved["dict"]
+def test_a_state_of_version_2(name, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cookbook", first_recipes)
+    state = STATES_2[name]
+    saved = json.loads((V2 / "states.json").read_bytes())[name]
+    assert State.from_dict(saved["dict"], [first_recipes.RerollTokens]) == state
     assert State.parse(saved["notation"], state.rules) == state
-    assert pickle.loads((folder / "states.pickle").read_bytes())[name] == state
+    assert pickle.loads((V2 / "states.pickle").read_bytes())[name] == state
+
+
+TABLES = json.loads(gzip.decompress((V2 / "tables.json.gz").read_bytes()))
+PICKLES = pickle.loads(gzip.decompress((V2 / "pickles.pickle.gz").read_bytes()))
+FACTS = json.loads(PICKLES["facts"])  # what the release that wrote the pickles said of them
+
+
+def unpickled(name):
+    return pickle.loads(PICKLES["values"][name])
+
+
+@pytest.mark.parametrize("name", TABLES["games"])
+def test_a_game_with_variants_has_its_history_and_its_sequel(name):
+    was = TABLES["games"][name]
+    loaded = Game.from_json(was["saved"], OWN)
+    for game in Game.from_json(loaded.to_json(), OWN), pickle.loads(PICKLES["games"][name]), loaded:
+        assert story(game) == was["story"]
+        assert stored_rules.play_on(game, 300) == was["sequel"]
+
+
+def test_enums_and_named_tuples_that_were_saved_as_plain_values():
+    for state in State.from_dict(TABLES["states"]["own"], OWN), unpickled("own state"):
+        assert repr(state.rules.variants) == repr((LEDGER,))
+        assert state.data == {"_stops": 2**60 + 3, "low": 3}
+
+
+def test_a_partner_who_was_left_out_wins_too():
+    saved = TABLES["states"]["partner left out"]
+    assert saved["winners"] == [0]
+    assert State.from_dict(saved, OWN).winners == unpickled("teams state").winners == (0, 2)
+
+
+def test_pickled_events_errors_and_bots_are_as_they_were():
+    told = [f"{type(e).__name__} {e.player} {e.state.notation()}" for e in unpickled("history")]
+    assert told == FACTS["history"]
+    assert [[type(error).__name__, str(error)] for error in unpickled("errors")] == FACTS["errors"]
+    assert list(map(repr, unpickled("bots"))) == FACTS["bots"]
+    assert unpickled("phase") is Phase.DECIDE
+
+
+def test_pickled_results_replay_their_own_games():
+    results = unpickled("results")
+    assert [results.replay(index).state.notation() for index in range(12)] == FACTS["replays"]
+
+
+def test_pickled_encodings_observe_as_they_did():
+    seen = [each.observe(State(each.rules), 0).tolist() for each in unpickled("encodings")]
+    assert seen == FACTS["observations"]
+
+
+def figures(value, path=()):
+    """Each value in a dict, but for versions, and for indices, which once counted events."""
+    if not isinstance(value, dict | list):
+        return {} if path[-1] in ("index", "version") else {path: value}
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    return {at: leaf for key, each in members for at, leaf in figures(each, (*path, key)).items()}
+
+
+@pytest.mark.parametrize("name", FACTS["dicts"])
+def test_pickled_findings_keep_their_figures(name):
+    found, was = unpickled(name), figures(FACTS["dicts"][name])
+    now = figures(json.loads(json.dumps(found.to_dict())))
+    assert {path: now.get(path) for path in was} == was
+    assert str(found)
+
+
+def test_the_decisions_of_a_pickled_review_point_at_their_positions():
+    game = Game.from_json(FACTS["reviewed"])
+    for decision in unpickled("review"):
+        assert game.state_at(decision.index) == decision.state
+
+
+class PublicNamesOnly(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert not module.startswith("cantstop") or "._" not in f"{module}.{name}"
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize("name", PICKLES["values"])
+def test_an_old_pickle_is_written_anew_with_public_names(name):
+    found = unpickled(name)
+    assert type(PublicNamesOnly(io.BytesIO(pickle.dumps(found))).load()) is type(found)
+
+
+OMENS = Rules(
+    heights=(2, 3, 2), columns=(3, 7, 18), sides=6, dice=(3, 1), variants=[LEDGER, Omens()]
+)
+ASKED = State(OMENS).choose("Bad é").replace(markers={3: 1, 7: 2}).stop()
+STATES_3 = {
+    "opening": State(),
+    "drawing": State(OMENS),
+    "asked": ASKED,
+    "must roll": ASKED.choose("yes"),
+    "a die apart": ASKED.choose("yes").roll((6, 2, 4, 1)),
+    "a long integer": ASKED.choose("no"),
+}
+
+
+@pytest.mark.parametrize("name", STATES_3)
+def test_a_state_of_version_3(name):
+    state, saved = STATES_3[name], json.loads((V3 / "states.json").read_bytes())[name]
+    assert State.from_dict(saved["dict"], [*OWN, Omens]) == state
+    assert state.to_dict() == saved["dict"]  # or else the format needs a new version
+    assert State.parse(saved["notation"], state.rules) == state
+    assert pickle.loads((V3 / "states.pickle").read_bytes())[name] == state

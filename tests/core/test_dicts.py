@@ -1,14 +1,18 @@
 import copy
 import json
+import pickle
+import random
 import sys
 from dataclasses import dataclass
 from fractions import Fraction
 
 import pytest
+from recipes import RECIPES
 
 from cantstop import (
     CantStopError,
     FormatError,
+    Game,
     InvalidRulesError,
     InvalidStateError,
     Rules,
@@ -54,8 +58,8 @@ def test_a_dict_is_plain_json():
 @pytest.mark.parametrize(
     ("path", "value", "error", "message"),
     [
-        (["version"], 3, FormatError, "needs a newer cantstop"),
-        (["rules", "version"], 3, FormatError, "needs a newer cantstop"),
+        (["version"], 4, FormatError, "needs a newer cantstop"),
+        (["rules", "version"], 4, FormatError, "needs a newer cantstop"),
         (["version"], True, FormatError, "version must be an integer"),
         (["extra"], 1, FormatError, "no field 'extra'"),
         (["player"], "1", FormatError, "player must be an integer"),
@@ -63,7 +67,7 @@ def test_a_dict_is_plain_json():
         (["phase"], "MOVE", FormatError, "phase must be"),
         (["phase"], "decide", InvalidStateError, "cannot have dice"),
         (["markers"], {"five": 1}, FormatError, "columns as text"),
-        (["markers", "5"], 6.0, FormatError, "must be an integer"),
+        (["markers", "5"], 6.5, FormatError, "must be an integer"),
         (["data", "left"], 0.5, FormatError, "cannot hold 0.5"),
         (["claims"], {}, InvalidStateError, "gives claims as {}, but its position has"),
         (["winners"], [0], InvalidStateError, "gives winners"),
@@ -140,7 +144,7 @@ class ExtraTurn(Variant):
 
 def test_a_namesake_of_a_shipped_variant_never_loads_as_that():
     saved = Rules(variants=[ExtraTurn()]).to_dict()
-    assert (saved["version"], saved["variants"][0]["own"]) == (2, True)
+    assert saved["variants"][0]["own"] is True
     assert Rules.from_dict(saved, [ExtraTurn]).variants == (ExtraTurn(),)
     with pytest.raises(FormatError, match="not the shipped variant of that name"):
         Rules.from_dict(saved)
@@ -155,3 +159,81 @@ def test_what_saves_must_load():
         assert Rules.from_dict(rules.to_dict(), [ExtraTurn]) == rules
         with pytest.raises(VariantError, match="cannot save ExtraTurn: its fields may hold"):
             Rules(variants=[ExtraTurn(too_much)]).to_dict()
+
+
+def sent(value, number=float):
+    """As a client gives it back, whose only numbers are floats."""
+    return json.loads(json.dumps(value), parse_int=number)
+
+
+def test_whole_floats_are_integers():
+    state = State.from_dict(sent(STATE.to_dict()), [House])
+    assert state == STATE
+    assert state.notation() == STATE.notation()
+
+
+@pytest.mark.parametrize("number", [2**53 - 1, 2**53, 2**53 + 1, -(2**53) - 1, 2**255 + 1])
+def test_a_long_integer_survives_javascript(number):
+    state = State(Rules(variants=[House((number,))])).with_data({"n": number, "m": (1, (number,))})
+    assert State.from_dict(sent(state.to_dict()), [House]) == state
+    assert (
+        Game.from_json(json.dumps(sent(json.loads(Game(state).to_json()))), [House]).state == state
+    )
+
+
+def test_a_number_that_may_have_been_rounded_is_refused():
+    with pytest.raises(FormatError, match="data cannot hold"):
+        State.from_dict(changed(["data", "left"], 2.0**53), [House])
+
+
+def positions(rules, count):
+    rng, state = random.Random(1), State(rules)
+    for _ in range(count):
+        yield state
+        if state.is_over:
+            state = State(rules)
+        elif state.question:
+            state = state.choose(rng.choice(state.choices()))
+        elif moves := state.legal_moves():
+            state = state.advance(rng.choice(moves))
+        elif rules.players > 2 and rng.random() < 0.03:
+            state = state.resign(state.player)
+        elif state.can_stop and rng.random() < 0.3:
+            state = state.stop()
+        else:
+            state = state.roll(rng.choice(rules.rolls)[0])
+
+
+APART = Rules(3, heights=(2, 3, 2, 1), columns=(4, 7, 8, 24), sides=6, dice=(1, 2, 1))
+
+
+@pytest.mark.parametrize("rules", [APART, *RECIPES.values()], ids=["apart", *RECIPES])
+def test_every_form_holds_every_position_in_one_shape(rules):
+    classes, usual = list(map(type, rules.variants)), State().to_dict()
+    for state in positions(rules, 60):
+        saved = state.to_dict()
+        assert (saved.keys(), saved["rules"].keys()) == (usual.keys(), usual["rules"].keys())
+        assert State.from_dict(sent(saved), classes) == state
+        assert State.parse(state.notation(), rules) == pickle.loads(pickle.dumps(state)) == state
+
+
+def test_junk_in_a_question_is_refused_or_is_a_sound_state():
+    asked = next(state for state in positions(RECIPES["Veto"], 99) if state.question)
+    classes, refused = [type(asked.rules.variants[0])], 0
+    for *parents, last in paths(asked.to_dict()["interrupted"], ("interrupted",)):
+        for junk in None, True, -1, 2**70, 0.5, "x", [], [[]], {}:
+            saved = part = asked.to_dict()
+            for key in parents:
+                part = part[key]
+            part[last] = junk
+            try:
+                state = State.from_dict(saved, classes)
+            except (FormatError, InvalidStateError):
+                refused += 1
+            else:
+                assert State.from_dict(state.to_dict(), classes) == state
+    assert refused > 90
+
+
+def test_other_heights_bring_their_own_columns():
+    assert Rules.from_dict(Rules().to_dict() | {"heights": [2, 3, 2]}) == Rules(heights=(2, 3, 2))

@@ -1,8 +1,12 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from omens import Omens
 
 from cantstop import CantStopError, FormatError, InvalidStateError, Rules, State
+from cantstop._formats import _notation
 
 LINE = '6:2,7:13/3:4 p1 5:6,12:1 2,3,4,6 left=(1,-2,none) who="%41nn%20%4c"'
 
@@ -125,3 +129,85 @@ def test_dice_that_are_not_four(dice):
 
 def test_capitals_in_data_are_kept():
     assert State.parse('-/- P0 - Roll Host="Ann" won=True').data == {"Host": "Ann", "won": True}
+
+
+OMENS = Rules(heights=(2, 3, 2), columns=(3, 7, 18), sides=6, dice=(3, 1), variants=[Omens()])
+ASKED = State(OMENS).choose("good").with_marker(7, 2).stop()
+LINES = {
+    "-/- p0 - roll draw:0:%4fmen:good/2,%42ad%20%c3%a9/1": State(OMENS),
+    '-/- p0 7:2 decide ask:0:veto:p1:yes,no:no then:stop %4fmen="good"': ASKED,
+    '-/- p0 7:2 decide must-roll %4fmen="good"': ASKED.choose("yes"),
+    '-/- p0 7:2 2,4,6,1 %4fmen="good"': ASKED.choose("yes").roll((6, 2, 4, 1)),
+}
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_questions_draws_and_a_die_apart(line):
+    state = LINES[line]
+    assert state.notation() == line
+    for typed in line, line.upper(), "".join(f" {c} " if c in ",:/" else c for c in line):
+        assert State.parse(typed, OMENS) == state
+    assert pickle.loads(pickle.dumps(state)) == state
+
+
+def test_the_die_apart_stays_last_however_it_is_typed():
+    for dice in "6 4 2 1", "6421", "6,4,2/1", "6,4,2+1":
+        assert State.parse(f"-/- p0 - {dice}", OMENS).dice == (2, 4, 6, 1)
+
+
+@pytest.mark.parametrize(
+    ("rest", "error", "message"),
+    [
+        ("ask:0:veto:yes,no", FormatError, "as a question: expected one such as ask:0:"),
+        ("draw:0:omen:good,bad", FormatError, "as a question"),
+        ("must-roll must-roll", FormatError, "key=value"),
+        ("ask:1:veto:p1:yes", InvalidStateError, "no variant 1"),
+        ("ask:0:veto:p2:yes", InvalidStateError, "Omens cannot ask 'veto'"),
+        ("ask:0:veto:p1:yes:no", InvalidStateError, "not among"),
+        ("draw:0:omen:good/0", InvalidStateError, "each weight is 1 or more"),
+        ("then:stop", InvalidStateError, "a question must wait"),
+        ("must-roll", InvalidStateError, "can be made to roll"),
+    ],
+)
+def test_a_question_that_cannot_be(rest, error, message):
+    with pytest.raises(error, match=message):
+        State.parse(f"-/- p0 - roll {rest}", OMENS)
+
+
+def test_a_long_line_of_questions_is_read_back():
+    state, options = State(OMENS), [f"{number}" + "\U0001f3b2" * 97 for number in range(1000)]
+    for topic in "abc":
+        state = state.ask(Omens(), topic, options)
+    assert len(line := state.notation()) > _notation.MAX_LENGTH
+    assert State.parse(line, OMENS) == state
+
+
+def outcome(read, *arguments):
+    try:
+        return read(*arguments)
+    except CantStopError as error:
+        return type(error), str(error)
+
+
+@pytest.mark.parametrize("line", ["6:2,7:13/- p1 5:6,12:1 2,3,4,6 a=1", "-/3:4 p0 7:1 decide"])
+def test_the_compiled_reader_agrees_with_the_plain_one(line):
+    for at in range(len(line) + 1):
+        for inserted in ["", *"019:,/- pa\0"]:
+            for text in line[:at] + inserted + line[at:], line[:at] + inserted + line[at + 1 :]:
+                assert outcome(State.parse, text) == outcome(_notation.read, text, Rules())
+
+
+def test_the_fullest_board():
+    rules = Rules(6, heights=[99] * 23, markers=8, dice=(2, 1))
+    rows = [dict.fromkeys(range(2, 25), 90 + player) for player in range(6)]
+    markers = dict.fromkeys(range(17, 25), 98)
+    state = State(rules).replace(player=5, banked=rows, markers=markers, dice=(12, 12, 10))
+    assert state.notation().endswith(
+        "24:95 p5 17:98,18:98,19:98,20:98,21:98,22:98,23:98,24:98 12,12,10"
+    )
+    assert State.parse(state.notation(), rules) == state
+
+
+def test_true_and_one_are_written_apart():
+    lines = [State().with_data({"a": value}).notation() for value in (1, True, (1,), (True,))]
+    assert [line.split("=")[1] for line in lines] == ["1", "true", "(1)", "(true)"]

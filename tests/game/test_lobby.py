@@ -7,6 +7,7 @@ import pytest
 from house_rules import Points
 from hypothesis import given
 from hypothesis import strategies as st
+from stored_rules import Ledger, Level, Size, Span
 
 from cantstop import (
     FormError,
@@ -131,16 +132,37 @@ def test_an_html_form_gives_text():
     assert made.variants == (LuckyDay("7", 0.25, "calm", True, (3, 4), 5),)
 
 
+def test_any_board_and_dice():
+    form = {"heights": [2, 3.0], "columns": ["3", 18], "sides": 6.0, "dice": [3, "3"]}
+    wanted = Rules(heights=(2, 3), columns=(3, 18), sides=6, dice=(3, 3), columns_to_win=1)
+    assert rules_from_form(form | {"columns_to_win": "1"}) == wanted
+    assert rules_from_form({"dice": "5", "columns": "", "sides": None}) == Rules(dice=5)
+
+
+def test_enums_and_named_tuples():
+    level, size, span, _ = rule_options([Ledger])["variants"][0]["fields"]
+    assert (level["schema"]["enum"], size["default"]) == (["easy", "hard"], 1)
+    assert (span["schema"]["items"], span["schema"]["maxItems"]) == ({"type": "integer"}, 2)
+    rules = rules_from_form(having("Ledger", level="hard", size="2", span=[3, 4.0]), [Ledger])
+    assert repr(rules.variants) == repr((Ledger(Level.HARD, Size.LARGE, Span(3, 4)),))
+    with pytest.raises(FormError, match="level: expected one of 'easy', 'hard'"):
+        rules_from_form(having("Ledger", level="harder"), [Ledger])
+
+
 @pytest.mark.parametrize(
     ("form", "name", "variant"),
     [
         (None, None, None),
         ({"colour": 1}, "colour", None),
         ({"\x1b[2J": 1}, None, None),
-        *[({"players": value}, "players", None) for value in (0, 7, 2.0, True, "two", None, {})],
+        *[({"players": value}, "players", None) for value in (0, 7, 2.5, True, "two", None, {})],
         ({"heights": [3, 3, 3, 3]}, "heights", None),
         ({"columns_to_win": 4, "heights": [3, 3, 3]}, "columns_to_win", None),
         ({"dice": 6, "heights": [3] * 23}, "dice", None),
+        ({"columns": [3, 4]}, "columns", None),
+        ({"heights": [3, 3], "columns": [3, 4]}, "columns_to_win", None),
+        ({"sides": 13}, "sides", None),
+        ({"dice": [4, 3]}, "dice", None),
         ({"occupied": "push"}, "occupied", None),
         ({"variants": 3}, "variants", None),
         ({"variants": ["ExtraTurn"] * 33}, "variants", None),
@@ -176,6 +198,7 @@ def test_only_what_is_offered_is_allowed():
 
 
 KEYS = st.sampled_from(["players", "heights", "dice", "variants", "id", "fields", "teams", "steps"])
+KEYS |= st.sampled_from(["columns", "sides", "int", "class"])
 JUNK = st.recursive(
     st.none() | st.integers(-1, 7) | st.floats() | st.sampled_from(["", "3", "Teams", "HeadStart"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=2),

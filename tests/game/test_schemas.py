@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
+from omens import Omens
+from stored_rules import LEDGER, Ledger, play_on
 from tables import QUIET, Earthquake, Shop, act_in_any_way, played
 
 from cantstop import (
@@ -25,7 +27,7 @@ from cantstop import (
     variants,
 )
 
-KINDS = ("rules", "state", "action", "event", "game")
+KINDS = ("rules", "state", "action", "event", "snapshot", "game")
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SMALL = (2, 3, 4, 3, 2)
 RULES = [
@@ -35,6 +37,7 @@ RULES = [
     Rules(4, heights=SMALL, variants=[getattr(variants, name)() for name in variants.__all__]),
     Rules(1, heights=SMALL, columns_to_win=1, variants=[variants.ClaimOnArrival()]),
 ]
+ASKING = Rules(heights=(9, 9, 9), columns=(4, 7, 9), dice=(3, 1), variants=[Omens(), LEDGER])
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class SuddenDeath(Variant):
 
 @cache
 def games():
-    return [played(40, rules, 1, act_in_any_way, first_player="roll") for rules in RULES]
+    play_on(asking := Game(ASKING, seed=1), 150)
+    return [*(played(40, rules, 1, act_in_any_way, first_player="roll") for rules in RULES), asking]
 
 
 @cache
@@ -92,16 +96,17 @@ def test_real_games_fit_the_schemas():
     for game in games():
         check["game"](json.loads(game.to_json()))
         check["rules"](game.state.rules.to_dict())
+        check["snapshot"](game.snapshot())
     for path in FIXTURES.glob("*/game-*.json"):
         check["game"](json.loads(path.read_bytes()))
     for event in told():
-        sent, state = event.to_dict(mark_typed=True), event.state.to_dict()
-        shape = sent["type"], *sent["status"], *state, state["phase"]
+        sent, state = event.to_dict(), event.state.to_dict()
+        shape = sent["type"], state["phase"], *(key for key in state if state[key])
         if shape not in seen:  # jsonschema is slow
             check["event"](sent), check["state"](state)
         seen.add(shape)
     assert len({shape[0] for shape in seen}) == len(json_schema("event")["oneOf"])
-    assert {"ended_in", "resigned", "scores", "choose"} <= {key for shape in seen for key in shape}
+    assert {"ended_in", "resigned", "interrupted", "must_roll", "choose"} <= set().union(*seen)
 
 
 @pytest.mark.slow
@@ -133,7 +138,9 @@ def test_wrong_data_does_not(kind, change):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["roll", "advance", "stop", "choose", "resign", "forfeit", 1])
 @pytest.mark.parametrize(
-    "rest", [{}, {"move": [7]}, {"move": ["7"]}, {"choice": "a"}, {"dice": [1] * 4}, {"player": 0}]
+    "rest",
+    [{}, {"choice": "a"}, {"dice": [1] * 4}, {"player": 0}]
+    + [{"move": [column]} for column in (7, "7", 7.0, 7.5, True)],
 )
 def test_the_schema_pydantic_and_act_agree_on_what_an_action_is(kind, rest):
     pydantic, action = pytest.importorskip("pydantic"), {"type": kind, **rest}
@@ -162,7 +169,10 @@ def table():
 def test_rules_and_states_are_fields_of_a_model(table):
     for state in (game.state for game in games()):
         model = table(rules=state.rules, state=state)
-        text, context = model.model_dump_json(), {"variant_types": [Shop, Earthquake]}
+        text, context = (
+            model.model_dump_json(),
+            {"variant_types": [Shop, Earthquake, Omens, Ledger]},
+        )
         assert json.loads(text) == {"rules": state.rules.to_dict(), "state": state.to_dict()}
         assert table.model_validate_json(text, context=context) == model
         assert table.model_validate(model.model_dump()) == model
@@ -173,6 +183,46 @@ def test_rules_and_states_are_fields_of_a_model(table):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("mode", ["python", "json", "text"])
+def test_parts_of_a_state_can_be_left_out(table, mode):
+    def dump(**options):
+        if mode == "text":
+            return json.loads(model.model_dump_json(**options))
+        return model.model_dump(mode=mode, **options)
+
+    state = State(Rules(3)).with_data({"seen": 1, "_deck": (1, 2)})
+    model, whole = table(rules=state.rules, state=state), state.to_dict()
+    assert dump(exclude={"state": {"data": {"_deck"}}})["state"] == whole | {"data": {"seen": 1}}
+    assert dump(exclude={"state": {"data", "rules"}})["state"].keys() == whole.keys() - {
+        "data",
+        "rules",
+    }
+    assert dump(include={"rules": {"players"}, "state": {"rules": {"heights": {0}}}}) == {
+        "rules": {"players": 3},
+        "state": {"rules": {"heights": [3]}},
+    }
+
+
+@pytest.mark.slow
+def test_an_event_is_dumped_as_its_dict():
+    class News(pytest.importorskip("pydantic").BaseModel):
+        first: events.Rolled
+        told: list[events.Event]
+
+    sent = Game(State().with_data({"_deck": 1}), seed=1).roll()
+    news = News(first=sent[0], told=sent)
+    assert news.model_dump() == {"first": sent[0].to_dict(), "told": [e.to_dict() for e in sent]}
+    assert "status" not in news.model_dump(exclude={"first": {"status"}})["first"]
+
+
+@pytest.mark.slow
+def test_pydantic_takes_a_whole_float_as_an_integer():
+    adapter = pytest.importorskip("pydantic").TypeAdapter(Action)
+    action = adapter.validate_json('{"type": "advance", "move": [7.0, 8.0]}')
+    assert repr(action["move"]) == "[7, 8]"
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
@@ -180,7 +230,7 @@ def test_rules_and_states_are_fields_of_a_model(table):
         ({"state": State().to_dict() | {"markers": {"7": 14}}}, "column 7"),
         ({"rules": Rules().to_dict() | {"players": "{x}"}}, "{x}"),
         ({"rules": Rules(variants=[Shop()]).to_dict()}, "unknown variant 'Shop'"),
-        ({"rules": Rules(variants=[variants.Teams([[0, 5]])]).to_dict()}, "player 5"),
+        ({"rules": Rules(variants=[variants.HeadStart([5])]).to_dict()}, "player 5"),
     ],
 )
 def test_a_model_refuses_what_from_dict_does(table, fields, message):

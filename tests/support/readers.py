@@ -13,17 +13,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from recipes import cookbook
+import first_recipes
+from omens import Omens
+from stored_rules import LEDGER, Ledger
 
 from cantstop import (
     CantStopError,
+    FormError,
     Game,
     IllegalActionError,
     InvalidStateError,
     Phase,
     Rules,
     State,
+    Variant,
     bots,
+    rules_from_form,
     variants,
 )
 from cantstop._expert.network._network import Networks
@@ -32,7 +37,7 @@ from cantstop._expert.weights.file import read_weights, write_weights
 
 
 @dataclass(frozen=True)
-class Rerolls(cookbook.RerollTokens):
+class Rerolls(first_recipes.RerollTokens):
     """Takes any data and any field, so that an exception is never the recipe's."""
 
     def _left(self, state, player):
@@ -41,7 +46,17 @@ class Rerolls(cookbook.RerollTokens):
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 HOUSE = Rules(3, heights=(1, 3, 1), variants=[variants.SecondChance(), variants.Teams()])
-OWN = [Rerolls]
+
+
+@dataclass(frozen=True)
+class Settings(Ledger):
+    """Fields of every kind, and no hook that could trip over them."""
+
+    may_stop, after_stop = Variant.may_stop, Variant.after_stop
+
+
+OWN = [Rerolls, Omens, Settings]
+ASKING = Rules(heights=(2, 3, 2), columns=(3, 7, 9), sides=6, dice=(2, 1), variants=[Omens()])
 CHOOSY = Rules(3, heights=(1, 3, 1), dice=3, variants=[Rerolls()])
 PICKLED = {("cantstop", name) for name in ("Rules", "State", "Game")} | {
     ("cantstop.variants", name) for name in variants.__all__
@@ -54,7 +69,8 @@ def check(value):
     elif isinstance(value, State):
         assert State.parse(value.notation(), value.rules) == value
         assert State.from_dict(json.loads(json.dumps(value.to_dict())), OWN) == value
-        assert bool(value.legal_moves()) == (value.phase is Phase.MOVE)
+        assert State.parse(f" {value.notation().upper()}", value.rules) == value
+        assert value.question or bool(value.legal_moves()) == (value.phase is Phase.MOVE)
         with suppress(InvalidStateError):  # a variant may object to the data
             for name in value.choices():
                 value.choose(name)
@@ -90,7 +106,7 @@ def parsed(data):
 
 def notation(data):
     text = data.decode("utf-8", "surrogateescape")
-    return any([read_with(State.parse, text, rules) for rules in (None, HOUSE, CHOOSY)])  # noqa: C419
+    return any([read_with(State.parse, text, rules) for rules in (None, HOUSE, CHOOSY, ASKING)])  # noqa: C419
 
 
 def dicts(data):
@@ -98,6 +114,14 @@ def dicts(data):
     return isinstance(value, dict) and (
         read_with(State.from_dict, value, OWN) or read_with(Rules.from_dict, value, OWN)
     )
+
+
+def forms(data):
+    try:
+        check(rules_from_form(parsed(data), [*OWN, variants.Teams]))
+    except FormError:
+        return False
+    return True
 
 
 def saved_games(data):
@@ -108,7 +132,10 @@ def act(data):
     game, requests = Game(seed=1), parsed(data)
     for request in requests if isinstance(requests, list) else [requests]:
         before = game.to_json()
-        action, player = request if type(request) is list and len(request) == 2 else (request, None)
+        mover = game.state.player
+        action, player = (
+            request if type(request) is list and len(request) == 2 else (request, mover)
+        )
         try:
             game.act(action, player=player)
         except IllegalActionError:
@@ -165,6 +192,14 @@ def samples():
         State(CHOOSY).replace(markers={2: 1}).resign(1).roll((1, 1, 1)),
     ]
     eventful = Game(states[-1], seed=1)
+    asked = State(ASKING).choose("good").with_marker(7, 1).with_data({"n": 2**70}).stop()
+    states += [State(ASKING), asked, asked.choose("yes"), asked.choose("yes").roll((6, 1, 2))]
+    omens = Game(ASKING, seed=1)
+    omens.play_turn(bots.RuleOf28())
+    odd = Settings("hard", LEDGER.span, (LEDGER.level,), 2**70)
+    settings = Rules(variants=[Settings(**vars(LEDGER)), odd])
+    form = ASKING.to_dict() | {"variants": ["Teams", *settings.to_dict()["variants"][:1]]}
+    del form["version"]
     eventful.choose("reroll"), eventful.roll(), eventful.forfeit_turn(), eventful.resign(0)
     every_variant = Rules(variants=[getattr(variants, name)() for name in variants.__all__])
     move = list(Game(seed=1).roll()[0].moves[0])
@@ -180,13 +215,15 @@ def samples():
         notation: [state.notation().encode() for state in states],
         dicts: [
             json.dumps(value.to_dict()).encode()
-            for value in (*states, every_variant, State(every_variant))
+            for value in (*states, settings, every_variant, State(every_variant))
         ],
         saved_games: [
             game.to_json().encode(),
             eventful.to_json().encode(),
+            omens.to_json().encode(),
             *map(Path.read_bytes, FIXTURES.glob("game-*")),
         ],
+        forms: [json.dumps(form).encode()],
         act: [json.dumps(actions).encode()],
         pickles: [
             pickle.dumps(value, 4)

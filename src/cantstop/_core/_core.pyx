@@ -16,7 +16,7 @@ from cpython.tuple cimport (
 )
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdint cimport UINT8_MAX, UINT16_MAX, int64_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcmp, memcpy, memset, strlen, strncmp
 
 from .._base._arguments cimport (
     bounded,
@@ -83,7 +83,9 @@ from .._engine._position cimport (
 from .._engine._random cimport key_of, next_draw, scramble
 from ._public cimport publish, replace_constructor
 
+import copyreg
 import os
+from functools import cache
 from itertools import combinations
 
 from .._base._errors import (
@@ -101,6 +103,7 @@ from .hooks._identity import identity_of
 from .hooks._variant import HOOKS, Variant, hooks_of
 
 include "_sizes.pxi"
+include "state/_written.pxi"
 include "rules/_rolls.pxi"
 include "rules/_pairings.pxi"
 include "hooks/_answers.pxi"

@@ -28,11 +28,11 @@ def behaviour_of(rules: Rules) -> dict[str, Any] | None:
     """What to store, as JSON. It takes some 0.1 s, and rules without variants need nothing."""
     if not rules.variants:
         return None
-    own = _own(rules)
+    own = own_variants(rules)
     return {
         "version": VERSION,
         "play": _digest(rules, _ACTIONS),
-        "own": [_digest_alone(rules, each) if len(own) > 1 else "" for each in own],
+        "own": [digest_alone(rules, each) if len(own) > 1 else "" for each in own],
     }
 
 
@@ -45,19 +45,19 @@ def check_behaviour(rules: Rules, stored: Any) -> None:
         check_version("the record of the rules' behaviour", stored["version"], VERSION)
     if not isinstance(stored, dict) or {key: type(stored[key]) for key in stored} != kinds:
         raise FormatError(f"the record of the rules' behaviour is damaged: {show(stored)}")
-    own = _own(rules)
+    own = own_variants(rules)
     # The shipped variants as they come are the same rules in every release.
     if not (own or stored["own"]) or stored["play"] == _digest(rules, _ACTIONS):
         return
     suspects = own or list(rules.variants)
     if len(own) == len(stored["own"]) > 1:
         pairs = zip(own, stored["own"], strict=True)
-        suspects = [each for each, was in pairs if _digest_alone(rules, each) != was] or own
+        suspects = [each for each, was in pairs if digest_alone(rules, each) != was] or own
     names = " or ".join(dict.fromkeys(variant.variant_id for variant in suspects))
     raise FormatError(f"the variant {names} has been edited since: the rules now play otherwise")
 
 
-def _own(rules: Rules) -> list[Variant]:
+def own_variants(rules: Rules) -> list[Variant]:
     return [variant for variant in rules.variants if not _is_as_shipped(variant)]
 
 
@@ -70,7 +70,7 @@ def _is_as_shipped(variant: Variant) -> bool:
     )
 
 
-def _digest_alone(rules: Rules, variant: Variant) -> str:
+def digest_alone(rules: Rules, variant: Variant) -> str:
     try:
         return _digest(rules.replace(variants=[variant]), _ACTIONS_ALONE)
     except Exception:  # it may need the others

@@ -1,11 +1,11 @@
 """Rules and States as dicts that are ready for JSON. docs/formats/dicts.rst lists the fields."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import cache
 from itertools import islice
 from typing import Any
 
-from .._base._arguments import entries, integer, integers, sequence
+from .._base._arguments import entries, sequence
 from .._base._errors import (
     CantStopError,
     FormatError,
@@ -14,114 +14,103 @@ from .._base._errors import (
     check_version,
     show,
 )
-from .._core._core import Rules, State, _assemble, _pending
-from .._core._limits import MAX_DICE, MAX_VARIANTS
+from .._core._core import Rules, State, _assemble, _pending, agenda_of
+from .._core._limits import MAX_CHOICES, MAX_COLUMN, MAX_DICE, MAX_VARIANTS, MAX_WAITING
 from .._core._phase import Phase
 from .._core.hooks._variant import Variant
+from ._data import json_integer, json_integers, listed, read_values
+from ._upgrade_dicts import upgrade_rules, upgrade_state, upgrade_state_winners
+from ._variant_fields import read_fields, write_fields
 
-VERSION = 2  # written only where version 1 has no room for something
-MAX_NESTING = 32
-MAX_ITEMS = 100_000  # in a State's data, or in one variant's fields
+VERSION = 3
 MAX_VARIANT_TYPES = 10_000
 
-_RULES_KEYS = {"version", "players", "heights", "markers", "columns_to_win", "occupied", "variants"}
-_STATE_KEYS = {
-    *("version", "rules", "player", "phase", "dice", "banked", "markers", "data"),
-    *("claims", "winners"),
+_RULES_KEYS = {
+    *("version", "players", "heights", "markers", "columns_to_win", "occupied", "dice"),
+    *("columns", "sides", "variants"),
 }
-_ADDED_IN_2 = {"dice", "own", "resigned"}
-_COLUMNS = {str(column): column for column in range(100)}
+_STATE_KEYS = {
+    *("version", "rules", "player", "phase", "dice", "banked", "markers", "data", "claims"),
+    *("winners", "resigned", "must_roll", "interrupted", "ended_in"),
+}
+_QUESTION_KEYS = ("variant", "topic", "options", "player", "default", "weights")
+_TEXTS = tuple(map(str, range(100)))
+_COLUMNS = {text: column for column, text in enumerate(_TEXTS)}
+_PHASES = {phase.value: phase for phase in Phase}
+_PHASE_NAMES = {phase: phase.value for phase in Phase}  # `.value` is a slow descriptor
+
+_Classes = dict[str, type[Variant]]
 
 
 def rules_to_dict(rules: Rules) -> dict[str, Any]:
-    if rules.variants:
-        _by_id(map(type, rules.variants))
-    variants = [_variant_to_dict(variant) for variant in rules.variants]
-    saved = {
-        "version": 1,
+    variants, dice, heights, sides = rules.variants, rules.dice, rules.heights, rules.sides
+    if len(variants) > 1:
+        by_id(map(type, variants))
+    is_usual = len(heights) == 2 * sides - 1 and rules.columns[-1] == 2 * sides
+    return {
+        "version": VERSION,
         "players": rules.players,
-        "heights": list(rules.heights),
+        "heights": [*heights],
         "markers": rules.markers,
         "columns_to_win": rules.columns_to_win,
         "occupied": rules.occupied,
-        "variants": variants,
+        "dice": dice if isinstance(dice, int) else [*dice],
+        "columns": None if is_usual else [*rules.columns],
+        "sides": None if is_usual else sides,
+        "variants": [*map(_variant_to_dict, variants)] if variants else [],
     }
-    if rules.dice != 4:
-        saved |= {"version": 2, "dice": rules.dice}
-    if any("own" in variant for variant in variants):
-        saved["version"] = 2
-    return saved
 
 
 def state_to_dict(state: State) -> dict[str, Any]:
-    rules = rules_to_dict(state.rules)
-    phase, dice = _pending(state)
+    dice, data, agenda = state.dice, state.data, agenda_of(state)
     saved = {
-        "version": 2 if state.resigned or phase is Phase.CHOOSE else rules["version"],
-        "rules": rules,
+        "version": VERSION,
+        "rules": rules_to_dict(state.rules),
         "player": state.player,
-        "phase": state.phase.value,
-        "dice": listed(state.dice),
-        "banked": [_keyed_by_text(tokens) for tokens in state.banked],
+        "phase": _PHASE_NAMES[state.phase],
+        "dice": dice and [*dice],
+        "banked": [*map(_keyed_by_text, state.banked)],
         "markers": _keyed_by_text(state.markers),
-        "data": {key: listed(value) for key, value in state.data.items()},
+        "data": {key: listed(value) for key, value in data.items()} if data else {},
         "claims": _keyed_by_text(state.claims),
-        "winners": list(state.winners),
+        "winners": [*state.winners],
+        "resigned": [*state.resigned],
+        "must_roll": agenda is not None and agenda[2],
+        "interrupted": None,
+        "ended_in": None,
     }
-    if state.resigned:
-        saved["resigned"] = list(state.resigned)
-    if phase is not state.phase:
-        saved["ended_in"] = {"phase": phase.value, "dice": listed(dice)}
+    if agenda is not None and agenda[0]:
+        saved["interrupted"] = {
+            "questions": [dict(zip(_QUESTION_KEYS, listed(q), strict=True)) for q in agenda[0]],
+            "mover": state.mover,
+            "phase": _PHASE_NAMES[_pending(state)[0]],
+            "then": agenda[1],
+        }
+    elif state.is_over and (pending := _pending(state))[0] is not Phase.OVER:
+        saved["ended_in"] = {"phase": _PHASE_NAMES[pending[0]], "dice": listed(pending[1])}
     return saved
 
 
 def _keyed_by_text(by_column: Mapping[int, int]) -> dict[str, int]:
-    return {str(column): value for column, value in by_column.items()}
+    return {_TEXTS[column]: value for column, value in by_column.items()} if by_column else {}
 
 
-def listed(value: object) -> Any:
-    """A plain value as JSON has it, with lists for tuples."""
-    if isinstance(value, tuple):
-        return [listed(member) for member in value]
-    if value is None or type(value) in (str, int, bool):
-        return value
-    if isinstance(value, float) and math.isfinite(value):
-        return float(value)
-    if isinstance(value, str):
-        return str.__str__(value)
-    return integer(value, "it")
-
-
-def _variant_to_dict(variant: Any) -> dict[str, Any]:
-    from dataclasses import fields
-
+def _variant_to_dict(variant: Variant) -> dict[str, Any]:
     cls = type(variant)
-    values = {field.name: getattr(variant, field.name) for field in fields(variant) if field.init}
-    saved = {}
-    try:
-        for name, value in values.items():
-            saved[name] = listed(value)
-        _read_values(saved, "a variant's fields", floats=True)  # never write what would not load
-    except TypeError:
-        raise VariantError(
-            f"cannot save {cls.__name__}.{name} = {show(value)}: "
-            "a saved field is a string, int, finite float, bool, None or a tuple of those"
-        ) from None
-    except (FormatError, RecursionError):
-        raise VariantError(
-            f"cannot save {cls.__name__}: its fields may hold {MAX_ITEMS} values, "
-            f"nested {MAX_NESTING} deep"
-        ) from None
+    saved: dict[str, Any] = {"id": cls.variant_id, "fields": write_fields(variant)}
     # Unmarked, it would load as the shipped variant of that name if its class were not given.
-    namesake = _shipped(cls.variant_id) not in (None, cls)
-    return {"id": cls.variant_id, "fields": saved} | ({"own": True} if namesake else {})
+    return saved if _shipped(cls.variant_id) in (None, cls) else saved | {"own": True}
+
+
+@cache
+def shipped_variants() -> _Classes:
+    from .. import variants
+
+    return {name: getattr(variants, name) for name in variants.__all__}
 
 
 def _shipped(name: str) -> type[Variant] | None:
-    from .. import variants
-
-    found = getattr(variants, name) if name in variants.__all__ else None
-    return found if isinstance(found, type) and issubclass(found, Variant) else None
+    return shipped_variants().get(name)
 
 
 def rules_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> Rules:
@@ -135,33 +124,36 @@ def rules_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> Rules:
 def state_from_dict(d: object, variant_types: Iterable[type[Variant]]) -> State:
     classes = _check_arguments(d, variant_types)
     try:
-        rules, parts, derived = _read_state(d, classes)
+        fields = _versioned(d, "the State's dict", _STATE_KEYS, upgrade_state)
+        rules = _read_rules(fields["rules"], classes)
+        parts, said = _read_position(fields, rules)
     except TypeError as error:
         raise FormatError(f"cannot read the State: {error}") from error
     state = _assemble(rules, **parts)  # outside the try: a hook's TypeError is not the data's
-    for name, saved in derived.items():
-        if saved != getattr(state, name):
+    if fields["version"] < VERSION:
+        said["winners"] = upgrade_state_winners(said["winners"], state)
+    for name, saved in said.items():
+        if saved != (found := getattr(state, name)):
             raise InvalidStateError(
-                f"the dict gives {name} as {show(saved)}, "
-                f"but its position has {show(getattr(state, name))}"
+                f"the dict gives {name} as {show(saved)}, but its position has {show(found)}"
             )
     return state
 
 
-def _check_arguments(d: object, variant_types: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
-    if not isinstance(d, Mapping):
+def _check_arguments(d: object, variant_types: Iterable[type[Variant]]) -> _Classes:
+    if type(d) is not dict and not isinstance(d, Mapping):
         raise TypeError(f"from_dict takes a mapping, not {show(d)}")
-    if isinstance(variant_types, type) or not isinstance(variant_types, Iterable):
-        raise TypeError(f"variant_types must be a list of classes, not {show(variant_types)}")
-    return _by_id(variant_types)
+    return {} if type(variant_types) is tuple and not variant_types else by_id(variant_types)
 
 
-def _by_id(classes: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
-    found: dict[str, type[Variant]] = {}
-    listed = list(islice(classes, MAX_VARIANT_TYPES + 1))
-    if len(listed) > MAX_VARIANT_TYPES:
+def by_id(classes: Iterable[type[Variant]]) -> _Classes:
+    if isinstance(classes, type) or not isinstance(classes, Iterable):
+        raise TypeError(f"variant_types must be a list of classes, not {show(classes)}")
+    found: _Classes = {}
+    given = list(islice(classes, MAX_VARIANT_TYPES + 1))
+    if len(given) > MAX_VARIANT_TYPES:
         raise CantStopError(f"variant_types may list at most {MAX_VARIANT_TYPES} classes")
-    for cls in listed:
+    for cls in given:
         if not (isinstance(cls, type) and issubclass(cls, Variant) and cls is not Variant):
             raise TypeError(f"variant_types must list subclasses of Variant, not {show(cls)}")
         if found.setdefault(cls.variant_id, cls) is not cls:
@@ -171,38 +163,51 @@ def _by_id(classes: Iterable[type[Variant]]) -> dict[str, type[Variant]]:
     return found
 
 
-def _with_keys(
-    d: object, name: str, keys: set[str], optional: tuple[str, ...] = (), version: int = VERSION
+def _versioned(
+    d: object, name: str, keys: Set[str], upgrade: Callable[[dict[str, Any]], dict[str, Any]]
 ) -> dict[str, Any]:
+    """A dict in the newest shape, with the version that it came in."""
+    fields = d if type(d) is dict else dict(entries(d, name, 100))
+    version = fields.get("version", VERSION)
+    if version is not VERSION:  # before the keys, which a newer version may have changed
+        check_version(name, version := json_integer(version, "version"), VERSION)
+        fields = upgrade(fields) if version < VERSION else fields
+    return fields if fields.keys() == keys else _with_keys(fields, name, keys)
+
+
+def _with_keys(d: object, name: str, keys: Set[str], optional: str | None = None) -> dict[str, Any]:
     fields = dict(entries(d, name, 100))
-    if "version" in keys and "version" in fields:
-        # Before the keys, which a newer version may have changed.
-        version = integer(fields["version"], "version")
-        check_version(name, version, VERSION)
     if missing := keys - fields.keys():
         raise FormatError(f"{name} lacks {', '.join(map(repr, sorted(missing)))}")
     for key in fields:
-        if key not in keys and key not in optional:
+        if key not in keys and (optional is None or key != optional):
             raise FormatError(f"{name} has no field {show(key)}; it has {', '.join(sorted(keys))}")
-        if key not in keys and key in _ADDED_IN_2 and version < 2:
-            raise FormatError(f"{name} has no field {show(key)} in version 1; that needs version 2")
     return fields
 
 
-def _read_rules(d: object, classes: dict[str, type[Variant]]) -> Rules:
-    fields = _with_keys(d, "the rules' dict", _RULES_KEYS, ("dice",))
-    version = fields.pop("version")
-    saved = sequence(fields.pop("variants"), "variants", MAX_VARIANTS)
-    return Rules(**fields, variants=[_read_variant(each, classes, version) for each in saved])
+def _read_rules(d: object, classes: _Classes) -> Rules:
+    fields = _versioned(d, "the rules' dict", _RULES_KEYS, upgrade_rules)
+    dice, columns, sides = fields["dice"], fields["columns"], fields["sides"]
+    is_grouped = isinstance(dice, (list, tuple))
+    variants = sequence(fields["variants"], "variants", MAX_VARIANTS)
+    return Rules(
+        json_integer(fields["players"], "players"),
+        heights=json_integers(fields["heights"], "heights", MAX_COLUMN),
+        markers=json_integer(fields["markers"], "markers"),
+        columns_to_win=json_integer(fields["columns_to_win"], "columns_to_win"),
+        occupied=fields["occupied"],
+        dice=json_integers(dice, "dice", MAX_DICE) if is_grouped else json_integer(dice, "dice"),
+        variants=variants and [_read_variant(each, classes) for each in variants],
+        columns=None if columns is None else json_integers(columns, "columns", MAX_COLUMN),
+        sides=None if sides is None else json_integer(sides, "sides"),
+    )
 
 
-def _read_variant(d: object, classes: dict[str, type[Variant]], version: int) -> Variant:
-    saved = _with_keys(d, "a variant's dict", {"id", "fields"}, ("own",), version)
-    name, own = saved["id"], saved.get("own", False)
+def _read_variant(d: object, classes: _Classes) -> Variant:
+    saved = _with_keys(d, "a variant's dict", {"id", "fields"}, "own")
+    name, own = saved["id"], _flag(saved.get("own", False), "a variant's 'own'")
     if not isinstance(name, str):
         raise TypeError(f"a variant's id must be a string, not {show(name)}")
-    if type(own) is not bool:
-        raise TypeError(f"a variant's 'own' must be true or false, not {show(own)}")
     cls = classes.get(name) or _shipped(name)
     if cls is None:
         raise FormatError(f"unknown variant {show(name)}: pass its class in variant_types")
@@ -211,7 +216,7 @@ def _read_variant(d: object, classes: dict[str, type[Variant]], version: int) ->
             f"this {show(name)} is not the shipped variant of that name: "
             "pass its class in variant_types"
         )
-    fields = _read_values(saved["fields"], f"the fields of {name}", floats=True)
+    fields = read_fields(cls, read_values(saved["fields"], f"the fields of {name}", fields=True))
     try:
         return cls(**fields)
     except CantStopError:
@@ -220,73 +225,75 @@ def _read_variant(d: object, classes: dict[str, type[Variant]], version: int) ->
         raise FormatError(f"cannot build {name} from {show(fields)}: {show(error)}") from error
 
 
-def _read_values(d: object, name: str, floats: bool) -> dict[str, Any]:
-    """A mapping's values, with JSON's lists turned back into tuples."""
-    room = MAX_ITEMS
-
-    def tupled(value: object, depth: int) -> object:
-        nonlocal room
-        room -= 1
-        if room < 0 or depth > MAX_NESTING:
-            raise FormatError(f"{name} may hold {MAX_ITEMS} values, nested {MAX_NESTING} deep")
-        if isinstance(value, list | tuple):
-            return tuple([tupled(member, depth + 1) for member in value])
-        if value is None or isinstance(value, str | int):
-            return value
-        if floats and isinstance(value, float) and math.isfinite(value):
-            return value
-        raise TypeError(f"{name} cannot hold {show(value)}")
-
-    values = {key: tupled(value, 0) for key, value in entries(d, name, MAX_ITEMS)}
-    if not all(isinstance(key, str) for key in values):
-        raise TypeError(f"the keys of {name} must be strings: {show(list(values))}")
-    return values
-
-
-def _read_state(
-    d: object, classes: dict[str, type[Variant]]
-) -> tuple[Rules, dict[str, Any], dict[str, object]]:
-    """The rules, the parts of the position, and what the dict says follows from them."""
-    fields = _with_keys(d, "the State's dict", _STATE_KEYS, ("ended_in", "resigned"))
-    rules = _read_rules(fields["rules"], classes)
-    pending = fields
-    if "ended_in" in fields:
-        pending = _with_keys(fields["ended_in"], "ended_in", {"phase", "dice"})
-    banked = sequence(fields["banked"], "banked", rules.players)
+def _read_position(fields: dict[str, Any], rules: Rules) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The parts of the position, and what the dict says follows from them."""
+    players = rules.players
+    banked = sequence(fields["banked"], "banked", players)
+    said = {
+        "phase": _read_phase(fields["phase"]),
+        "claims": _keyed_by_column(fields["claims"], "claims"),
+        "winners": json_integers(fields["winners"], "winners", players),
+    }
     parts = {
-        "player": integer(fields["player"], "player"),
+        "player": json_integer(fields["player"], "player"),
         "banked": [_keyed_by_column(tokens, "banked") for tokens in banked],
         "markers": _keyed_by_column(fields["markers"], "markers"),
-        "dice": _read_dice(pending["dice"]),
-        "data": _read_values(fields["data"], "data", floats=False),
-        "phase": _read_phase(pending["phase"]),
-        "resigned": integers(fields.get("resigned", ()), "resigned", rules.players),
-    }
-    derived: dict[str, object] = {
-        "phase": _read_phase(fields["phase"]),
         "dice": _read_dice(fields["dice"]),
-        "claims": _keyed_by_column(fields["claims"], "claims"),
-        "winners": integers(fields["winners"], "winners", rules.players),
+        "data": read_values(fields["data"], "data"),
+        "phase": said["phase"],
+        "resigned": json_integers(fields["resigned"], "resigned", players),
     }
-    return rules, parts, derived
+    if must_roll := _flag(fields["must_roll"], "must_roll"):
+        parts["agenda"] = (), None, True
+    if fields["interrupted"] is not None:
+        keys = {"questions", "mover", "phase", "then"}
+        play = _with_keys(fields["interrupted"], "interrupted", keys)
+        questions = sequence(play["questions"], "questions", MAX_WAITING)
+        said["player"], parts["player"] = parts["player"], json_integer(play["mover"], "mover")
+        parts["phase"] = _read_phase(play["phase"])
+        parts["agenda"] = [*map(_read_question, questions)], play["then"], must_roll
+    if fields["ended_in"] is not None:
+        play = _with_keys(fields["ended_in"], "ended_in", {"phase", "dice"})
+        said["dice"] = parts["dice"]
+        parts["phase"], parts["dice"] = _read_phase(play["phase"]), _read_dice(play["dice"])
+    return parts, said
+
+
+def _read_question(d: object) -> tuple[object, ...]:
+    saved = _with_keys(d, "a question", {*_QUESTION_KEYS})
+    variant, topic, options, player, default, weights = (saved[key] for key in _QUESTION_KEYS)
+    return (
+        json_integer(variant, "a question's variant"),
+        topic,
+        sequence(options, "a question's options", MAX_CHOICES),
+        None if player is None else json_integer(player, "a question's player"),
+        default,
+        None if weights is None else json_integers(weights, "weights", MAX_CHOICES),
+    )
+
+
+def _flag(value: object, name: str) -> bool:
+    if type(value) is not bool:
+        raise TypeError(f"{name} must be true or false, not {show(value)}")
+    return value
 
 
 def _read_dice(dice: object) -> tuple[int, ...] | None:
-    return None if dice is None else tuple(sorted(integers(dice, "dice", MAX_DICE)))
+    return None if dice is None else json_integers(dice, "dice", MAX_DICE)
 
 
 def _read_phase(name: object) -> Phase:
-    if not isinstance(name, str) or name not in [phase.value for phase in Phase]:
-        raise FormatError(
-            f"phase must be 'roll', 'move', 'decide', 'choose' or 'over', not {show(name)}"
-        )
-    return Phase(name)
+    if not isinstance(name, str) or name not in _PHASES:
+        raise FormatError(f"phase must be one of {', '.join(map(repr, _PHASES))}, not {show(name)}")
+    return _PHASES[name]
 
 
 def _keyed_by_column(d: object, name: str) -> dict[int, int]:
     by_column = {}
-    for key, value in entries(d, name, len(_COLUMNS)):
+    for key, value in d.items() if type(d) is dict else entries(d, name, len(_COLUMNS)):
         if key not in _COLUMNS:
             raise FormatError(f"the keys of {name} are columns as text, like '7', not {show(key)}")
-        by_column[_COLUMNS[key]] = integer(value, f"each value of {name}")
+        by_column[_COLUMNS[key]] = (
+            value if type(value) is int else json_integer(value, f"each value of {name}")
+        )
     return by_column

@@ -4,28 +4,33 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from .. import variants
 from .._base._errors import VariantError, show
 from .._core._core import Rules
 from .._core._limits import MAX_COLUMN, MAX_PLAYERS, MAX_THROWS
 from .._core.hooks._variant import Variant
-from ._dicts import _by_id, listed
-from ._json_types import Column, Height, Seat, length
+from ._dicts import by_id, shipped_variants
 from ._schema import describe, json_schema
+from ._shapes import Column, Height, Seat, length
+from ._variant_fields import annotation, bare
 
 _RULES = {
     "players": "How many play.",
-    "heights": "The spaces in each column, from column 2 up. Dice of n sides need 2n - 1 columns.",
+    "heights": "The spaces in each column, from the lowest column up.",
     "markers": "How many columns a turn may climb at once.",
     "columns_to_win": "How many claimed columns win; no more than there are.",
     "occupied": (
         "What a rival's token does to its space: nothing (stack), a step goes past it (jump), "
         "or nobody may stop with a marker on it (no_stop)."
     ),
-    "dice": f"How many dice are rolled. They may fall in at most {MAX_THROWS:,} ways.",
+    "dice": (
+        "How many dice are rolled, or how many in each group where some are told apart. "
+        f"They may fall in at most {MAX_THROWS:,} ways."
+    ),
+    "columns": "The columns' numbers. By default they count from 2, and their count is odd.",
+    "sides": "The sides of each die. By default, a pair just reaches the last column.",
 }
 
 # The shipped variants check these ranges themselves; their annotations leave them out.
@@ -47,7 +52,7 @@ def rule_options(variant_types: Iterable[type[Variant]] | None = None) -> dict[s
 
     >>> options = rule_options()
     >>> [field["name"] for field in options["fields"]]
-    ['players', 'heights', 'markers', 'columns_to_win', 'occupied', 'dice']
+    ['players', 'heights', 'markers', 'columns_to_win', 'occupied', 'dice', 'columns', 'sides']
     >>> options["variants"][1]["title"], options["variants"][1]["fields"][0]["schema"]
     ('Bust penalty', {'type': 'integer', 'minimum': 0, 'maximum': 99})
     """
@@ -66,17 +71,15 @@ def rule_options(variant_types: Iterable[type[Variant]] | None = None) -> dict[s
 
 
 def offered(variant_types: Iterable[type[Variant]] | None) -> dict[str, type[Variant]]:
-    if variant_types is None:
-        variant_types = [getattr(variants, name) for name in variants.__all__]
-    if isinstance(variant_types, type) or not isinstance(variant_types, Iterable):
-        raise TypeError(f"variant_types must be a list of classes, not {show(variant_types)}")
-    return _by_id(variant_types)
+    return shipped_variants() if variant_types is None else by_id(variant_types)
 
 
 def fields_of_rules() -> list[dict[str, Any]]:
     schemas, standard = json_schema("rules")["properties"], Rules()
+    defaults = {"columns": None, "sides": None}
     return [
-        _field(name, text, schemas[name], getattr(standard, name)) for name, text in _RULES.items()
+        _field(name, text, schemas[name], defaults.get(name, getattr(standard, name)))
+        for name, text in _RULES.items()
     ]
 
 
@@ -87,16 +90,13 @@ def fields_of_variant(cls: Any) -> list[dict[str, Any]]:
 
 
 def _variant_field(cls: Any, field: dataclasses.Field[Any]) -> dict[str, Any]:
-    hint = field.type
-    with suppress(NameError):  # annotations kept as text may name what only type checkers import
-        hint = get_type_hints(cls)[field.name]
-    schema = describe(_RANGES.get((cls, field.name), hint), {})
-    schema |= _picked(field.metadata, "minimum", "maximum")
+    hint = _RANGES.get((cls, field.name), annotation(cls, field.name) or Any)
     default = field.default
     if field.default_factory is not dataclasses.MISSING:
         default = field.default_factory()
     about = re.search(rf"^:param {field.name}:(.*(\n +.*)*)", _docstring(cls), re.MULTILINE)
     try:
+        schema = describe(hint, {}) | _picked(field.metadata, "minimum", "maximum")
         described = _field(field.name, _sentence(about[1]) if about else "", schema, default)
     except TypeError:
         raise VariantError(
@@ -107,7 +107,7 @@ def _variant_field(cls: Any, field: dataclasses.Field[Any]) -> dict[str, Any]:
 
 def _field(name: str, description: str, schema: dict[str, Any], default: object) -> dict[str, Any]:
     field = {"name": name, "title": _title(name), "description": description, "schema": schema}
-    return field if default is dataclasses.MISSING else field | {"default": listed(default)}
+    return field if default is dataclasses.MISSING else field | {"default": bare(default)}
 
 
 def _picked(metadata: Mapping[Any, Any], *keys: str) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from .._base._errors import InvalidRulesError, show
 from .._core._core import Rules, State
 from .._core._limits import MAX_VARIANTS
 from .._core.hooks._variant import Variant
-from ._dicts import _read_values
+from ._data import read_values, whole
 from ._form_options import fields_of_rules, fields_of_variant, offered
+from ._variant_fields import bare, read_fields, scalar_from
 
-_TRUTHS = {"true": True, "on": True, "false": False, "off": False}
 _TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
     "integer": ("an integer", (int,)),
     "number": ("a number", (int, float)),
@@ -22,6 +22,7 @@ _TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
     "array": ("a list", (tuple,)),
     "null": ("null", (type(None),)),
 }
+_BOARD = ("heights", "columns", "sides")
 
 
 class FormError(InvalidRulesError):
@@ -52,13 +53,11 @@ def rules_from_form(form: object, variant_types: Iterable[type[Variant]] | None 
     >>> rules_from_form({"players": 3, "variants": ["SecondChance"]})
     Rules(players=3, variants=(SecondChance(busts=1),))
     """
-    classes, rules, fields = offered(variant_types), Rules(), fields_of_rules()
+    classes, fields = offered(variant_types), fields_of_rules()
     with _blaming(None):
         answers = dict(entries(form, "a form", len(fields) + 1))
     asked = answers.pop("variants", ())
-    for name, value in _read_answers(answers, fields).items():
-        with _blaming(name):  # in the fields' order, each can only clash with those before it
-            rules = rules.replace(**{name: value})
+    rules = _rules_of(_read_answers(answers, fields))
     with _blaming("variants"):
         asked = sequence([asked] if isinstance(asked, str) else asked, "it", MAX_VARIANTS)
         if len(asked) > MAX_VARIANTS:
@@ -69,6 +68,22 @@ def rules_from_form(form: object, variant_types: Iterable[type[Variant]] | None 
     except ValueError as error:
         index = next(n for n in range(len(chosen)) if not _works(rules, chosen[: n + 1]))
         with _blaming(_culprit(rules, chosen[:index], chosen[index]), index):
+            raise error
+
+
+def _rules_of(values: dict[str, Any]) -> Rules:
+    try:
+        return Rules(**values)
+    except (TypeError, ValueError) as error:
+        # The board's fields only make sense together. After them, each can clash with the others.
+        board = {name: values.pop(name) for name in _BOARD if name in values}
+        given: dict[str, Any] = {"columns_to_win": 1, "dice": 2}
+        with _blaming("heights" if board.get("columns") is None else "columns"):
+            Rules(**given, **board)
+        for name, value in ({"columns_to_win": 3, "dice": 4} | values).items():
+            with _blaming(name):
+                Rules(**board, **given | {name: value})
+        with _blaming(None):
             raise error
 
 
@@ -94,6 +109,8 @@ def _read_variant(asked: object, classes: dict[str, type[Variant]], index: int) 
     with _blaming("variants", index):
         answers = dict(entries(answers, "a variant's fields", len(fields)))
     values = _read_answers(answers, fields, index)
+    with _blaming("variants", index):
+        values = read_fields(classes[name], values)
     try:
         return classes[name](**values)
     except (TypeError, ValueError) as error:
@@ -149,7 +166,7 @@ def _read_answers(
                 raise ValueError(f"there is no field {show(key)}")
     for name, field in zip(names, fields, strict=True):
         with _blaming(name, variant):
-            value = _read_values({name: answers.get(name, "")}, "it", floats=True)[name]
+            value = read_values({name: answers.get(name, "")}, "it", fields=True)[name]
             if value != "" or (name in answers and field["schema"] == {"type": "string"}):
                 values[name] = _conformed(value, field["schema"])
             elif "default" not in field:
@@ -164,7 +181,7 @@ def _conformed(value: Any, schema: Mapping[str, Any]) -> object:
     if "type" in schema:
         value = _typed(value, schema["type"])
     allowed = [schema["const"]] if "const" in schema else schema.get("enum")
-    if allowed is not None and value not in allowed:
+    if allowed is not None and bare(value) not in allowed:
         raise ValueError(f"expected one of {', '.join(map(repr, allowed))}, not {show(value)}")
     if isinstance(value, tuple):
         _check_range(len(value), schema.get("minItems"), schema.get("maxItems"), " items")
@@ -185,14 +202,11 @@ def _conformed_to_any(value: object, schemas: list[Mapping[str, Any]]) -> object
 
 
 def _typed(value: object, kind: str) -> object:
-    if isinstance(value, str):
-        if kind == "boolean":
-            value = _TRUTHS.get(value, value)
-        elif kind in ("integer", "number") and re.fullmatch(r"-?[0-9]{1,15}", value):
-            value = int(value)
-        elif kind == "number" and re.fullmatch(r"-?[0-9]{0,15}\.[0-9]{1,20}", value):
-            value = float(value)
     wanted, types = _TYPES.get(kind, (kind, ()))
+    if isinstance(value, str) and kind in ("boolean", "integer", "number"):
+        value = scalar_from(value, types[-1])
+    if kind == "integer":
+        value = whole(value)
     if type(value) not in types:
         raise TypeError(f"expected {wanted}, not {show(value)}")
     return value

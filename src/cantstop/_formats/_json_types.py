@@ -1,113 +1,23 @@
 """The package's JSON as types. Type checkers read them, and the schemas are made from them."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, NotRequired, TypeAlias, TypedDict, TypeVar
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from .._core import _limits as limits
-
-_Class = TypeVar("_Class", bound=type)
-
-
-class Keywords:
-    """What JSON Schema can say of a value, and its type cannot."""
-
-    def __init__(self, **keywords: object) -> None:
-        self.keywords = keywords
-
-    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
-        return {**handler(schema), **self.keywords}
-
-
-def between(low: int, high: int) -> Keywords:
-    return Keywords(minimum=low, maximum=high)
-
-
-def length(fewest: int, most: int) -> Keywords:
-    return Keywords(minItems=fewest, maxItems=most)
-
-
-def _json_object(*, closed: bool) -> Callable[[_Class], _Class]:
-    """Marks a TypedDict. A closed one allows no other key; an open one may gain keys."""
-
-    def for_pydantic(cls: type, source: Any, handler: Any) -> Any:
-        from ._pydantic import typed_dict_schema
-
-        return typed_dict_schema(cls, handler)
-
-    def mark(cls: Any) -> Any:
-        cls._closed, cls.__get_pydantic_core_schema__ = closed, classmethod(for_pydantic)
-        return cls
-
-    return mark
-
-
-_closed, _open = _json_object(closed=True), _json_object(closed=False)
-
-Seat: TypeAlias = Annotated[int, between(0, limits.MAX_PLAYERS - 1)]
-_Players: TypeAlias = Annotated[list[Seat], length(0, limits.MAX_PLAYERS)]
-Column: TypeAlias = Annotated[int, between(2, limits.MAX_COLUMN)]
-Height: TypeAlias = Annotated[int, between(0, limits.MAX_HEIGHT)]
-_Die: TypeAlias = Annotated[int, between(1, limits.MAX_SIDES)]
-_Dice: TypeAlias = Annotated[list[_Die], length(limits.MIN_DICE, limits.MAX_DICE)]
-_Move: TypeAlias = Annotated[list[Column], length(0, limits.MAX_STEPS)]
-_Phase: TypeAlias = Literal["roll", "move", "decide", "choose", "chance", "over"]
-_Version: TypeAlias = Literal[1, 2]
-_BY_COLUMN = Keywords(propertyNames={"pattern": "^[1-9][0-9]?$"})
-_Heights: TypeAlias = Annotated[dict[str, Height], _BY_COLUMN]
-_Claims: TypeAlias = Annotated[dict[str, Seat], _BY_COLUMN]
-_Data: TypeAlias = dict[str, str | int | bool | list[Any] | None]
-
-
-@_closed
-class VariantDict(TypedDict):
-    """A house rule and its settings."""
-
-    id: str
-    fields: dict[str, str | float | bool | list[Any] | None]
-    own: NotRequired[bool]
-
-
-@_closed
-class RulesDict(TypedDict):
-    """The game to be played."""
-
-    version: _Version
-    players: Annotated[int, between(1, limits.MAX_PLAYERS)]
-    heights: Annotated[
-        list[Annotated[int, between(1, limits.MAX_HEIGHT)]],
-        length(2 * limits.MIN_SIDES - 1, limits.MAX_COLUMN - 1),
-    ]
-    markers: Annotated[int, between(1, limits.MAX_MARKERS)]
-    columns_to_win: Annotated[int, between(1, limits.MAX_COLUMN - 1)]
-    occupied: Literal["stack", "jump", "no_stop"]
-    dice: NotRequired[Annotated[int, between(limits.MIN_DICE, limits.MAX_DICE)]]
-    variants: Annotated[list[VariantDict], length(0, limits.MAX_VARIANTS)]
-
-
-@_closed
-class EndedInDict(TypedDict):
-    """Where the turn stood, if the game ended in the middle of one."""
-
-    phase: _Phase
-    dice: _Dice | None
-
-
-@_closed
-class StateDict(TypedDict):
-    """A position, with its rules."""
-
-    version: _Version
-    rules: RulesDict
-    player: Seat
-    phase: _Phase
-    dice: _Dice | None
-    banked: Annotated[list[_Heights], length(1, limits.MAX_PLAYERS)]
-    markers: _Heights
-    data: _Data
-    claims: _Claims
-    winners: _Players
-    resigned: NotRequired[_Players]
-    ended_in: NotRequired[EndedInDict]
+from ._shapes import (
+    Column,
+    Height,
+    Keywords,
+    RulesDict,
+    Seat,
+    _Claims,
+    _closed,
+    _Data,
+    _Dice,
+    _Heights,
+    _Move,
+    _open,
+    _Phase,
+    _Players,
+)
 
 
 @_closed
@@ -216,13 +126,20 @@ class CheckDict(TypedDict):
     variants: NotRequired[list[str]]
 
 
+@_open
+class EarlierRulesDict(TypedDict):
+    """Rules in a game that an earlier release saved."""
+
+    version: Literal[1, 2]
+
+
 @_closed
 class GameDict(TypedDict):
     """A saved game. It holds the seed and the host's notes, so it is not for the players."""
 
     format: Literal["cantstop-game"]
     version: Literal[1, 2, 3]
-    rules: RulesDict
+    rules: RulesDict | EarlierRulesDict
     start: str
     seed: Annotated[str, Keywords(pattern="^[0-9]{1,20}$")] | None
     rolled_for_first: list[_Dice]

@@ -1,25 +1,24 @@
-"""What pydantic asks of Rules, States, events and the TypedDicts.
+"""What pydantic asks of Rules, States and events.
 
 Only pydantic's own calls lead here. It is imported by name, so that tools which bundle a program
 do not add it, and all that it can import, to programs that never use it.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from importlib import import_module
 from typing import Any, get_args, get_type_hints
 
 from .._base._errors import CantStopError
 from .._core._core import Rules, State
-from ._json_types import EventDict, RulesDict, StateDict
-from ._schema import title_of
+from ._json_types import EventDict
+from ._shapes import RulesDict, StateDict
 
 _SHAPES: dict[type, Any] = {Rules: RulesDict, State: StateDict}
 _EVENTS = {get_args(get_type_hints(shape)["type"])[0]: shape for shape in get_args(EventDict)}
 
 
 def core_schema(cls: Any) -> Any:
-    """Takes an instance, or a dict if the class can read one, and gives `to_dict` in JSON."""
+    """Takes an instance, or a dict if the class can read one, and gives its `to_dict`."""
 
     def validate(value: object, info: Any) -> object:
         if isinstance(value, cls):
@@ -36,14 +35,17 @@ def core_schema(cls: Any) -> Any:
             raise _error(str(error)) from error
         return made
 
-    def serialize(value: Any, serialize_otherwise: Any) -> object:
-        return value.to_dict() if isinstance(value, cls) else serialize_otherwise(value)
+    def serialize(value: Any, write: Any, info: Any) -> object:
+        # Rules and States stay objects in Python's mode, unless parts of them are asked for.
+        is_whole = info.include is None and info.exclude is None
+        stays = cls in _SHAPES and is_whole and not info.mode_is_json()
+        return write(value.to_dict() if isinstance(value, cls) and not stays else value)
 
     schemas = import_module("pydantic_core").core_schema
     return schemas.with_info_plain_validator_function(
         validate,
         serialization=schemas.wrap_serializer_function_ser_schema(
-            serialize, schema=schemas.any_schema(), when_used="json"
+            serialize, schema=schemas.any_schema(), info_arg=True
         ),
     )
 
@@ -53,20 +55,6 @@ def json_schema(cls: Any, handler: Any) -> Any:
     # As a list's item it is referred to by name, so generated clients get one type for it.
     adapter = import_module("pydantic").TypeAdapter(list[shape])  # type: ignore[valid-type]
     return handler(adapter.core_schema)["items"]
-
-
-def typed_dict_schema(cls: type, handler: Any) -> Any:
-    return handler.generate_schema(_twin(cls))
-
-
-@cache
-def _twin(cls: Any) -> Any:
-    """A TypedDict again, since before Python 3.12 pydantic refuses those of `typing`."""
-    hints = get_type_hints(cls, include_extras=True)
-    twin = import_module("typing_extensions").TypedDict(title_of(cls), hints)
-    twin.__doc__, twin.__module__ = cls.__doc__, "cantstop"
-    twin.__pydantic_config__ = {"strict": True, "extra": "forbid" if cls._closed else "allow"}
-    return twin
 
 
 def _error(message: str) -> Any:

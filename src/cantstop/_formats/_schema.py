@@ -1,7 +1,8 @@
-"""JSON Schemas, made from the types in `_json_types`."""
+"""JSON Schemas, made from the types in `_shapes` and `_json_types`."""
 
 from collections.abc import Sequence
 from copy import deepcopy
+from enum import Enum
 from types import UnionType
 from typing import (
     Annotated,
@@ -16,23 +17,29 @@ from typing import (
 )
 
 from .._base._errors import CantStopError, show
-from ._json_types import Action, EventDict, GameDict, Keywords, RulesDict, StateDict
+from ._json_types import Action, EventDict, GameDict, SnapshotDict
+from ._shapes import Keywords, RulesDict, StateDict, title_of
+from ._variant_fields import bare, is_named, member_types
 
 _KINDS: dict[str, object] = {
     "rules": RulesDict,
     "state": StateDict,
     "action": Action,
     "event": EventDict,
+    "snapshot": SnapshotDict,
     "game": GameDict,
 }
 _SIMPLE = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 
 
-def json_schema(kind: Literal["rules", "state", "action", "event", "game"]) -> dict[str, Any]:
+def json_schema(
+    kind: Literal["rules", "state", "action", "event", "snapshot", "game"],
+) -> dict[str, Any]:
     """A :doc:`JSON Schema </formats/schemas>` (2020-12) that stands alone.
 
     :param kind: ``"rules"``, ``"state"`` or ``"event"`` for what their ``to_dict`` gives,
-        ``"action"`` for what :meth:`Game.act` takes, or ``"game"`` for a saved game.
+        ``"action"`` for what :meth:`Game.act` takes, ``"snapshot"`` for what
+        :meth:`Game.snapshot` gives, or ``"game"`` for a saved game.
 
     >>> json_schema("rules")["properties"]["players"]
     {'type': 'integer', 'minimum': 1, 'maximum': 6}
@@ -52,10 +59,6 @@ def json_schema(kind: Literal["rules", "state", "action", "event", "game"]) -> d
     }
 
 
-def title_of(typed_dict: Any) -> str:
-    return str(typed_dict.__name__).removesuffix("Dict")
-
-
 def describe(hint: Any, definitions: dict[str, Any]) -> dict[str, Any]:
     """The schema of a type. Its TypedDicts join the definitions, and an unknown type is {}."""
     origin, arguments = get_origin(hint), get_args(hint)
@@ -71,7 +74,12 @@ def describe(hint: Any, definitions: dict[str, Any]) -> dict[str, Any]:
     if origin in (Union, UnionType):
         keyword = "oneOf" if all(map(is_typeddict, arguments)) else "anyOf"
         return {keyword: [describe(each, definitions) for each in arguments]}
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        origin, arguments = Literal, tuple(hint)
+    elif is_named(hint):
+        origin, arguments = tuple, tuple(member_types(hint, len(hint._fields)) or ())
     if origin is Literal:
+        arguments = tuple(map(bare, arguments))
         values = {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
         same = len({type(each) for each in arguments}) == 1
         return (describe(type(arguments[0]), definitions) if same else {}) | values

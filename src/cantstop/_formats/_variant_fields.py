@@ -32,13 +32,13 @@ def field_types(cls: Any) -> dict[str, Any]:
     hints = {}
     for field in dataclasses.fields(cls):
         if field.init:
-            hint = _annotation(cls, field.name)
+            hint = annotation(cls, field.name)
             by_default = hint is None and field.default not in (None, dataclasses.MISSING)
             hints[field.name] = type(field.default) if by_default else hint or Any
     return hints
 
 
-def _annotation(cls: type, name: str) -> Any:
+def annotation(cls: type, name: str) -> Any:
     """One at a time, since another may name what only type checkers import."""
     for base in cls.__mro__:
         with suppress(Exception):  # an annotation may be any text
@@ -59,12 +59,12 @@ def _names_near(cls: type) -> dict[str, Any]:
             ):
                 with suppress(ValueError):  # an empty cell
                     names[name] = cell.cell_contents
-        elif _is_named(type(member)):
+        elif is_named(type(member)):
             names.setdefault(type(member).__name__, type(member))
     return names | {name: each for name, each in vars(cls).items() if isinstance(each, type)}
 
 
-def _is_named(kind: object) -> bool:
+def is_named(kind: object) -> bool:
     """Whether this is an enum or a named tuple."""
     return isinstance(kind, type) and (
         issubclass(kind, Enum) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
@@ -85,9 +85,9 @@ def member_types(hint: Any, count: int) -> list[Any] | None:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if not isinstance(origin, type) or issubclass(origin, (str, Enum)):
         return None
-    if _is_named(origin):
+    if is_named(origin):
         names = origin._fields  # type: ignore[attr-defined]
-        return [_annotation(origin, name) or Any for name in names] if len(names) == count else None
+        return [annotation(origin, name) or Any for name in names] if len(names) == count else None
     if origin is tuple and arguments and ... not in arguments:
         return list(arguments) if len(arguments) == count else None
     return [arguments[0] if arguments else Any] * count if issubclass(origin, Iterable) else None
@@ -110,7 +110,7 @@ def typed(value: Any, hint: Any, owner: type) -> Any:
     for kind in kinds:
         if (hints := member_types(kind, len(value))) is not None:
             members = map(typed, value, hints, [owner] * len(value))
-            return tuple.__new__(kind if _is_named(kind) else tuple, members)
+            return tuple.__new__(kind if is_named(kind) else tuple, members)
     return tuple([typed(member, Any, owner) for member in value])
 
 
@@ -129,11 +129,20 @@ def _tagged(tag: dict[str, Any], owner: type) -> Any:
 def _class_named(name: object, owner: type) -> Any:
     """An enum or named tuple that is loaded already: data never causes an import."""
     near = [each for base in owner.__mro__[:-2] for each in _names_near(base).values()]
-    for classes in _classes_in(field_types(owner).values()), near, _heirs(Enum), _heirs(tuple):
-        found = {each for each in classes if _is_named(each) and each.__name__ == name}
+    hinted = [*_classes_in(field_types(owner).values())]
+    searches = [(classes, 0) for classes in (hinted, near, _heirs(Enum), _heirs(tuple))]
+    searches += [(hinted, -1), (near, -1)]  # by the last name alone, should the class have moved
+    for classes, skipped in searches:
+        parts = str(name).split(".")[skipped:]
+        named = filter(is_named, classes)
+        found = {each for each in named if _full_name(each).split(".")[skipped:] == parts}
         if len(found) == 1:
             return found.pop()
     raise FormatError(f"{owner.__name__} has no field annotated with the class {show(name)}")
+
+
+def _full_name(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
 
 
 def _classes_in(hints: Iterable[Any]) -> Iterator[Any]:
@@ -157,7 +166,7 @@ def bare(value: Any) -> Any:
 
 def _spelled_out(value: Any) -> Any:
     """The same, with every class named."""
-    name = type(value).__name__
+    name = _full_name(type(value))
     if isinstance(value, Enum):
         try:
             return {"class": name, "value": _spelled_out(value.value)}
@@ -166,13 +175,13 @@ def _spelled_out(value: Any) -> Any:
     if not isinstance(value, tuple):
         return listed(value)
     members = [_spelled_out(member) for member in value]
-    if not _is_named(type(value)):
+    if not is_named(type(value)):
         return members
     return {"class": name, "value": [{"class": None, "value": member} for member in members]}
 
 
 def _alike(first: Any, second: Any) -> bool:
-    if type(first) is not type(second) and (_is_named(type(first)) or _is_named(type(second))):
+    if type(first) is not type(second) and (is_named(type(first)) or is_named(type(second))):
         return False
     if isinstance(first, tuple) and isinstance(second, tuple):
         return len(first) == len(second) and all(map(_alike, first, second))
@@ -182,17 +191,18 @@ def _alike(first: Any, second: Any) -> bool:
 def _written(value: Any, name: str, owner: type) -> Any:
     def comes_back(saved: Any) -> bool:
         plain = read_values({name: saved}, "a variant's fields", fields=True)[name]
-        return _alike(typed(plain, field_types(owner)[name], owner), value)
+        with suppress(FormatError):
+            return _alike(read_fields(owner, {name: plain})[name], value)
+        return False
 
     with suppress(TypeError):
         if comes_back(saved := bare(value)):
             return saved
     saved = _spelled_out(value)
-    if not _is_named(type(value)):
+    if not is_named(type(value)):
         saved = {"class": None, "value": saved}
-    with suppress(FormatError):
-        if comes_back(saved):
-            return saved
+    if comes_back(saved):
+        return saved
     raise VariantError(
         f"cannot save {owner.__name__}.{name} = {show(value)}, as it would load as something "
         "else: annotate the field with its class"
@@ -226,11 +236,15 @@ def write_fields(variant: Any) -> dict[str, Any]:
 
 def read_fields(cls: type, plain: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of a variant's class, from what `read_values` gave."""
-    hints = field_types(cls)
-    return {
-        name: value if type(value) is hints.get(name) is int else typed(value, hints.get(name), cls)
-        for name, value in plain.items()
-    }
+    hints, fields = field_types(cls), {}
+    for name, value in plain.items():
+        hint: Any = hints.get(name)
+        fields[name] = value if type(value) is hint is int else typed(value, hint, cls)
+        # Such as a member that has been renamed since: `is` would be false for every one.
+        if is_named(hint) and issubclass(hint, Enum) and value is not None:
+            if not isinstance(value, dict) and not isinstance(fields[name], hint):
+                raise FormatError(f"{cls.__name__}.{name}: {show(value)} is no {hint.__name__}")
+    return fields
 
 
 def tidy(text: str) -> str:
@@ -277,7 +291,7 @@ def _from_text(text: str, field: str, hint: Any) -> Any:
             wanted = "yes or no" if kind is bool else "one number"
             raise CantStopError(f"{field} is {wanted}, not {show(text)}")
         return value
-    if _is_named(kind):
+    if is_named(kind):
         return _member_from(text, field, kind)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         if not isinstance(value := ast.literal_eval(text[:1000]), dict) and len(text) <= 1000:

@@ -9,14 +9,14 @@ from zlib import crc32
 
 from .._base._errors import FormatError, show
 from .._core._core import Rules
-from .._formats._behaviour import _digest_alone, _own
+from .._formats._behaviour import digest_alone, own_variants
 from ._game import trail_ending, trail_through, write_actions
 from ._record import Record
 
 
 def check_of(record: Record, actions: str) -> dict[str, Any] | None:
     """What to save with a game whose actions have this text. Shipped variants need nothing."""
-    if not (own := _own(record.rules)):
+    if not (own := own_variants(record.rules)):
         return None
     check: dict[str, Any] = {"record": _digest(record, actions), "play": _trail(record)}
     if len(own) > 1:
@@ -41,7 +41,7 @@ def verify(record: Record, check: Any) -> None:
 
 def suspicion(record: Record, check: object) -> str:
     """What to add to the message of a replay that has failed."""
-    if not _own(record.rules):
+    if not own_variants(record.rules):
         return ""
     return f". If the file is as it was saved, {_suspects(record.rules, check)} has been edited"
 
@@ -61,18 +61,18 @@ def _digest(record: Record, actions: str) -> str:
 
 
 # How a variant plays alone takes trial games to find. It serves only to tell several apart.
-_known_print = lru_cache(maxsize=256)(_digest_alone)
+_known_print = lru_cache(maxsize=256)(digest_alone)
 
 
 def _stored_prints(rules: Rules, check: object) -> list[str]:
     prints = check.get("variants") if isinstance(check, dict) else None
-    fits = isinstance(prints, list) and len(prints) == len(_own(rules))
+    fits = isinstance(prints, list) and len(prints) == len(own_variants(rules))
     return [str(each) for each in prints] if prints and fits else []
 
 
 def _suspects(rules: Rules, check: object) -> str:
-    own = _own(rules)
+    own = own_variants(rules)
     prints = zip(own, _stored_prints(rules, check), strict=False)
-    changed = [variant for variant, was in prints if _digest_alone(rules, variant) != was]
+    changed = [variant for variant, was in prints if digest_alone(rules, variant) != was]
     names = dict.fromkeys(variant.variant_id for variant in changed or own or rules.variants)
     return f"the variant {' or '.join(names)}" if names else "its 'rules'"

@@ -173,8 +173,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
 
     def to_dict(self):
         """These rules as a versioned dict that is ready for JSON."""
-        from .._formats._dicts import rules_to_dict
-        return rules_to_dict(self)
+        return dicts_module().rules_to_dict(self)
 
     @classmethod
     def from_dict(cls, d, variant_types=()):
@@ -182,18 +181,10 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
 
         It builds only the shipped variants and the classes in ``variant_types``.
         """
-        from .._formats._dicts import rules_from_dict
-        return rules_from_dict(d, variant_types)
+        return dicts_module().rules_from_dict(d, variant_types)
 
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source, handler):
-        from .._formats._pydantic import core_schema
-        return core_schema(cls)
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema, handler):
-        from .._formats._pydantic import json_schema
-        return json_schema(cls, handler)
+    __get_pydantic_core_schema__ = classmethod(pydantic_core_schema)
+    __get_pydantic_json_schema__ = classmethod(pydantic_json_schema)
 
     def __eq__(self, other):
         if not isinstance(other, Rules):
@@ -210,8 +201,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
         return f"Rules({', '.join(changed)})"
 
     def __reduce__(self):
-        from copyreg import __newobj_ex__
-        return __newobj_ex__, (Rules, (), changes_in(self))
+        return copyreg.__newobj_ex__, (Rules, (), changes_in(self))
 
     def __copy__(self):
         return self

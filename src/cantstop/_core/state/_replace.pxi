@@ -125,6 +125,10 @@ def _assemble(
     Rules rules not None, *, player, banked, markers, dice, data, phase, resigned=(), agenda=None
 ):
     """A stored position. Unlike ``State(rules).replace``, this runs no `setup` hook."""
+    return assembled(rules, player, banked, markers, dice, data, phase, resigned, agenda)
+
+
+cdef State assembled(Rules rules, player, banked, markers, dice, data, phase, resigned, agenda):
     cdef Board board
     cdef Turn turn
     kernel.begin_game(&rules.book, &board, &turn)

@@ -381,8 +381,7 @@ cdef class State:
 
     def notation(self):
         """The position, without its rules, as one line of :doc:`notation </formats/notation>`."""
-        from .._formats._notation import write
-        return write(self)
+        return notation_of(self)
 
     @classmethod
     def parse(cls, text, rules=None):
@@ -391,13 +390,13 @@ cdef class State:
         >>> State.parse("7:3/6:1 p0 7:5 decide").markers
         {7: 5}
         """
-        from .._formats._notation import read
-        return read(text, rules_or_standard(rules))
+        rules = rules_or_standard(rules)
+        state = read_as_written(text, rules)
+        return notation_module().read(text, rules) if state is None else state
 
     def to_dict(self):
         """The position and its rules, as a versioned dict that is ready for JSON."""
-        from .._formats._dicts import state_to_dict
-        return state_to_dict(self)
+        return dicts_module().state_to_dict(self)
 
     @classmethod
     def from_dict(cls, d, variant_types=()):
@@ -405,18 +404,10 @@ cdef class State:
 
         It builds only the shipped variants and the classes in ``variant_types``.
         """
-        from .._formats._dicts import state_from_dict
-        return state_from_dict(d, variant_types)
+        return dicts_module().state_from_dict(d, variant_types)
 
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source, handler):
-        from .._formats._pydantic import core_schema
-        return core_schema(cls)
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema, handler):
-        from .._formats._pydantic import json_schema
-        return json_schema(cls, handler)
+    __get_pydantic_core_schema__ = classmethod(pydantic_core_schema)
+    __get_pydantic_json_schema__ = classmethod(pydantic_json_schema)
 
     def __eq__(self, other):
         if not isinstance(other, State):
@@ -454,7 +445,8 @@ cdef class State:
         return svg(self)
 
     def __reduce__(self):
-        return State.parse, (self.notation(), self.shared.rules)
+        text, rules = notation_of(self), self.shared.rules
+        return State.parse, (text,) if rules == STANDARD else (text, rules)
 
     def __copy__(self):
         return self
