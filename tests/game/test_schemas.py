@@ -98,7 +98,7 @@ def test_real_games_fit_the_schemas():
         check["rules"](game.state.rules.to_dict())
         check["snapshot"](game.snapshot())
     for path in FIXTURES.glob("*/game-*.json"):
-        check["game"](json.loads(path.read_bytes()))
+        validator(json_schema("game")).validate(json.loads(path.read_bytes()))
     for event in told():
         sent, state = event.to_dict(), event.state.to_dict()
         shape = sent["type"], state["phase"], *(key for key in state if state[key])

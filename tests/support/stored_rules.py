@@ -28,7 +28,7 @@ class Ledger(Variant):
 
     level: Level = Level.EASY
     size: Size = Size.SMALL
-    span: Span = Span(2, 12)
+    span: Span = Span(2, 12)  # noqa: RUF009
     salt: int = 0
 
     def may_stop(self, state, allowed):

@@ -11,7 +11,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, EnumType
 from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -100,7 +100,7 @@ def typed(value: Any, hint: Any, owner: type) -> Any:
     kinds = _alternatives(hint)
     if type(value) not in kinds and value is not None:
         for kind in kinds:
-            if isinstance(kind, type) and issubclass(kind, Enum):
+            if isinstance(kind, EnumType):
                 with suppress(ValueError, TypeError):
                     return kind(typed(whole(value), Any, owner))
         if int in kinds:
@@ -241,9 +241,9 @@ def read_fields(cls: type, plain: Mapping[str, Any]) -> dict[str, Any]:
         hint: Any = hints.get(name)
         fields[name] = value if type(value) is hint is int else typed(value, hint, cls)
         # Such as a member that has been renamed since: `is` would be false for every one.
-        if is_named(hint) and issubclass(hint, Enum) and value is not None:
-            if not isinstance(value, dict) and not isinstance(fields[name], hint):
-                raise FormatError(f"{cls.__name__}.{name}: {show(value)} is no {hint.__name__}")
+        wants_member = isinstance(hint, EnumType) and not isinstance(value, (dict, NoneType))
+        if wants_member and not isinstance(fields[name], hint):
+            raise FormatError(f"{cls.__name__}.{name}: {show(value)} is no {hint.__name__}")
     return fields
 
 
@@ -310,9 +310,9 @@ def _member_from(text: str, field: str, kind: Any) -> Any:
 
 def _sequence_from(text: str, field: str, hint: Any, depth: int) -> tuple[Any, ...]:
     parts: Sequence[Any] = text.split("/" if depth > 1 else ",")
-    if depth == 1 and not re.search(r"(^|[,(])\s*-", text) and (numbers := numbers_in(text)):
-        if set(member_types(hint, len(numbers)) or ()) == {int}:
-            return numbers
+    numbers = None if depth > 1 or re.search(r"(^|[,(])\s*-", text) else numbers_in(text)
+    if numbers and set(member_types(hint, len(numbers)) or ()) == {int}:
+        return numbers
     if (hints := member_types(hint, len(parts))) is None:
         raise CantStopError(f"cannot read {show(text)} as {field}: it has other parts than these")
     try:
