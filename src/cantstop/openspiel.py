@@ -23,6 +23,7 @@ from ._core._limits import MAX_CHOICES, MAX_IN_A_ROW, MAX_PLAYERS
 from ._core._phase import Phase
 from ._core._types import Dice
 from ._core.hooks._variant import overrides
+from ._formats._data import is_hidden
 from ._formats._spiel_parameters import HORIZON, checked_limits, named, parameters_of, read_rules
 from ._formats._upgrade_rl import _unpickled_state as _unpickled_state
 from .variants import Teams
@@ -34,7 +35,6 @@ with needs_extra(__name__, "openspiel"):
 
 from .encoding import ROLL, STOP, Encoding
 from .encoding._encoding import with_keys_left_out
-from .encoding._showing import is_hidden
 from .encoding._trial import endgame_positions, trial_positions
 
 __all__ = ["game_for"]

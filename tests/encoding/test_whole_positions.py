@@ -11,6 +11,7 @@ from awkward_variants import EXTENDED, OutOnSnakeEyes
 from half_shown import HalfShown
 from hooked import variant
 from learnable import ASKING, ODD_BOARDS, SMALL, Objection, Secret, Storm
+from recipes import LEARNABLE
 
 from cantstop import InvalidRulesError, Phase, Rules, State, Variant
 from cantstop.encoding import ROLL, STOP, Encoding, _trial
@@ -270,3 +271,11 @@ def test_a_small_stack_is_enough():
     threading.stack_size(usual)
     thread.join()
     assert len(found[0][0]) > 20
+
+
+@pytest.mark.parametrize("name", LEARNABLE)
+def test_the_cookbooks_recipes_show_all_that_they_remember(name):
+    encoding = Encoding(LEARNABLE[name])
+    assert "data" not in encoding.fields
+    seen = encoding.observe(positions(encoding.rules, 200))
+    assert ((seen >= 0) & (seen <= encoding.high)).all()

@@ -17,10 +17,10 @@ from .._core._limits import MAX_STEPS
 from .._core._phase import Phase
 from .._core._types import Move
 from .._core.hooks._variant import overrides
+from .._formats._data import is_hidden
 from . import _codes, _encoding, _showing
 from ._codes import CODE, HIGHEST, Agenda
 from ._shipped import shipped_features
-from ._showing import is_hidden
 from ._trial import endgame_positions, trial_positions
 
 FIRST_MOVE = 2

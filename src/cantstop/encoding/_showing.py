@@ -47,7 +47,3 @@ def _changes(state: State, others: Iterable[dict[str, Any]], with_resigned: bool
         return any(features_given(state, data, with_resigned) != shown for data in others)
     except Exception:  # a hook that cannot do without a value has read it
         return True
-
-
-def is_hidden(key: str) -> bool:
-    return any(part.startswith("_") for part in key.split("."))

@@ -3,10 +3,6 @@
 EVERY_SEAT, COST_OF_LOSING = ALL_SEATS, LOST_ALONE
 
 
-cdef inline void* aligned(void* memory) noexcept:
-    return <void*>((<size_t>memory | CACHE_LINE - 1) + 1)
-
-
 def endless_wait():
     """The error for opponents who never hand over the dice."""
     return VariantError(
@@ -47,7 +43,6 @@ cdef class Batch:
     cdef void* memory  # for all that a step changes
     cdef void* backup  # of that, where a user's hook could fail in mid-step
     cdef size_t size
-    cdef void* lane_memory
     cdef cython.pymutex lock
 
     def __cinit__(self, encoding, tuple opponents not None, seat, count, step_limit):
@@ -74,7 +69,8 @@ cdef class Batch:
             is_hooked(rules, PAIRINGS) or is_hooked(rules, MOVES)
         )
         batch.hooks_moves = self.referee.chain.after_advance.count != 0
-        batch.stop_hooks = batch.hooks if self.referee.chain.may_stop.count else NULL
+        batch.hooks_stops = self.referee.chain.may_stop.count != 0
+        batch.bars_stops = batch.hooks_stops or rules.book.occupied == kernel.NO_STOP
         batch.opening, batch.features = &self.opening, &self.features
         batch.entries, batch.bot_states = self.referee.entries, self.bot_states
         batch.referee, batch.contents = <PyObject*>self.referee, <PyObject*>self.contents
@@ -84,9 +80,7 @@ cdef class Batch:
             init_bot_state(&self.bot_states[index], bot, &rules.book)
             batch.opponents[index] = <PyObject*>bot
         if opponents and batch.sweeps:
-            self.lane_memory = allocate(sizeof(Lanes) + CACHE_LINE, 1)
-            if set_up_lanes(<Lanes*>aligned(self.lane_memory), batch, opponents):
-                batch.lanes = aligned(self.lane_memory)
+            set_up_lanes(batch, opponents)
         find_features(&self.features, self.contents, self.referee.keys)
         self.observes_states = self.contents.shipped is None or not (
             self.referee.chain.is_sparse or self.contents.shown_keys.issuperset(self.referee.keys)
@@ -102,7 +96,7 @@ cdef class Batch:
             free_bot_state(&self.bot_states[opponent])
         release(self.memory)
         release(self.backup)
-        release(self.lane_memory)
+        release(self.batch.lanes)
         release(self.batch.actions)
         release(self.batch.move_of)
         release(self.batch.number_of)
@@ -278,7 +272,7 @@ cdef class Batch:
             memcpy(rngs, rngs_of(&self.batch, index), opponents * sizeof(uint64_t))
         position = self.referee.state_at(&game.at)
         streams = tuple([rngs[opponent] for opponent in range(opponents)])
-        return position, game.seed, game.dice.rolls, 0, game.seat, streams, game.steps, game.ended
+        return position, game.seed, game.rolls, 0, game.seat, streams, game.steps, game.ended
 
     def restore(self, games):
         for index, saved in enumerate(games):
@@ -288,7 +282,7 @@ cdef class Batch:
         cdef Game game
         cdef uint64_t rngs[MAX_PLAYERS]
         cdef size_t opponent, opponents = len(self.opponents)
-        position, game.seed, game.dice.rolls, _, seat, streams, game.steps, ended = saved
+        position, game.seed, game.rolls, _, seat, streams, game.steps, ended = saved
         cdef int sits = -1 if seat is None else bounded(seat, "seat", 0, self.rules.players - 1)
         self.load(&game.at, checked_state(position))
         game.ended = bool(ended)
@@ -298,7 +292,7 @@ cdef class Batch:
         with self.lock:
             seed_game(&self.batch, index, game.seed)
             memcpy(rngs_of(&self.batch, index), rngs, opponents * sizeof(uint64_t))
-            kept.at, kept.dice.rolls = game.at, game.dice.rolls
+            kept.at, kept.rolls = game.at, game.rolls
             kept.steps, kept.ended = game.steps, game.ended
             if sits >= 0:
                 kept.seat = sits

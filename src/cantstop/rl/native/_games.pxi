@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef struct Game:  # what every step touches, up to `at.turn`, fills the first cache line
-    SeededDice dice
+    uint64_t key, rolls  # of its SeededDice: compiled rules make no draws
     uint32_t steps
     uint16_t allowed  # the moves are in it only where `Games.sweeps`
     uint8_t seat
@@ -32,9 +32,9 @@ cdef struct Games:  # all the games, and what they have in common
     int seat
     uint32_t step_limit  # 0 for none
     void* hooks  # the Referee for `_switch`, or NULL
-    void* stop_hooks  # the same, and NULL too if no variant has a `may_stop`
     bint sweeps  # whether the kernel offers the moves, and the chain `is_sparse`
-    bint hooks_moves  # whether a variant has an `after_advance`
+    bint hooks_moves, hooks_stops  # whether a variant has an `after_advance`, and a `may_stop`
+    bint bars_stops  # whether a stop can ever be forbidden
     const Position* opening
     const Features* features
     const Entry* entries
@@ -78,6 +78,12 @@ cdef inline Game* game_at(const Games* batch, size_t index) noexcept nogil:
     return <Game*>(batch.games + index * game_size())
 
 
+cdef inline size_t roll_in(const Rulebook* book, Game* game) noexcept nogil:
+    cdef SeededDice dice = SeededDice(game.key, game.rolls, 0)
+    game.rolls += 1
+    return next_roll(book, &dice)
+
+
 cdef inline size_t place_of(Move move) noexcept nogil:
     """Compiled variants give no move of four steps."""
     return (move.steps[2] * ROW + move.steps[1]) * ROW + move.steps[0]
@@ -99,7 +105,7 @@ cdef inline int payoff(unsigned outcome, unsigned player) noexcept nogil:
 cdef inline void seed_game(const Games* batch, size_t index, uint64_t seed) noexcept nogil:
     cdef Game* game = game_at(batch, index)
     cdef unsigned opponent, players = batch.book.players
-    game.seed, game.dice.key = seed, key_of(seed)
+    game.seed, game.key = seed, key_of(seed)
     game.seat = drawn_seat(seed, players) if batch.seat == DRAWN_SEAT else max(batch.seat, 0)
     for opponent in range(players - 1):
         rngs_of(batch, index)[opponent] = key_of(opponent_seed(seed, opponent))
@@ -109,7 +115,7 @@ cdef inline void deal(const Games* batch, size_t index, uint64_t seed) noexcept 
     """Begin an episode. `await_learner` must follow."""
     cdef Game* game = game_at(batch, index)
     seed_game(batch, index, seed)
-    game.dice.rolls = game.steps = game.ended = 0
+    game.rolls = game.steps = game.ended = 0
     game.at = batch.opening[0]
 
 
@@ -120,12 +126,13 @@ cdef inline bint awaits_opponent(const Games* batch, const Game* game) noexcept 
 
 cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil:
     cdef Game* game = game_at(batch, index)
-    cdef uint64_t turns = 0, first_roll = game.dice.rolls
+    cdef uint64_t turns = 0, first_roll = game.rolls
     cdef unsigned opponent
     cdef BotState* bot_state
     cdef int ending = ENDED
+    cdef SeededDice dice = SeededDice(game.key, game.rolls, 0)
     while awaits_opponent(batch, game):
-        if ending == GAVE_UP or max(turns, game.dice.rolls - first_roll) >= MAX_TURN_ACTIONS:
+        if ending == GAVE_UP or max(turns, game.rolls - first_roll) >= MAX_TURN_ACTIONS:
             with gil:
                 raise (<object>batch.endless_wait)()
         opponent = opponent_at(batch, game, game.at.turn.player)
@@ -133,28 +140,18 @@ cdef inline int play_opponents(const Games* batch, size_t index) except -1 nogil
         bot_state.rng = rngs_of(batch, index)[opponent]
         ending = play_turn(
             <Referee>batch.referee, &game.at, <CompiledBot>batch.opponents[opponent], bot_state,
-            &game.dice,
+            &dice,
         )
+        game.rolls = dice.rolls
         rngs_of(batch, index)[opponent] = bot_state.rng
         turns += 1
     return 0
 
 
-cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
-    """Work out what is legal in a game, and write its whole observation."""
-    cdef Game* game = game_at(batch, index)
+cdef inline void observe(const Games* batch, size_t index) noexcept nogil:
+    cdef const Game* game = game_at(batch, index)
     cdef const Position* at = &game.at
     cdef int8_t* seen = batch.observations + index * batch.layout.size
-    if batch.seat == ALL_SEATS:
-        game.seat = at.turn.player
-    # A finished game allows a roll, because a softmax over no actions would be undefined.
-    game.allowed = 1 << MAY_ROLL
-    if at.turn.phase == DECIDE and not at.turn.outcome:
-        game.allowed |= may_stop(batch.stop_hooks, at) << MAY_STOP
-    elif at.turn.phase == MOVE and not at.turn.outcome:
-        game.allowed = 0
-        if batch.sweeps:
-            game.allowed = kernel.offers(at.book, &at.board, &at.turn, &at.book.rolls[at.turn.roll])
     batch.seats[index], batch.outcomes[index] = game.seat, at.turn.outcome
     write_observation(
         batch.layout, seen, &batch.book, &at.board, &at.turn, batch.entries[at.turn.roll].dice,
@@ -165,6 +162,23 @@ cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
             batch.features, seen + batch.layout.features, at.memory,
             at.board.claim_count[at.turn.player], batch.book.players, game.seat,
         )
+
+
+cdef inline int refresh(const Games* batch, size_t index) except -1 nogil:
+    """Work out what is legal in a game, and write its whole observation."""
+    cdef Game* game = game_at(batch, index)
+    cdef const Position* at = &game.at
+    if batch.seat == ALL_SEATS:
+        game.seat = at.turn.player
+    # A finished game allows a roll, because a softmax over no actions would be undefined.
+    game.allowed = 1 << MAY_ROLL
+    if at.turn.phase == DECIDE and not at.turn.outcome:
+        game.allowed |= may_stop(batch.hooks, at) << MAY_STOP
+    elif at.turn.phase == MOVE and not at.turn.outcome:
+        game.allowed = 0
+        if batch.sweeps:
+            game.allowed = kernel.offers(at.book, &at.board, &at.turn, &at.book.rolls[at.turn.roll])
+    observe(batch, index)
     return 0
 
 
@@ -270,7 +284,7 @@ cdef inline int step_one(const Games* batch, size_t index, const Outputs* out) e
         return report(batch, index, out)
     count_step(game, batch.step_limit, &out.truncated[index])
     if action == ROLL_ACTION:
-        turn_ended = play_roll(batch.hooks, &game.at, next_roll(&batch.book, &game.dice))
+        turn_ended = play_roll(batch.hooks, &game.at, roll_in(&batch.book, game))
     elif action == STOP_ACTION:
         turn_ended = play_stop(batch.hooks, &game.at)
     else:

@@ -30,11 +30,7 @@ from ..._play._switch cimport (
 )
 from ..._simulation cimport _sweep as simulator
 from ..._simulation._lane_setup cimport add_strategy, board_fits, read_strategy, set_rules
-from ..._simulation._sweep cimport (
-    LANE_COLUMNS, LANES, SPLITMIX_STEP, Columns, Positions, Strategy, get_word, lanes_of,
-    set_columns, set_heights, set_position, set_word,
-)
-from ...bots._bots cimport KINDS
+from ..._simulation._sweep cimport LANE_COLUMNS, SPLITMIX_STEP, Strategy
 from ...encoding._arrays cimport address
 from ...encoding._layout cimport (
     Features, Layout, find_features, layout_of, write_features, write_marker, write_observation,

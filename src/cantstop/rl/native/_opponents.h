@@ -1,47 +1,36 @@
-/* One roll of one turn in each of the simulator's lanes. The caller ends the turns. */
+/* Opponents' turns in the simulator's lanes, at the width of the chosen path. */
 #ifndef CANTSTOP_OPPONENTS_H
 #define CANTSTOP_OPPONENTS_H
 
 #include "../../_simulation/_sweep.h"
 
-typedef struct { uint32_t stopped, bust, arrived; } Endings; /* sets of lanes */
+typedef struct { uint64_t stopped, bust, arrived; } Endings; /* sets of lanes */
+typedef struct { uint32_t held, playable, free; } Markers;   /* with the kernel's sets of columns */
 
-#ifdef CANTSTOP_HAS_LANES
+enum { MOST_LANES = 64, USUAL_COLUMNS = 11 };
 
-VECTOR_FUNCTION void ending_stage(Games *games, int halts_on_arrival, Endings *endings) {
-    Vec arrived = halts_on_arrival ? games->at.would_claim : v_all(0);
-    Vec undecided = v_or(arrived, games->blocked); /* a Random has made no draw for stopping */
-    Vec *rng = (Vec *)games->rng, *moved = (Vec *)games->rng_after_move;
-    Vec *decided = (Vec *)games->rng_after_stop;
-    if (games->any_random)
-        UNROLLED for (int half = 0; half < 2 * QUARTERS; half++) {
-            Vec drawn = v_if(widen(undecided, half / 2), moved[half], decided[half]);
-            rng[half] = v_if(widen(games->bust, half / 2), rng[half], drawn);
-        }
-    endings->stopped = v_bits(v_unless(games->stopped, arrived));
-    endings->bust = v_bits(games->bust);
-    endings->arrived = v_bits(arrived);
-}
+#define OWN(name) name
+#include "_lane_turns.h"
+#undef OWN
 
-static inline void roll_in_lanes(Games *games, int halts_on_arrival, Endings *endings) {
-    roll_stage(games);
-    if (games->any_random) draw_stage(games);
-    choose_stage(games);
-    move_stage(games);
-    ending_stage(games, halts_on_arrival, endings);
-}
+/* After this, the vector operations are those of AVX-512. */
+#include "../../_simulation/_any_width.h"
 
-#else
-
-#define roll_in_lanes(games, halts_on_arrival, endings) memset(endings, 0, sizeof(Endings))
-
+#ifdef CANTSTOP_HAS_AVX512
+  #undef RENAMED
+  #define RENAMED(name) name##_wide
+  #define OWN(name) name##_wide
+  #include "_lane_turns.h"
+  #undef RENAMED
+  #define RENAMED(name) name
 #endif
 
-/* The two columns of a lane's last move, as the kernel numbers them. */
-static inline void get_move(const Games *games, size_t lane, uint8_t *steps) {
-    uint8_t move = ((const uint8_t *)&games->move)[lane], first = move & NO_COLUMN;
-    steps[0] = first + 2;
-    steps[1] = move & PAIRED ? ((const uint8_t *)&games->total)[lane] - first + 2 : 0;
-}
+#define enter_on(path, ...) CALL_ON(path, enter_turn, __VA_ARGS__)
+#define seat_on(path, ...) CALL_ON(path, seat_tokens, __VA_ARGS__)
+#define set_rng_on(path, ...) CALL_ON(path, set_rng, __VA_ARGS__)
+#define rng_on(path, ...) CALL_ON(path, get_rng, __VA_ARGS__)
+#define markers_on(path, ...) CALL_ON(path, get_markers, __VA_ARGS__)
+#define move_on(path, ...) CALL_ON(path, get_move, __VA_ARGS__)
+#define roll_on(path, ...) CALL_ON(path, roll_in_lanes, __VA_ARGS__)
 
 #endif

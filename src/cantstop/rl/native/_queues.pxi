@@ -1,7 +1,7 @@
 # Lists of games that wait for the same thing, so that one loop without branches can serve each.
 
 cdef enum:
-    CHUNK = 512  # games whose data stay in the processor's cache from one loop to the next
+    CHUNK = 1024  # games whose data stay in the processor's cache from one loop to the next
 
 
 cdef struct Queue:

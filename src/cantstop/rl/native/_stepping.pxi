@@ -9,6 +9,12 @@ cdef enum:
     FEWEST_IN_LANES = 8  # a roll there costs the same however many lanes are empty
 
 
+cdef inline void fetch_line(const Game* game, size_t line) noexcept nogil:
+    """Boards, which begin in line 1, are seldom touched and have left the cache. Asking for line 0
+    does nothing, which saves a branch."""
+    prefetch(<const char*>game + line * CACHE_LINE)
+
+
 cdef inline void sort_actions(
     const Games* batch, size_t start, size_t end, Queues* queues, const Outputs* out
 ) noexcept nogil:
@@ -17,6 +23,8 @@ cdef inline void sort_actions(
     cdef const uint8_t* bit_of = batch.bit_of
     cdef uint32_t step_limit = batch.step_limit
     cdef char* games = batch.games
+    cdef const int8_t* observations = batch.observations
+    cdef size_t size = batch.layout.size
     cdef uint8_t* truncated = out.truncated
     cdef Game* game
     cdef unsigned action, legal
@@ -29,6 +37,8 @@ cdef inline void sort_actions(
             append(&queues.played, index)
             continue
         count_step(game, step_limit, &truncated[index])
+        fetch_line(game, action == STOP_ACTION)
+        prefetch(observations + index * size)
         rolls = enqueue(&queues.rolling, rolls, index, action == ROLL_ACTION)
         stops = enqueue(&queues.stopping, stops, index, action == STOP_ACTION)
         moves = enqueue(&queues.moving, moves, index, action > STOP_ACTION)
@@ -46,7 +56,7 @@ cdef inline void roll_all(Games batch, Queues* queues, int8_t* masks) noexcept n
     cdef uint32_t numbers[CHUNK]
     cdef uint32_t offers[CHUNK]
     for place in range(count):
-        numbers[place] = next_roll(&batch.book, &game_at(&batch, queues.rolling.games[place]).dice)
+        numbers[place] = roll_in(&batch.book, game_at(&batch, queues.rolling.games[place]))
     for place in range(count):
         game = game_at(&batch, queues.rolling.games[place])
         offers[place] = kernel.offers(
@@ -57,6 +67,7 @@ cdef inline void roll_all(Games batch, Queues* queues, int8_t* masks) noexcept n
         game = game_at(&batch, index)
         # A bust goes through all this too.
         busts = enqueue(&queues.busted, busts, index, offered == 0)
+        fetch_line(game, offered == 0)
         game.allowed = offered | game.at.turn.phase & -<unsigned>(offered == 0)
         kernel.await_move(&game.at.turn, number)
         write_phase(
@@ -89,7 +100,7 @@ cdef inline int move_all(
             game.at.turn = before
             append(&queues.arriving, index)
             continue
-        stops = may_stop(batch.stop_hooks, &game.at)
+        stops = may_stop(batch.hooks, &game.at) if batch.bars_stops else 1
         game.allowed = 1 << MAY_ROLL | stops << MAY_STOP
         seen = batch.observations + index * batch.layout.size
         write_marker(&batch.layout, seen, &game.at.turn, first)
@@ -103,14 +114,10 @@ cdef inline int move_all(
 cdef inline Position* position_in(
     const Games* batch, const Queue* queue, size_t place
 ) noexcept nogil:
-    """Boards are seldom touched, so they have left the cache. This fetches a later game's."""
-    cdef size_t later = queue.games[min(place + BOARDS_AHEAD, queue.length - 1)]
-    cdef const char* board = <const char*>&game_at(batch, later).at.board
-    prefetch(board)
-    if batch.hooks:  # hooks see the whole Position
-        prefetch(board + CACHE_LINE)
-        prefetch(board + 2 * CACHE_LINE)
-        prefetch(board + 3 * CACHE_LINE)
+    """Hooks see the whole Position, so this fetches the rest of a later game's."""
+    cdef size_t line, later = queue.games[min(place + BOARDS_AHEAD, queue.length - 1)]
+    for line in range(1, game_size() // CACHE_LINE):
+        fetch_line(game_at(batch, later), line)
     return &game_at(batch, queue.games[place]).at
 
 
@@ -134,6 +141,47 @@ cdef inline int end_turns(
         append(&queues.played, index)
     queue.length = 0
     return 0
+
+
+cdef inline void pass_all(const Games* batch, Queues* queues, const Outputs* out) noexcept nogil:
+    """`end_turns` in the kernel. A stop that claims nothing banks the markers, and is then like
+    a bust. One that claims waits until the rest of its board has been fetched."""
+    cdef Rulebook book = batch.book
+    cdef char* games = batch.games
+    cdef size_t place, index, claims = 0, passes = queues.busted.length
+    cdef size_t played = queues.played.length
+    cdef bint claiming
+    cdef Game* game
+    for place in range(queues.stopping.length):
+        index = queues.stopping.games[place]
+        game = <Game*>(games + index * game_size())
+        memcpy(game.at.board.banked[game.at.turn.player], game.at.turn.reach, ROW)
+        claiming = kernel.topped(&game.at.turn) != 0
+        fetch_line(game, 2 * claiming)
+        fetch_line(game, 3 * claiming)
+        claims = enqueue(&queues.stopping, claims, index, claiming)
+        passes = enqueue(&queues.busted, passes, index, not claiming)
+    for place in range(passes):
+        index = queues.busted.games[place]
+        game = <Game*>(games + index * game_size())
+        kernel.pass_turn(&book, &game.at.board, &game.at.turn)
+        played = enqueue(&queues.played, played, index, True)
+    for place in range(claims):
+        index = queues.stopping.games[place]
+        game = <Game*>(games + index * game_size())
+        kernel.stop(&book, &game.at.board, &game.at.turn)
+        played = enqueue(&queues.played, played, index, True)
+    for place in range(queues.played.length, played if book.players == 1 else 0):
+        charge(batch, queues.played.games[place], True, out)
+    queues.stopping.length, queues.busted.length, queues.played.length = 0, 0, played
+
+
+cdef inline int end_all(const Games* batch, Queues* queues, const Outputs* out) except -1 nogil:
+    if not batch.hooks:
+        pass_all(batch, queues, out)
+        return 0
+    end_turns(batch, queues, True, out)
+    return end_turns(batch, queues, False, out)
 
 
 cdef inline int arrive_all(const Games* batch, Queues* queues, const Outputs* out) except -1 nogil:
@@ -162,12 +210,22 @@ cdef inline size_t sort_played(const Games* batch, Queues* queues) noexcept nogi
     return waits
 
 
-cdef inline int report_all(
-    const Games* batch, const Queue* queue, const Outputs* out
-) except -1 nogil:
-    cdef size_t place
+cdef inline int report_all(Games batch, const Queue* queue, const Outputs* out) except -1 nogil:
+    """Nearly always the learner's turn is beginning, and little of `report` is needed."""
+    cdef size_t place, index
+    cdef int8_t* masks = out.masks
+    cdef Game* game
     for place in range(queue.length):
-        report(batch, queue.games[place], out)
+        index = queue.games[place]
+        game = game_at(&batch, index)
+        if batch.seat == ALL_SEATS and not game.at.turn.outcome:
+            game.seat = game.at.turn.player
+        if game.at.turn.outcome | game.at.turn.phase | (game.at.turn.player ^ game.seat):
+            report(&batch, index, out)
+            continue
+        game.allowed = 1 << MAY_ROLL
+        masks[index * batch.action_count + ROLL_ACTION] = 1
+        observe(&batch, index)
     return 0
 
 
@@ -186,17 +244,15 @@ cdef inline int sweep_chunk(
         move_all(batch[0], &queues, out.masks, True)
     else:
         move_all(batch[0], &queues, out.masks, False)
-    end_turns(batch, &queues, True, out)
-    end_turns(batch, &queues, False, out)
+    end_all(batch, &queues, out)
     arrive_all(batch, &queues, out)
-    if not batch.lanes or chosen_path == PORTABLE:
-        return report_all(batch, &queues.played, out)
+    if not batch.lanes:
+        return report_all(batch[0], &queues.played, out)
     while sort_played(batch, &queues) >= FEWEST_IN_LANES:
-        play_in_lanes(batch, &queues)
-        end_turns(batch, &queues, True, out)
-        end_turns(batch, &queues, False, out)
-    report_all(batch, &queues.waiting, out)
-    return report_all(batch, &queues.reporting, out)
+        play_in_lanes(batch[0], &queues)
+        end_all(batch, &queues, out)
+    report_all(batch[0], &queues.waiting, out)
+    return report_all(batch[0], &queues.reporting, out)
 
 
 cdef inline int step_all(const Games* batch, const Outputs* out) except -1 nogil:
