@@ -27,7 +27,8 @@ def test_the_figures_are_those_of_the_replays(name):
     assert results.distributions.busts == tuple(seen[events.Busted, seat] for seat in seats)
     for game, turns, rolls in zip(games, *results.per_game[1:], strict=True):
         kinds = Counter(map(type, game.history))
-        assert (turns, rolls) == (kinds[events.TurnStarted], kinds[events.Rolled])
+        announced_again = name == "Auction"  # the first turn, once it is known whose it is
+        assert (turns, rolls) == (kinds[events.TurnStarted] - announced_again, kinds[events.Rolled])
 
 
 @pytest.mark.parametrize("name", NAMES)

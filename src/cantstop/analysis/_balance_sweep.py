@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import partial
 from itertools import islice
 from math import hypot, sqrt
@@ -14,6 +14,7 @@ from .._base._options import Progress, chosen_seed
 from .._base._tables import html_page, html_table, text_table
 from .._base._workers import Workers
 from .._core._core import Rules, check_is_rules
+from .._core.hooks._variant import Variant
 from .._expert.model import Model
 from .._expert.training.rounds import can_start, train
 from ._balance import TRAINING, games_for, measure, needs_training, standard_for
@@ -227,14 +228,31 @@ def _named(many_rules: object) -> tuple[tuple[str, ...], list[Rules]]:
 
 
 def _differences(settings: list[Rules]) -> tuple[str, ...]:
+    variants = [variant for rules in settings for variant in rules.variants]
     parts = [
-        [*(f"{name}={getattr(rules, name)!r}" for name in _FIELDS), *map(repr, rules.variants)]
+        [f"{name}={getattr(rules, name)!r}" for name in _FIELDS]
+        + [_set_apart(variant, variants) for variant in rules.variants]
         for rules in settings
     ]
     labels = [
         ", ".join(part for part in own if not all(part in other for other in parts))
-        for own in parts
+        or repr(rules)
+        for own, rules in zip(parts, settings, strict=True)
     ]
     if len(set(labels)) < len(set(settings)):  # they differ in the order of variants, say
         return tuple(f"{number}: {rules!r}" for number, rules in enumerate(settings))
-    return tuple(label or repr(rules) for label, rules in zip(labels, settings, strict=True))
+    return tuple(labels)
+
+
+def _set_apart(variant: Variant, among: list[Variant]) -> str:
+    """A variant, with the fields in which others of its class differ from it."""
+    if not is_dataclass(variant):
+        return repr(variant)
+    kin = [other for other in among if type(other) is type(variant)]
+    values = ((each.name, getattr(variant, each.name)) for each in fields(variant))
+    own = (
+        f"{name}={value!r}"
+        for name, value in values
+        if any(getattr(other, name) != value for other in kin)
+    )
+    return f"{type(variant).__name__}({', '.join(own)})"

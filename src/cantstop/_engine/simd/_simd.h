@@ -159,7 +159,7 @@ enum { LANES = sizeof(Vec) };
 #else
   #define UNROLLED
   #define ROLLED
-  #define VECTOR_FUNCTION static
+  #define VECTOR_FUNCTION VECTOR_TARGET static
 #endif
 
 #endif
