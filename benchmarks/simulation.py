@@ -1,7 +1,7 @@
 """Whole games between bots, against the C program playouts.c.
 
 Run: python benchmarks/simulation.py
-Set CANTSTOP_VECTOR_PATH=portable to time the code without vectors.
+Set CANTSTOP_VECTOR_PATH to avx2 or portable to time another path.
 """
 
 import os
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from timing import alternate
 
-from cantstop import Dice, Move, Rules, State, Variant, bots, simulate, vector_path
+from cantstop import Dice, Move, Rules, State, Variant, bots, simulate, tournament, vector_path
 
 RANDOM = bots.Random()
 TABLES: dict[str, tuple[list[bots.Bot], Rules]] = {
@@ -31,6 +31,10 @@ TABLES: dict[str, tuple[list[bots.Bot], Rules]] = {
     "tall columns": ([RANDOM] * 2, Rules(heights=(3, 6, 9, 11, 14, 16, 14, 11, 9, 6, 3))),
     "jump": ([RANDOM] * 2, Rules(occupied="jump")),
     "no_stop": ([RANDOM] * 2, Rules(occupied="no_stop")),
+    "a die apart": ([RANDOM] * 2, Rules(dice=(3, 1))),
+    "columns 4 to 10": ([RANDOM] * 2, Rules(sides=6, columns=range(4, 11), heights=[9] * 7)),
+    "five dice, one apart": ([RANDOM] * 2, Rules(dice=(4, 1))),
+    "ten sides, 5 to 17": ([RANDOM] * 2, Rules(sides=10, columns=range(5, 18), heights=[7] * 13)),
 }
 
 
@@ -106,7 +110,7 @@ def compare_tables(yardstick: Yardstick, games: int = 50_000) -> None:
     rolls: dict[str, float] = {}
     contenders: dict[str, Callable[[], int]] = {"yardstick": partial(yardstick.play, 20_000)}
     contenders |= {name: partial(play_table, name) for name in TABLES}
-    timings = alternate(contenders, rounds=15, clock=yardstick.clock)
+    timings = alternate(contenders, rounds=11, clock=yardstick.clock)
     for name in TABLES:
         ratio = timings.ratio("yardstick", name)
         print(
@@ -127,6 +131,35 @@ def compare_python(yardstick: Yardstick) -> None:
         ratio = timings.ratio("yardstick", name)
         share = f"{ratio:.2f}x" if ratio > 0.5 else f"1/{1 / ratio:.1f}"
         print(f"{name:24} {1 / timings.seconds(name):10,.0f} games/s   {share} the yardstick")
+
+
+def compare_extras() -> None:
+    def gather(distributions: bool = False, per_game: bool = False) -> int:
+        simulate([RANDOM] * 2, 200_000, threads=1, distributions=distributions, per_game=per_game)
+        return 200_000
+
+    results = simulate([RANDOM, RANDOM], 50, seed=1)
+    contenders: dict[str, Callable[[], int]] = {
+        "plain": gather,
+        "distributions": partial(gather, distributions=True),
+        "per_game": partial(gather, per_game=True),
+        "replay": lambda: len([results.replay(game) for game in range(50)]),
+    }
+    timings = alternate(contenders, rounds=9)
+    for name in "distributions", "per_game":
+        speed, ratio = 1 / timings.seconds(name), timings.ratio("plain", name)
+        print(f"{name:24} {speed:10,.0f} games/s   {ratio:.2f}x plain")
+    print(f"{'Results.replay':24} {timings.seconds('replay') * 1e6:10,.0f} microseconds")
+
+
+def compare_luck(games: int = 2000) -> None:
+    for pair in [bots.GlennAloi(), bots.RuleOf28()], [bots.Expert(), bots.GlennAloi()]:
+        plain = tournament(pair, games, seed=1)
+        began = time.process_time()
+        sharp = tournament(pair, games, seed=1, remove_luck=True, threads=1)
+        speed = games / (time.process_time() - began)
+        ratio = sharp.error(0, 1) / plain.error(0, 1)
+        print(f"{'remove_luck':24} {speed:10,.0f} games/s   {ratio:.2f} of the error, for {pair}")
 
 
 def compare_threads() -> None:
@@ -153,4 +186,6 @@ if __name__ == "__main__":
         compare_means(yardstick)
         compare_tables(yardstick)
         compare_python(yardstick)
+    compare_extras()
+    compare_luck()
     compare_threads()
