@@ -3,6 +3,8 @@
 import re
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -29,6 +31,7 @@ LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in name
 # These run only on use: a State is displayed, saved data names a shipped variant, and the Expert
 # is asked for under its public name.
 UPWARD = {("_core", "render"), ("_core", "_formats"), ("_formats", "variants"), ("bots", "_expert")}
+APART = {("solver", "_expert")}  # what they share is in _exact
 
 IMPORT = re.compile(
     r"^ *(?:from +(\.+|cantstop\b\.?)([\w.]*) +c?import +(\([^)]*\)|.*)"
@@ -80,18 +83,50 @@ def test_every_form_of_import_is_seen(code, depth, found):
     assert list(imports_of(code, depth)) == found
 
 
+def sources():
+    """Each file of code, with the path of the module that it is part of."""
+    for path in SOURCE.rglob("*"):
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".pxi"):
+            module = path
+            if path.suffix == ".pxi":
+                module = next(each for folder in path.parents for each in folder.glob("*.pyx"))
+            yield path, module.relative_to(SOURCE).with_suffix("").parts
+
+
 @pytest.mark.skipif(not SOURCE.exists(), reason="needs the source tree")
 def test_imports_point_down():
     upward = set()
-    for path in SOURCE.rglob("*"):
-        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".pxi"):
-            parts = path.relative_to(SOURCE).parts
-            importer = parts[0].split(".")[0]
-            assert importer in LAYER_OF, f"give {importer} a layer"
-            for imported in imports_of(path.read_text(encoding="utf-8"), len(parts)):
-                if LAYER_OF[imported] > LAYER_OF[importer]:
-                    upward.add((importer, imported))
+    for path, module in sources():
+        assert module[0] in LAYER_OF, f"give {module[0]} a layer"
+        for imported in imports_of(path.read_text(encoding="utf-8"), len(module)):
+            if LAYER_OF[imported] > LAYER_OF[module[0]] or (module[0], imported) in APART:
+                upward.add((module[0], imported))
     assert upward == UPWARD
+
+
+@pytest.mark.skipif(not SOURCE.exists(), reason="needs the source tree")
+def test_no_modules_import_each_other_in_a_circle():
+    needs = {module: set() for _, module in sources()}
+    for path, module in sources():
+        code = "" if path.suffix == ".pyi" else path.read_text(encoding="utf-8")
+        code = re.sub(r'""".*?"""|^if TYPE_CHECKING:.*?(?=^\S)', "", code, flags=re.S | re.M)
+        for dots, dotted, names, _ in IMPORT.findall(code.replace("cimport", "")):
+            if dots.startswith("."):
+                home = (*module[: -len(dots)], *filter(None, dotted.split(".")))
+                named = [home, *((*home, name) for name in re.findall(r"\w+", names))]
+                named += [(*home, "__init__")] * bool(dotted)
+                found = {each for each in named if each in needs and each != module}
+                needs[module] |= {each for each in found if (module[0], each[0]) not in UPWARD}
+    assert needs["_game", "__init__"], "the imports were not found"
+    TopologicalSorter(needs).prepare()
+
+
+@pytest.mark.skipif(not SOURCE.exists(), reason="needs the source tree")
+def test_each_folder_is_small_and_has_at_most_one_compiled_module():
+    files = [path for path, _ in sources() if path.suffix != ".pyi"] + list(SOURCE.rglob("*.h"))
+    assert max(Counter(path.parent for path in files).values()) <= 24
+    compiled = [path.parent for path in files if path.suffix == ".pyx"]
+    assert len(set(compiled)) == len(compiled) <= 16
 
 
 def modules_loaded_by(code):

@@ -221,19 +221,19 @@ def test_threads_can_share_a_solution(solution):
 
 
 def test_pickles(solution):
-    restore, (version, rules, _, worths) = solution.__reduce__()
+    restore, (version, rules, _, worths, _) = solution.__reduce__()
     swapped = array("d", worths)
     swapped.byteswap()
     other_order = "big" if sys.byteorder == "little" else "little"
     for twin in (
         pickle.loads(pickle.dumps(solution)),
-        restore(version, rules, other_order, swapped.tobytes()),
+        restore(version, rules, other_order, swapped.tobytes(), None),
     ):
         assert all(twin.value(state) == solution.value(state) for state in rolled_states())
-    with pytest.raises(FormatError, match="version 3"):
-        restore(3, rules, sys.byteorder, worths)
+    with pytest.raises(FormatError, match="version 4"):
+        restore(4, rules, sys.byteorder, worths, None)
     with pytest.raises(FormatError, match="wrong size"):
-        restore(version, Rules(), sys.byteorder, worths)
+        restore(version, Rules(), sys.byteorder, worths, None)
 
 
 def test_version_1_of_the_table_keeps_its_order():
@@ -246,7 +246,7 @@ def test_version_1_of_the_table_keeps_its_order():
 
 
 def test_a_damaged_table_still_plays_legally(solution):
-    size = len(solution.__reduce__()[1][-1])
+    size = len(solution.__reduce__()[1][3])
     damaged = solver._restore(1, SMALL, sys.byteorder, b"\xff" * size)
     assert all(damaged.choose_move(state) in state.legal_moves() for state in rolled_states())
 

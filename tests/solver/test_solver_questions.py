@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 from value_iteration import iterate
 
-from cantstop import Phase, Rules, State, Variant, solver, variants
+from cantstop import FormatError, Phase, Rules, State, Variant, solver, variants
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,13 @@ def test_a_table_values_a_forced_roll(players):
     state = State(Rules(players, **TINY)).replace(markers={2: 1, 3: 1}).reroll()
     assert state.phase is Phase.DECIDE
     assert solver.solve(state.rules).value(state) == pytest.approx(iterate(state)[state])
+
+
+def test_a_solution_of_a_rule_that_was_edited_is_refused(monkeypatch):
+    stored = pickle.dumps(solver.solve(Rules(**TINY, variants=[Veto()])))
+    monkeypatch.setattr(Veto, "after_answer", lambda self, topic, answer, state: state)
+    with pytest.raises(FormatError, match="Veto has been edited"):
+        pickle.loads(stored)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(os, "getloadavg"), reason="needs fork")

@@ -6,14 +6,16 @@ from collections.abc import Callable
 from typing import Any, Literal, SupportsIndex
 
 from .._base._arguments import bounded
-from .._base._errors import CantStopError, FormatError, show
+from .._base._errors import CantStopError, check_version, show
 from .._base._options import Progress, check_progress, cores, usable_threads
 from .._core._core import Rules, State, check_is_rules
 from .._exact._exact import MOST_POSITIONS
 from .._exact.counting import count_ahead
+from .._formats._behaviour import check_behaviour
+from .._formats._upgrade_solver import upgraded_solution
 from ._explored import ExploredSolution
 from ._filling import fill, throttled
-from ._solver import Solution, ValueTable, count_positions, fits_table, memory_needed
+from ._solver import VERSION, Solution, ValueTable, count_positions, fits_table, memory_needed
 
 __all__ = ["Solution", "solve"]
 
@@ -118,23 +120,24 @@ def _size(count: int) -> str:
     return f"{count:,} bytes"
 
 
-def _restore(
-    version: int, rules: Rules, byteorder: str, values: bytes, goal: str | None = None, *graph: Any
-) -> Solution:
-    """Pickles name this function. Version 1 holds the table in the order of ``_numbering.pxi``.
+def _restore(version: int, *stored: Any) -> Solution:
+    """Pickles name this function. They hold the rules, the byte order, the values and the goal.
 
-    Version 2 adds the goal, and for an explored solution its limits and what ``Graph.dump`` gives.
+    A table's values are in the order of ``_numbering.pxi``. An explored solution adds its limits,
+    the rest of what ``Graph.dump`` gives, and a record of how its rules behave.
     """
-    if version not in (1, 2):
-        raise FormatError(f"cannot read a solution of version {show(version)}; upgrade cantstop")
+    check_version("the solution", version, VERSION)
+    rules, byteorder, values, goal, *explored = upgraded_solution(version, stored)
     _check_goal(rules, goal)
     if byteorder != sys.byteorder:
         doubles = array("d", values)
         doubles.byteswap()
         values = doubles.tobytes()
-    if not graph:
+    if not explored:
         return Solution(ValueTable.from_bytes(rules, values), goal)
-    (positions, memory_limit), memory, origins, keys = graph
+    (positions, memory_limit), memory, origins, keys, behaviour = explored
+    check_behaviour(rules, behaviour)
     solution = ExploredSolution(rules, goal, positions, min(memory_limit, sys.maxsize))
+    solution._behaviour = behaviour
     solution._graph.load(memory, origins, keys, values)
     return solution

@@ -13,7 +13,8 @@ from .._core._core import Rules, State
 from .._core._phase import Phase
 from .._core._types import Move
 from .._exact._exact import Graph
-from ._solver import Solution
+from .._formats._behaviour import behaviour_of
+from ._solver import VERSION, Solution
 
 _DECISIONS_KEPT = 50_000
 _living: "WeakSet[ExploredSolution]" = WeakSet()
@@ -38,6 +39,7 @@ class ExploredSolution(Solution):
 
     _graph: Graph
     _limits: tuple[int, int]
+    _behaviour: object = None
     _lock: RLock
     _busy: bool
     _rankings: dict[State, list[tuple[str, Any]]]
@@ -80,7 +82,9 @@ class ExploredSolution(Solution):
 
         with self._borrowed() as graph:
             *index, values = graph.dump()
-        return _restore, (2, self.rules, sys.byteorder, values, self.goal, self._limits, *index)
+        self._behaviour = self._behaviour or behaviour_of(self.rules)
+        explored = self._limits, *index, self._behaviour
+        return _restore, (VERSION, self.rules, sys.byteorder, values, self.goal, *explored)
 
     def _explore(self, report: Callable[[int, int], object]) -> int:
         """Solve the whole game, and return how many positions it has."""

@@ -1,5 +1,8 @@
 # The perfect player. It keeps the table, and works out the turn at hand when asked.
 
+VERSION = 3  # of its pickles
+
+
 cdef struct Memory:  # the last turn that was worked out
     Board board
     Turn turn
@@ -101,8 +104,7 @@ cdef class Solution(CompiledBot):
         from . import _restore
 
         self.check_rules(self.solved)
-        stored = self.solved, sys.byteorder, self.table.to_bytes()
-        return _restore, (1, *stored) if self.goal is None else (2, *stored, self.goal)
+        return _restore, (VERSION, self.solved, sys.byteorder, self.table.to_bytes(), self.goal)
 
     cdef int check_rules(self, Rules rules) except -1:
         if self.table is None:
