@@ -12,6 +12,7 @@ with atheris.instrument_imports(include=["cantstop"]):
     import readers
 
 ODD_VALUES = [None, True, 0, 1, 2, 7, -1, 257, 2**32 + 1, 0.5, "", "7", "roll", "\x1b", [], {}]
+ODD_VALUES += [7.0, {"int": "9" * 20}, {"class": "Level", "value": "hard"}]
 
 
 def mutate(data: bytes, max_size: int, seed: int) -> bytes:

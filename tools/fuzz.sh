@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 seconds=${1:-180}
 readers=("${@:2}")
-[ ${#readers[@]} -gt 0 ] || readers=(notation dicts saved_games pickles weights act)
+[ ${#readers[@]} -gt 0 ] || readers=(notation dicts forms saved_games pickles weights act)
 
 copy_source
 # Without clang's counters, the fuzzer would see nothing inside the extensions.

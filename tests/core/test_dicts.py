@@ -3,6 +3,7 @@ import json
 import pickle
 import random
 import sys
+import threading
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -19,6 +20,7 @@ from cantstop import (
     State,
     Variant,
     VariantError,
+    variants,
 )
 
 
@@ -169,12 +171,16 @@ def sent(value, number=float):
 def test_whole_floats_are_integers():
     state = State.from_dict(sent(STATE.to_dict()), [House])
     assert state == STATE
-    assert state.notation() == STATE.notation()
+    assert repr((state, state.rules)) == repr((STATE, RULES))
+    shipped = [variants.HeadStart([1], 2, [6, 7]), variants.Teams([(0, 1)]), variants.BustPenalty()]
+    rules = Rules(3, dice=(3, 1), sides=8, variants=shipped)
+    assert repr(Rules.from_dict(sent(rules.to_dict()))) == repr(rules)
 
 
 @pytest.mark.parametrize("number", [2**53 - 1, 2**53, 2**53 + 1, -(2**53) - 1, 2**255 + 1])
 def test_a_long_integer_survives_javascript(number):
     state = State(Rules(variants=[House((number,))])).with_data({"n": number, "m": (1, (number,))})
+    assert repr(State.from_dict(sent(state.to_dict()), [House]).rules) == repr(state.rules)
     assert State.from_dict(sent(state.to_dict()), [House]) == state
     assert (
         Game.from_json(json.dumps(sent(json.loads(Game(state).to_json()))), [House]).state == state
@@ -237,3 +243,22 @@ def test_junk_in_a_question_is_refused_or_is_a_sound_state():
 
 def test_other_heights_bring_their_own_columns():
     assert Rules.from_dict(Rules().to_dict() | {"heights": [2, 3, 2]}) == Rules(heights=(2, 3, 2))
+
+
+def test_the_deepest_values_fit_a_small_stack():
+    def nested(depth):
+        return (nested(depth - 1),) if depth else 2**70
+
+    def read_back():
+        found.extend([State.from_dict(state.to_dict(), [House]), pickle.loads(pickle.dumps(state))])
+
+    state, found = State(Rules(variants=[House(nested(32))])).with_data({"a": nested(16)}), []
+    usual = threading.stack_size(128 * 1024)
+    try:
+        (thread := threading.Thread(target=read_back)).start()
+    except RuntimeError:
+        pytest.skip("this platform has no threads")
+    finally:
+        threading.stack_size(usual)
+    thread.join()
+    assert found == [state, state]

@@ -27,8 +27,8 @@ def visible(data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def leaves(value: object, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Any]]:
-    """Each value that is no tuple, with the indices that lead to it."""
-    if isinstance(value, tuple):
+    """Each value that has no members, with the indices that lead to it."""
+    if isinstance(value, tuple) and value:
         for index, member in enumerate(value):
             yield from leaves(member, (*path, index))
     else:

@@ -164,14 +164,14 @@ def by_id(classes: Iterable[type[Variant]]) -> _Classes:
 
 
 def _versioned(
-    d: object, name: str, keys: Set[str], upgrade: Callable[[dict[str, Any]], dict[str, Any]]
+    d: object, name: str, keys: Set[str], upgrade: Callable[[Any, int], Any]
 ) -> dict[str, Any]:
     """A dict in the newest shape, with the version that it came in."""
     fields = d if type(d) is dict else dict(entries(d, name, 100))
     version = fields.get("version", VERSION)
     if version is not VERSION:  # before the keys, which a newer version may have changed
         check_version(name, version := json_integer(version, "version"), VERSION)
-        fields = upgrade(fields) if version < VERSION else fields
+        fields = upgrade(fields, version) if version < VERSION else fields
     return fields if fields.keys() == keys else _with_keys(fields, name, keys)
 
 
@@ -229,12 +229,12 @@ def _read_position(fields: dict[str, Any], rules: Rules) -> tuple[dict[str, Any]
     """The parts of the position, and what the dict says follows from them."""
     players = rules.players
     banked = sequence(fields["banked"], "banked", players)
-    said = {
+    said: dict[str, Any] = {
         "phase": _read_phase(fields["phase"]),
         "claims": _keyed_by_column(fields["claims"], "claims"),
         "winners": json_integers(fields["winners"], "winners", players),
     }
-    parts = {
+    parts: dict[str, Any] = {
         "player": json_integer(fields["player"], "player"),
         "banked": [_keyed_by_column(tokens, "banked") for tokens in banked],
         "markers": _keyed_by_column(fields["markers"], "markers"),

@@ -82,7 +82,7 @@ def _rules_of(values: dict[str, Any]) -> Rules:
             Rules(**given, **board)
         for name, value in ({"columns_to_win": 3, "dice": 4} | values).items():
             with _blaming(name):
-                Rules(**board, **given | {name: value})
+                Rules(**{**board, **given, name: value})
         with _blaming(None):
             raise error
 

@@ -2,13 +2,23 @@
 
 from typing import Any
 
+from .._base._errors import FormatError
 
-def upgrade_rules(fields: dict[str, Any]) -> dict[str, Any]:
+
+def upgrade_rules(fields: dict[str, Any], version: int) -> dict[str, Any]:
+    _refuse_later(fields, version, {"dice": 2, "columns": 3, "sides": 3})
     return {"dice": 4, "columns": None, "sides": None} | fields
 
 
-def upgrade_state(fields: dict[str, Any]) -> dict[str, Any]:
+def upgrade_state(fields: dict[str, Any], version: int) -> dict[str, Any]:
+    _refuse_later(fields, version, {"resigned": 2, "must_roll": 3, "interrupted": 3})
     return {"resigned": [], "must_roll": False, "interrupted": None, "ended_in": None} | fields
+
+
+def _refuse_later(fields: dict[str, Any], version: int, added_in: dict[str, int]) -> None:
+    for key, first in added_in.items():
+        if key in fields and version < first:
+            raise FormatError(f"version {version} has no field {key!r}; that needs version {first}")
 
 
 def upgrade_state_winners(saved: tuple[int, ...], state: Any) -> tuple[int, ...]:

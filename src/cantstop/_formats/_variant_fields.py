@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, EnumType
 from functools import lru_cache
+from itertools import chain
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -27,10 +28,9 @@ _SEPARATOR = re.compile(r"(?:[\s,;+&/\u2010-\u2015\u2212\u3001-]|and)+")
 @lru_cache(maxsize=256)
 def field_types(cls: Any) -> dict[str, Any]:
     """The annotation of each of the constructor's fields, or else the type of its default."""
-    if not dataclasses.is_dataclass(cls):
-        return {}  # Rules says what is wrong with it
     hints = {}
-    for field in dataclasses.fields(cls):
+    is_dataclass = dataclasses.is_dataclass(cls)  # if not, Rules says what is wrong with it
+    for field in dataclasses.fields(cls) if is_dataclass else ():
         if field.init:
             hint = annotation(cls, field.name)
             by_default = hint is None and field.default not in (None, dataclasses.MISSING)
@@ -38,7 +38,8 @@ def field_types(cls: Any) -> dict[str, Any]:
     return hints
 
 
-def annotation(cls: type, name: str) -> Any:
+@lru_cache(maxsize=1024)
+def annotation(cls: Any, name: str) -> Any:
     """One at a time, since another may name what only type checkers import."""
     for base in cls.__mro__:
         with suppress(Exception):  # an annotation may be any text
@@ -86,8 +87,9 @@ def member_types(hint: Any, count: int) -> list[Any] | None:
     if not isinstance(origin, type) or issubclass(origin, (str, Enum)):
         return None
     if is_named(origin):
-        names = origin._fields  # type: ignore[attr-defined]
-        return [annotation(origin, name) or Any for name in names] if len(names) == count else None
+        named: Any = origin
+        hints = [annotation(named, name) or Any for name in named._fields]
+        return hints if len(hints) == count else None
     if origin is tuple and arguments and ... not in arguments:
         return list(arguments) if len(arguments) == count else None
     return [arguments[0] if arguments else Any] * count if issubclass(origin, Iterable) else None
@@ -103,22 +105,22 @@ def typed(value: Any, hint: Any, owner: type) -> Any:
             if isinstance(kind, EnumType):
                 with suppress(ValueError, TypeError):
                     return kind(typed(whole(value), Any, owner))
-        if int in kinds:
-            value = whole(value)
+        value = whole(value)  # for a field that takes no float
     if not isinstance(value, tuple):
         return value
     for kind in kinds:
         if (hints := member_types(kind, len(value))) is not None:
             members = map(typed, value, hints, [owner] * len(value))
             return tuple.__new__(kind if is_named(kind) else tuple, members)
-    return tuple([typed(member, Any, owner) for member in value])
+    return tuple([typed(member, float if hint is float else Any, owner) for member in value])
 
 
 def _tagged(tag: dict[str, Any], owner: type) -> Any:
     name = tag["class"]
     if name is None and "value" in tag:
-        return typed(tag["value"], Any, owner)
-    kind = _class_named(name, owner)
+        return typed(tag["value"], float, owner)  # as it stands
+    near, name = _classes_near(owner), str(name)
+    kind = near.get(name) or near.get(name.rpartition(".")[2]) or _loaded_class(name)
     with suppress(KeyError, TypeError):
         value = kind[tag["name"]] if "name" in tag else typed(tag["value"], kind, owner)
         if type(value) is kind:
@@ -126,19 +128,21 @@ def _tagged(tag: dict[str, Any], owner: type) -> Any:
     raise FormatError(f"{show(tag)} is no {kind.__name__}")
 
 
-def _class_named(name: object, owner: type) -> Any:
-    """An enum or named tuple that is loaded already: data never causes an import."""
+@lru_cache(maxsize=256)
+def _classes_near(owner: type) -> dict[str, Any]:
+    """The enums and named tuples that a class names: by full name, and by last should they move."""
     near = [each for base in owner.__mro__[:-2] for each in _names_near(base).values()]
-    hinted = [*_classes_in(field_types(owner).values())]
-    searches = [(classes, 0) for classes in (hinted, near, _heirs(Enum), _heirs(tuple))]
-    searches += [(hinted, -1), (near, -1)]  # by the last name alone, should the class have moved
-    for classes, skipped in searches:
-        parts = str(name).split(".")[skipped:]
-        named = filter(is_named, classes)
-        found = {each for each in named if _full_name(each).split(".")[skipped:] == parts}
-        if len(found) == 1:
-            return found.pop()
-    raise FormatError(f"{owner.__name__} has no field annotated with the class {show(name)}")
+    classes = [*filter(is_named, [*near, *_classes_in(field_types(owner).values())])]
+    return {name: each for each in classes for name in (each.__name__, _full_name(each))}
+
+
+@lru_cache(maxsize=256)
+def _loaded_class(name: str) -> Any:
+    """One that is loaded already: data never causes an import."""
+    classes = filter(is_named, chain(_heirs(Enum), _heirs(tuple)))
+    if len(found := {each for each in classes if _full_name(each) == name}) != 1:
+        raise FormatError(f"no field of the variant is annotated with the class {show(name)}")
+    return found.pop()
 
 
 def _full_name(cls: type) -> str:
@@ -152,6 +156,7 @@ def _classes_in(hints: Iterable[Any]) -> Iterator[Any]:
 
 
 def _heirs(cls: type) -> Iterator[type]:
+    heir: type
     for heir in type.__subclasses__(cls):
         yield heir
         yield from _heirs(heir)
@@ -211,7 +216,8 @@ def _written(value: Any, name: str, owner: type) -> Any:
 
 def write_fields(variant: Any) -> dict[str, Any]:
     """A variant's fields as JSON. It never writes what would not load as it was."""
-    cls, saved, all_simple = type(variant), {}, True
+    cls: type = type(variant)
+    saved, all_simple = {}, True
     try:
         for name, hint in field_types(cls).items():
             value = getattr(variant, name)
@@ -274,7 +280,8 @@ def scalar_from(text: str, kind: type) -> Any:
 def read_setting(cls: type, field: str, text: str) -> Any:
     """The value of a variant's field, from text such as 2, yes, HARD, 6,7,8 or 0,1/2,3."""
     hint = field_types(cls)[field]
-    return typed(_from_text(text.strip(), field, hint), hint, cls)
+    value = _from_text(text.strip(), field, hint)
+    return typed(value, hint, cls) if _depth(hint) else value
 
 
 def _from_text(text: str, field: str, hint: Any) -> Any:
