@@ -39,6 +39,7 @@ __all__ = [
     "Resigned",
     "Rolled",
     "RolledForFirst",
+    "SetUp",
     "Stopped",
     "TurnStarted",
     "Undone",
@@ -129,6 +130,13 @@ class RolledForFirst(Event):
     if TYPE_CHECKING:
 
         def to_dict(self) -> json_types.RolledForFirstDict: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetUp(Event):
+    """The game opens on a question to ``player``, which comes before anyone's turn."""
+
+    _type = "set_up"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from recipes import cookbook
 from table_rules import Coin, Mulligan, Objection, Sky, Treasure
 from tables import QUIET, Cautious, act_in_any_way, names, played
 
@@ -163,6 +164,13 @@ def test_a_turn_that_a_draw_takes_away_has_still_begun():
     assert "storm" in answers(told)
     assert starts == [event.player for event in told if isinstance(event, events.Drew)]
     assert starts == [(starts[0] + n) % 3 for n in range(len(starts))]
+
+
+def test_no_turn_starts_before_an_auction_for_it_is_over():
+    game = Game(Rules(variants=[cookbook.Auction()]))
+    game.choose("pass"), game.choose("4")
+    told = [(event.to_dict()["type"], event.player) for event in game.history]
+    assert told == [("set_up", 0), ("chose", 0), ("chose", 1), ("turn_started", 1)]
 
 
 def test_the_turn_starts_once_the_last_ones_questions_are_answered():

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from table_rules import ShortGame
+from table_rules import Mulligan, Objection, ShortGame, Sky, Treasure
 
-from cantstop import Game, Phase, Variant
+from cantstop import FormatError, Game, IllegalActionError, Phase, Variant
 
 V2 = Path(__file__).parents[1] / "fixtures" / "v2"
+V3 = V2.with_name("v3")
 
 
 @dataclass(frozen=True)
@@ -62,3 +63,22 @@ def test_a_head_start_stays_where_it_was_given():
         start = game.state_at(0)
         assert (start.player, len(start.banked[0]), len(start.banked[1])) == (1, 0, 11)
         assert game.history == history
+
+
+def test_a_game_with_questions_and_draws_still_passes_its_check(monkeypatch):
+    path, types = V3 / "table-questions.json", [Mulligan, Objection, Sky, Treasure]
+    game = Game.load(path, types)
+    assert (game.action_count, game.state.question.topic) == (30, "mulligan")
+    assert game.notes == {"user": 2**60 + 1}
+    assert pickle.loads((V3 / "table-questions.pickle").read_bytes()).history == game.history
+    monkeypatch.setattr(Treasure, "after_answer", lambda self, topic, answer, state: state)
+    with pytest.raises(FormatError, match="the variant Treasure has been edited"):
+        Game.load(path, types)
+
+
+def test_a_game_with_its_own_dice_and_a_die_apart():
+    game = Game.load(V3 / "table-own-dice.json")
+    assert game.state.dice == (1, 2, 6, 1)
+    game.advance((8,))
+    with pytest.raises(IllegalActionError, match="dice of its own"):
+        game.roll()

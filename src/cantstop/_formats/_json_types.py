@@ -255,6 +255,13 @@ class RolledForFirstDict(_EventDict):
 
 
 @_open
+class SetUpDict(_EventDict):
+    """The game opens on a question to the player, which comes before anyone's turn."""
+
+    type: Literal["set_up"]
+
+
+@_open
 class TurnStartedDict(_EventDict):
     """It is the player's turn."""
 
@@ -349,6 +356,7 @@ class UndoneDict(_EventDict):
 
 EventDict: TypeAlias = (
     RolledForFirstDict
+    | SetUpDict
     | TurnStartedDict
     | RolledDict
     | AdvancedDict

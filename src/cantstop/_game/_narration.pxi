@@ -15,6 +15,8 @@ def opening_events(tuple contest not None, tuple opening not None):
         told.append((events.Drew, asked.mover, {"topic": asked.question.topic, "answer": answer}))
     if state.is_over:
         told.append((events.GameOver, state.mover, {"winners": state.winners}))
+    elif is_between_turns(checked_state(state)):
+        told.append((events.SetUp, state.player, {}))
     else:
         told.append((events.TurnStarted, state.mover, {}))
     told[0][2]["changes"] = changes_between(None, checked_state(state))
