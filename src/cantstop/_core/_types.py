@@ -1,9 +1,10 @@
 """Names for the plain values that the engine takes and gives."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, Protocol, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, SupportsIndex, TypeAlias
 
-from ._core import State
+if TYPE_CHECKING:
+    from ._core import State
 
 Move: TypeAlias = tuple[int, ...]
 Dice: TypeAlias = tuple[int, ...]
@@ -51,7 +52,7 @@ class Branch(NamedTuple):
     """The chance of these outcomes together."""
     moves: tuple[Move, ...]
     """The legal moves. There are none after a bust or a draw, or if something else comes first."""
-    states: tuple[State, ...]
+    states: "tuple[State, ...]"
     """The State after each move; with no moves, the one State that follows."""
 
 

@@ -13,8 +13,8 @@ cdef object out_of_turn(State state, str action):
         return IllegalActionError(f"cannot {action}: the game is over", "game_over")
     if is_asked(state):
         who = "chance" if state.turn.phase == DRAW else f"player {state.turn.asked}"
-        topic = show(open_question(state)[<int>TOPIC])
-        cause, allowed = "must_choose", f"{who} must first answer {topic}: {show(choices_of(state))}"
+        topic, options = show(open_question(state)[<int>TOPIC]), show(choices_of(state))
+        cause, allowed = "must_choose", f"{who} must first answer {topic}: {options}"
     elif state.turn.phase == MOVE:
         legal = show_moves(moves_for(state, state.turn.roll))
         cause, allowed = "must_move", f"the dice {state.dice} wait for a move; legal moves: {legal}"
