@@ -135,7 +135,9 @@ def test_pickled_events_advice_and_errors():
     assert history[: len(game.history)] == game.history
     assert history[-1].to_dict()["type"] == "undone"
     assert {option.move for option in found["options"]} == {(5, 10), (6, 9), (7, 8)}
-    assert {each.state for each in found["decisions"]} <= {event.before for event in history}
+    assert [each.state for each in found["decisions"]] == [
+        history[each.index].before for each in found["decisions"]
+    ]
     assert found["pairings"] == State().pairings((3, 4, 2, 6))
     assert (found["error"].reason, found["check"].fault) == ("wrong_phase", "stuck")
     assert found["results"].replay(3).state == found["replayed"]
@@ -221,9 +223,9 @@ def test_pickled_encodings_observe_as_they_did():
 
 
 def figures(value, path=()):
-    """Each value in a dict, but for versions, and for indices, which once counted events."""
+    """Each value in a dict, but for versions."""
     if not isinstance(value, dict | list):
-        return {} if path[-1] in ("index", "version") else {path: value}
+        return {} if path[-1] == "version" else {path: value}
     members = value.items() if isinstance(value, dict) else enumerate(value)
     return {at: leaf for key, each in members for at, leaf in figures(each, (*path, key)).items()}
 
@@ -239,7 +241,7 @@ def test_pickled_findings_keep_their_figures(name):
 def test_the_decisions_of_a_pickled_review_point_at_their_positions():
     game = Game.from_json(FACTS["reviewed"])
     for decision in unpickled("review"):
-        assert game.state_at(decision.index) == decision.state
+        assert game.history[decision.index].before == decision.state  # they then counted events
 
 
 class PublicNamesOnly(pickle.Unpickler):

@@ -99,6 +99,8 @@ def typed(value: Any, hint: Any, owner: type) -> Any:
     """What a value from `read_values` stands for in a field of the class `owner`."""
     if isinstance(value, dict):
         return _tagged(value, owner)
+    if type(value) is hint and hint is not tuple:
+        return value
     kinds = _alternatives(hint)
     if type(value) not in kinds and value is not None:
         for kind in kinds:
@@ -217,15 +219,19 @@ def _written(value: Any, name: str, owner: type) -> Any:
 def write_fields(variant: Any) -> dict[str, Any]:
     """A variant's fields as JSON. It never writes what would not load as it was."""
     cls: type = type(variant)
-    saved, all_simple = {}, True
+    saved, checked = {}, 0
     try:
         for name, hint in field_types(cls).items():
             value = getattr(variant, name)
             if value is None or (type(value) is hint and hint in (int, bool, str)):
                 saved[name] = listed(value)
+            elif (
+                type(value) is hint and isinstance(value, Enum) and type(value.value) in (int, str)
+            ):
+                saved[name] = listed(value.value)
             else:
-                saved[name], all_simple = _written(value, name, cls), False
-        if not all_simple:
+                saved[name], checked = _written(value, name, cls), checked + 1
+        if checked and len(saved) > 1:
             read_values(saved, "a variant's fields", fields=True)  # the limit is on them together
     except TypeError:
         raise VariantError(
@@ -245,7 +251,7 @@ def read_fields(cls: type, plain: Mapping[str, Any]) -> dict[str, Any]:
     hints, fields = field_types(cls), {}
     for name, value in plain.items():
         hint: Any = hints.get(name)
-        fields[name] = value if type(value) is hint is int else typed(value, hint, cls)
+        fields[name] = typed(value, hint, cls)
         # Such as a member that has been renamed since: `is` would be false for every one.
         wants_member = isinstance(hint, EnumType) and not isinstance(value, (dict, NoneType))
         if wants_member and not isinstance(fields[name], hint):
