@@ -16,7 +16,9 @@ class Learner:
 
 @final
 class Actor:
-    def __new__(cls, networks: Networks, seed: int, number: int, max_turns: int) -> Self: ...
+    def __new__(
+        cls, networks: Networks, seed: int, number: int, max_turns: int, roaming: float
+    ) -> Self: ...
     @property
     def needs_python(self) -> bool: ...
     @property

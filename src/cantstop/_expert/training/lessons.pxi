@@ -185,8 +185,9 @@ cdef int act(Stage* stage, Game* game, Step* step, Position* at, bint* busted) e
         step.on_course &= chosen == finest
         return switch.play_move(judge.referee, at, moves[chosen])
     rolls = not chose and phase != MOVE and not prefers_stop(judge, &step.prospect)
-    if not chose and open_ended and step.prospect.may_stop and step.prospect.risk > 0:
-        if happens(stage, slip):
+    if not chose and open_ended and step.prospect.may_stop:
+        slip *= 1 if step.prospect.risk else stage.roaming  # nobody stops while it is safe
+        if slip and happens(stage, slip):
             rolls, step.on_course = not rolls, False
     if not rolls:
         if open_ended:

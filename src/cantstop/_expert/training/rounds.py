@@ -111,7 +111,8 @@ def learn(
     survey = Survey(rules, seed, round(MOST_ACTIONS * min(0.02 + 10 * effort, 1)))
     _check_winnable(goal, any(not state.winners for state in survey.endings))
     networks = _first_networks(survey, goal, seed, parent)
-    actors = [Actor(networks, seed, number, survey.max_turns) for number in range(ACTORS)]
+    roaming = (1 - _size(rules)) ** 2  # a small board leaves room to learn its odd corners too
+    actors = [Actor(networks, seed, number, survey.max_turns, roaming) for number in range(ACTORS)]
     needs_python = actors[0].needs_python
     total = max(1, round(effort * WORK / (1 + needs_python * actors[0].busy_hooks)))
     if rough is None:
@@ -156,8 +157,12 @@ def _rough_work(rules: Rules, parent: Networks | None) -> int:
     if parent is not None and serves(parent.rules, rules):
         return 0
     length = max(rules.players * rules.columns_to_win / 6, 1)  # against the standard game
-    size = min(sum(rules.heights) / sum(Rules().heights), 1) ** 3
-    return round(ROUGH_WORK * length * size / (1 if parent is None else 2))
+    return round(ROUGH_WORK * length * _size(rules) ** 3 / (1 if parent is None else 2))
+
+
+def _size(rules: Rules) -> float:
+    """Of the board, against the standard one, and at most 1."""
+    return min(sum(rules.heights) / sum(Rules().heights), 1)
 
 
 class _School:

@@ -60,6 +60,7 @@ cdef struct Stage:  # what an actor works with
     Game* game  # whose turn is being played
     const Position* start  # its first in the path, questions aside; NULL until that is reached
     float carry  # the share of a turn's surprise that is passed to the turn before
+    float roaming  # from 0 to 1: how much more it goes where good play would not
     uint64_t key, draws
     int max_turns
     int work  # about how many options have been rated in this batch
@@ -120,7 +121,7 @@ cdef void new_game(Stage* stage, Game* game) noexcept nogil:
             kernel.begin_turn(game.earlier.book, &game.earlier.board, &game.earlier.turn, 0)
     game.at, game.fresh, game.settled = game.earlier, True, False
     for player in range(MAX_PLAYERS):
-        game.slips[player] = 0.25 if happens(stage, 0.15) else 0.03
+        game.slips[player] = 0.25 if happens(stage, 0.15 + 0.6 * stage.roaming) else 0.03
         # A player who always spent at once would never learn what saving is worth.
         game.thrifty[player] = stage.judge.referee and happens(stage, 0.3)
 
@@ -178,14 +179,17 @@ cdef class Actor:
     cdef Stage* stage
     cdef readonly set unmet  # the places and values in the data for which the networks have no rows
 
-    def __cinit__(self, Networks networks not None, uint64_t seed, uint64_t number, int max_turns):
+    def __cinit__(
+        self, Networks networks not None, uint64_t seed, uint64_t number, int max_turns,
+        float roaming
+    ):
         cdef const Evaluator* evaluator = networks.unpack()
         cdef int each
         rules = networks.rules
         self.referee, self.unmet = Referee(rules), set()
         cdef Stage* stage = <Stage*>allocate(1, sizeof(Stage))
         self.stage, stage.max_turns = stage, max(max_turns, 1)
-        stage.key = word(key_of(seed), number)
+        stage.key, stage.roaming = word(key_of(seed), number), roaming
         self.referee.load(&stage.opening, opening(rules))
         if stage.opening.turn.outcome or not is_contested(&rules.book, &stage.opening.board) and (
             evaluator.head.rules_out
