@@ -14,6 +14,7 @@ from cantstop._expert.model import model_of
 from cantstop._expert.network.architecture import Feature
 from cantstop._expert.training.rounds import learn
 from cantstop._expert.training.survey import Survey
+from cantstop._expert.training.vocabulary import Vocabulary
 from cantstop.bots import Expert
 
 DUEL = Rules(2, heights=(2, 3, 2), markers=2, columns_to_win=2)
@@ -84,6 +85,7 @@ def test_an_interruption_ends_training_at_once(threads):
         ({"goal": "turns"}, CantStopError, "for solitaire"),
         ({"threads": 0}, CantStopError, "threads"),
         ({"progress": 1}, TypeError, "progress"),
+        ({"start": "my.weights"}, TypeError, "start must be a Model"),
         ({"rules": Rules(1, variants=[Deadline()])}, CantStopError, "goal='win'"),
         ({"rules": under(DUEL, variant(outcome=lambda *_: ()))}, CantStopError, "nothing to learn"),
     ],
@@ -105,12 +107,73 @@ def test_the_survey_finds_the_data():
     )
 
 
-def test_too_much_data_is_warned_of():
+@pytest.mark.parametrize(
+    ("pile", "message"),
+    [
+        (lambda state: tuple(range(126)), r"126 values.*room for 125.*\['pile'\]"),
+        (lambda state: state.notation().partition("{")[0][:40], r"data\['pile'\].*64 different"),
+    ],
+)
+def test_data_for_which_there_is_no_room_is_refused(pile, message):
     def hoard(before, after):
-        return remember(after, pile=tuple(range(70)))
+        return remember(after, pile=pile(before.without_data("pile")))
 
-    with pytest.warns(UserWarning, match=r"\['pile'\].*room for 64"):
-        train(under(DUEL, variant(after_stop=hoard)), LEAST)
+    with pytest.raises(CantStopError, match=message):
+        train(Rules(variants=[variant(after_stop=hoard)]), LEAST)
+
+
+def test_a_wide_range_of_numbers_keeps_its_ends():
+    vocabulary = Vocabulary()
+    for number in range(-5, 500):
+        vocabulary.add_data({"count": number})
+    (feature,) = vocabulary.features()
+    assert (len(feature.numbers), feature.numbers[0], feature.numbers[-1]) == (32, -5, 499)
+
+
+def doom(before, after):
+    return after.with_data({"doomed": before.player}) if 3 in before.markers else after
+
+
+def doomed_to_lose(state, winners):
+    return (1 - state.data["doomed"],) if winners and "doomed" in state.data else winners
+
+
+def test_training_learns_data_that_the_survey_has_missed(monkeypatch):
+    monkeypatch.setattr(Vocabulary, "add_data", lambda self, data: None)
+    rules = under(DUEL, variant(after_stop=doom, outcome=doomed_to_lose))
+    model, state = train(rules, 0.002, seed=1), State(rules).replace(banked=[{3: 3}, {}])
+    chances = [analysis.evaluate(state.with_data({"doomed": p}), model=model)[0] for p in (0, 1)]
+    assert chances[0] < 0.1 < 0.9 < chances[1]
+
+
+def values(model, rules):
+    states = State(rules), State(rules).replace(markers={3: 1, 4: 1}, data={"strikes.0": 1})
+    return [analysis.evaluate(state, model=model, deep=False)[0] for state in states]
+
+
+def test_training_goes_on_from_a_model():
+    rules = under(DUEL, Strikes())
+    start = train(rules, 0.002, seed=1)
+    before, stored = values(start, rules), pickle.dumps(start)
+    assert values(train(rules, LEAST, 2, start=start), rules) == pytest.approx(before, abs=0.02)
+    assert values(train(rules, LEAST, 2), rules) != pytest.approx(before, abs=0.02)
+    assert pickle.dumps(start) == stored
+    for other in (DUEL, under(DUEL, Strikes(3), Points(5)), DUEL.replace(markers=1, dice=(2, 1))):
+        assert Expert(model=train(other, LEAST, 2, start=start)).knows(other)
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal"),
+    [
+        (DUEL.replace(heights=(2, 4, 2)), None),
+        (DUEL.replace(columns=(3, 4, 5), sides=3), None),
+        (DUEL.replace(players=3), None),
+        (DUEL, "score"),
+    ],
+)
+def test_a_start_for_another_table_or_goal_is_refused(rules, goal):
+    with pytest.raises(CantStopError, match="same columns, heights, players and goal"):
+        train(rules, LEAST, goal=goal, start=train(DUEL, LEAST))
 
 
 def test_the_survey_finds_partners_and_lopsided_hooks():
@@ -232,8 +295,9 @@ def test_wins_that_rivals_share_are_learnt():
         (under(DUEL, variant(outcome=lambda state, winners: None)), "win"),
         (Rules(6, heights=(9, 1, 4, 2, 7), markers=8, dice=6, occupied="jump"), "win"),
         (Rules(heights=[30] * 23, columns_to_win=12, occupied="no_stop"), "score"),
+        (Rules(sides=12, columns=(2, 13, 24), heights=(1, 9, 3), dice=2, columns_to_win=1), "win"),
     ],
-    ids=["wild", "choices", "endless turn", "endless game", "crowded", "large"],
+    ids=["wild", "choices", "endless turn", "endless game", "crowded", "large", "gaps"],
 )
 def test_any_rules_give_a_model_that_plays(rules, goal):
     bot = Expert("strong", model=train(rules, LEAST, seed=1, goal=goal))

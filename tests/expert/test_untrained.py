@@ -26,6 +26,10 @@ IDLE_HOOKS = {
     "choices": lambda state, choices: choices,
     "after_turn": lambda before, after: after,
     "scores": lambda state, scores: scores,
+    "may_climb": lambda state, column, allowed: allowed,
+    "before_turn": lambda state: state,
+    "after_roll": lambda before, after: after,
+    "before_stop": lambda state: state,
 }
 
 
@@ -54,7 +58,7 @@ def test_an_idle_hook_changes_none_of_its_play(rules):
 
 def test_it_knows_which_rules_it_was_trained_for():
     known = [Rules(), Rules(1, occupied="jump"), Rules(4, variants=[variants.HeadStart()])]
-    unknown = [Rules(5), Rules(markers=2), Rules(dice=5), Rules(variants=[variants.ExtraTurn()])]
+    unknown = [Rules(5), Rules(markers=2), Rules(dice=5), Rules(variants=[Strikes()])]
     assert [Expert().knows(rules) for rules in known + unknown] == [True] * 3 + [False] * 4
     with pytest.raises(TypeError, match="must be a Rules"):
         Expert().knows(State())
@@ -144,6 +148,34 @@ def test_it_answers_a_compulsory_choice():
 def test_it_plays_other_dice(dice):
     rules = Rules(dice=dice, heights=(2, 3, 4, 5, 4, 3, 2))
     assert simulate([Expert(), bots.Random()], games=60, rules=rules, seed=1).wins[0] > 38
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(sides=6, columns=(3, 5, 6, 7, 10, 12), heights=(3, 5, 7, 6, 4, 2)),
+        Rules(sides=6, columns=range(5, 12), heights=(3, 4, 5, 6, 5, 4, 3), dice=(2, 2)),
+        Rules(heights=(2, 3, 4, 3, 2), variants=[variant(may_climb=lambda _, c, ok: ok and c != 4)]),
+    ],
+    ids=["gaps", "groups", "shut"],
+)
+def test_it_plays_other_boards(rules):
+    assert simulate([Expert(), bots.Random()], games=40, rules=rules, seed=1).wins[0] > 26
+
+
+def test_a_die_apart_changes_none_of_its_play():
+    for state, _, _ in random_game(State(), 1, limit=60):
+        if state.can_stop:
+            twin = State(Rules(dice=(3, 1))).replace(
+                banked=state.banked, markers=state.markers, player=state.player
+            )
+            assert Expert("strong").should_stop(twin) == Expert("strong").should_stop(state)
+
+
+def test_it_counts_the_busts_on_a_column_that_is_shut():
+    shut = variant(may_climb=lambda state, column, allowed: allowed and column not in (6, 7))
+    assert not Expert().should_stop(position(markers={6: 3, 7: 3, 8: 3}))
+    assert Expert().should_stop(position(shut, markers={6: 3, 7: 3, 8: 3}))
 
 
 @pytest.mark.parametrize("players", [3, 5])

@@ -40,6 +40,7 @@ cdef struct Evaluator:  # all that has been learnt about one set of rules
 cdef class Networks:
     cdef readonly Rules rules
     cdef readonly object architecture
+    cdef public object behaviour  # of the rules in training, if that is known and matters
     cdef Evaluator evaluator
     cdef dict places, labels
     cdef bytes packed  # until the weights are first needed

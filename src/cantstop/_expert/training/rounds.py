@@ -20,6 +20,7 @@ from ..._base._options import (
     usable_threads,
 )
 from ..._core._core import Rules, check_is_rules
+from ..._formats._behaviour import behaviour_of
 from ..model import Model, checked_model, model_of
 from ..network._network import GOALS, Networks, changes_goal, plain_game, share_table
 from ..network.architecture import default_goal
@@ -132,6 +133,8 @@ def learn(
             _check_winnable(goal, any(actor.met_loss for actor in actors))
             if progress is not None:
                 progress(done, total)
+    if networks.architecture.hooked:  # other variants do not change what a position is worth
+        school.networks.behaviour = behaviour_of(rules)
     return school.networks
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._base._errors import CantStopError, show
 from ..._core._types import DataValue
+from ..._formats._data import leaves
 from ..network._network import LARGEST, MOST_FEATURES, MOST_LEVELS
 from ..network.architecture import MOST_LABELS, Feature
 
@@ -32,14 +33,12 @@ class Vocabulary:
 
     def add(self, place: str | tuple[Any, ...], value: DataValue) -> None:
         """Note a value under a key, or under a key and the indices that lead on from it."""
-        key, *path = (place,) if isinstance(place, str) else place
-        if isinstance(value, int):
-            self._numbers[key, tuple(path)].add(within_reason(value))
-        elif isinstance(value, tuple) and value:
-            for index, member in enumerate(value):
-                self.add((key, *path, index), member)
-        else:
-            self._labels[key, tuple(path)].add(str(value) if value else None)
+        key, *indices = (place,) if isinstance(place, str) else place
+        for path, leaf in leaves(value, tuple(indices)):
+            if isinstance(leaf, int):
+                self._numbers[key, path].add(within_reason(leaf))
+            else:
+                self._labels[key, path].add(leaf or None)
 
     def add_features(self, features: Iterable[Feature]) -> None:
         for key, path, numbers, labels in features:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..._base._errors import CantStopError, FormatError
 from ..._core._core import Rules
 from ..._core.hooks._variant import Variant
+from ..._formats._behaviour import check_behaviour
 from ..._formats._upgrade_net import upgrade_model
 from ..network._network import Networks, needs_hooks
 from ..network.architecture import read_architecture
@@ -32,17 +33,18 @@ class Stored(NamedTuple):
 def stored_form(networks: Networks) -> tuple[Any, Any, bytes]:
     """All of a Stored but its rules."""
     architecture = json.loads(json.dumps(networks.architecture.to_dict()))
-    # Variants that only set the game up, or label it, do not change what a position is worth.
-    behaviour = None
-    return architecture, behaviour, networks.pack()
+    return architecture, networks.behaviour, networks.pack()
 
 
 def restored(rules: Rules, architecture: object, behaviour: object, packed: bytes) -> Networks:
     """The inverse of `stored_form`. It refuses rules that no longer play as they did."""
     shape = read_architecture(architecture, rules)
+    check_behaviour(rules, behaviour)
     if shape.hooked != needs_hooks(rules):
         raise FormatError("its variants no longer have the hooks that it was trained with")
-    return Networks(rules, shape).load(packed)
+    networks = Networks(rules, shape).load(packed)
+    networks.behaviour = behaviour
+    return networks
 
 
 def write_weights(models: Sequence[Networks]) -> bytes:
