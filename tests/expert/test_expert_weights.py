@@ -74,6 +74,7 @@ def test_the_shipped_variants_have_models():
 @pytest.mark.parametrize("rules", HOUSE_RULES, ids=repr)
 def test_hints_serve_a_shipped_variant(rules):
     assert bots.Expert().knows(rules)
+    assert bots.Expert().knows(rules.replace(variants=[variants.HeadStart(), *rules.variants]))
     assert 0.5 < analysis.evaluate(State(rules))[0] < 0.6  # it helps to begin
     game = Game(rules, seed=1)
     while not game.state.is_over:

@@ -87,9 +87,12 @@ class _Shipped(Library):
         return self._files[name].for_game(game)
 
     def for_hooks(self, rules: Rules) -> Networks | None:
-        shipped = [type(variant).__module__ for variant in rules.variants] == [variants.__name__]
+        kept = [variant for variant in rules.variants if type(variant) is not variants.HeadStart]
+        shipped = [type(variant).__module__ for variant in kept] == [variants.__name__]
         if not (shipped and is_compiled(State(rules))):  # a patched one runs its own hooks
             return None
+        if len(kept) < len(rules.variants):  # the opening makes no difference to a model
+            rules = rules.replace(variants=kept)
         if rules not in self._by_rules:
             for stored in self._for_variants:
                 if Rules.from_dict(stored.rules) == rules:
@@ -100,7 +103,7 @@ class _Shipped(Library):
 
     @cached_property
     def _for_variants(self) -> list[Stored]:
-        return []
+        return split_weights(_content(VARIANTS_FILE))
 
 
 def _content(name: str) -> bytes:
