@@ -41,7 +41,9 @@ def shipped(games: int, seed: int, level: str) -> None:
     for rules in SHIPPED:
         own, twin = networks_for(rules, None), rules.replace(variants=[Disguise(), *rules.variants])
         bot = bots.Expert(level, model=model_of(Networks(twin, own.architecture).load(own.pack())))
-        print(f"{rules.variants[0]}: {lead(twin, bot, bots.Expert(level), games, seed)}", flush=True)
+        print(
+            f"{rules.variants[0]}: {lead(twin, bot, bots.Expert(level), games, seed)}", flush=True
+        )
 
 
 def start(games: int, seed: int, level: str) -> None:

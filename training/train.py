@@ -1,8 +1,8 @@
 """Train the shipped weights from random ones, with the code behind `cantstop.train`.
 
 The result is the same, byte for byte, on any machine. `standard` takes about 70 minutes of
-processor time. `jump` and `no_stop` start from its file, and take about 6 minutes each;
-so does `variants`, which takes about 12.
+processor time. `jump` and `no_stop` start from its file, and take about 6 minutes each.
+So does `variants`.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from cantstop import Rules, variants
 from cantstop._expert.network._network import Networks
@@ -67,7 +68,7 @@ def standard(threads: int | None) -> list[Networks]:
     return models
 
 
-def printed_variant(occupied: str, threads: int | None) -> list[Networks]:
+def printed_variant(occupied: Literal["jump", "no_stop"], threads: int | None) -> list[Networks]:
     """The standard game's networks are roughly right for these already."""
     models = []
     for parent in read_weights(STANDARD_FILE.read_bytes()):

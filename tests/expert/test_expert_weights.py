@@ -13,7 +13,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import position
 
-from cantstop import CantStopError, FormatError, Game, Rules, State, analysis, bots, simulate, variants
+from cantstop import (
+    CantStopError,
+    FormatError,
+    Game,
+    Rules,
+    State,
+    analysis,
+    bots,
+    simulate,
+    variants,
+)
 from cantstop._expert.model import model_of
 from cantstop._expert.network._network import Networks
 from cantstop._expert.network.architecture import Architecture, default_goal

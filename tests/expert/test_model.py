@@ -164,9 +164,11 @@ def test_a_count_past_those_of_training_is_played_but_not_analysed(noting):
 
 def test_a_value_that_rests_on_unmet_data_further_on_is_refused():
     def curse(before, after):  # play never has a token on every column, since one is shut
-        return after.with_data({"curse": True}) if before.data.get("flag") == 0 and (
-            len(before.banked[0]) == 3
-        ) else after
+        return (
+            after.with_data({"curse": True})
+            if before.data.get("flag") == 0 and (len(before.banked[0]) == 3)
+            else after
+        )
 
     def set_up(state):
         return state.with_data({"flag": 0})

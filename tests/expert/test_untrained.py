@@ -155,7 +155,9 @@ def test_it_plays_other_dice(dice):
     [
         Rules(sides=6, columns=(3, 5, 6, 7, 10, 12), heights=(3, 5, 7, 6, 4, 2)),
         Rules(sides=6, columns=range(5, 12), heights=(3, 4, 5, 6, 5, 4, 3), dice=(2, 2)),
-        Rules(heights=(2, 3, 4, 3, 2), variants=[variant(may_climb=lambda _, c, ok: ok and c != 4)]),
+        Rules(
+            heights=(2, 3, 4, 3, 2), variants=[variant(may_climb=lambda _, c, ok: ok and c != 4)]
+        ),
     ],
     ids=["gaps", "groups", "shut"],
 )

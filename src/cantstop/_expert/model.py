@@ -100,7 +100,8 @@ def _picked(
         if len(models) > 1:
             raise FormatError(f"it holds {len(models)} models; say which with rules=")
         return Rules.from_dict(models[0].rules, variant_types), models[0]
-    classes = {cls.variant_id: cls for cls in (*variant_types, *map(type, rules.variants))}
+    own = [type(variant) for variant in rules.variants]
+    classes = {cls.variant_id: cls for cls in (*variant_types, *own)}
     others = []
     for stored in models:
         try:

@@ -21,7 +21,7 @@ _Item = TypeVar("_Item")
 
 
 class Survey:
-    """What some games showed. They take about `actions` actions, or more while new data turns up."""
+    """What some games showed. They take about `actions` actions, or more while data is new."""
 
     def __init__(self, rules: Rules, seed: int, actions: int) -> None:
         self.rules = rules
@@ -77,7 +77,11 @@ class Survey:
                 self.vocabulary.add_data(data)
             name, arguments = self._next_action(state, caution, eagerness)
             before, state = state, getattr(state, name)(*arguments)
-            if not self._lopsided and (state.is_over or action % 3 == 0) and needs_hooks(self.rules):
+            if (
+                not self._lopsided
+                and (state.is_over or action % 3 == 0)
+                and needs_hooks(self.rules)
+            ):
                 self._lopsided = not _is_mirrored(before, name, arguments, state)
             turns += turn_has_ended(before, state, name == "roll")
         return action

@@ -51,7 +51,11 @@ def write_weights(models: Sequence[Networks]) -> bytes:
     data = bytearray(HEADER.pack(MAGIC, VERSION, len(models)))
     for model in models:
         architecture, behaviour, packed = stored_form(model)
-        saved = {"rules": model.rules.to_dict(), "architecture": architecture, "behaviour": behaviour}
+        saved = {
+            "rules": model.rules.to_dict(),
+            "architecture": architecture,
+            "behaviour": behaviour,
+        }
         for part in (json.dumps(saved, separators=(",", ":")).encode(), packed):
             data += NUMBER.pack(len(part)) + part
     return bytes(data + NUMBER.pack(zlib.crc32(data)))
@@ -97,7 +101,9 @@ def split_weights(data: bytes) -> list[Stored]:
     models = []
     for number in range(count):
         try:
-            saved, packed = _read_model(take) if version == VERSION else upgrade_model(version, take)
+            saved, packed = (
+                _read_model(take) if version == VERSION else upgrade_model(version, take)
+            )
             if not (
                 isinstance(saved, dict)
                 and saved.keys() == {"rules", "architecture", "behaviour"}
