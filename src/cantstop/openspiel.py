@@ -151,16 +151,16 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         return state
 
     def new_initial_states(self) -> list["_State"]:
-        # It asks nothing else of a game that could be declined, and would answer 0.
-        if self.num_players() == 1 and not (self._max_turns or self._horizon < _SHORT_HORIZON):
+        """OpenSpiel's value_iteration starts here. It knows no reward but the last, so in
+        solitaire it would value any loop at 0; and it asks nothing that a game could decline."""
+        state = self.new_initial_state()
+        if self.num_players() == 1 and self._horizon >= _SHORT_HORIZON:
             callers = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe()))
             if _VALUE_ITERATION in callers:
-                raise CantStopError(
-                    "OpenSpiel's value_iteration cannot solve solitaire without max_turns: it "
-                    "knows only the returns at the end, and the turns have no bound. Set "
-                    "max_turns, or use cantstop.solver.solve"
-                )
-        return [self.new_initial_state()]
+                if not self._max_turns:
+                    raise _unsolvable("the turns have no bound", "max_turns")
+                state._this_turn = frozenset([state.position])
+        return [state]
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Any:
         if isinstance(iig_obs_type, dict):  # OpenSpiel's C++ passes the parameters alone
@@ -184,6 +184,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
     # OpenSpiel serializes a state by pickling its attributes, so their names are a stored format.
     _max_turns = 0
     _is_short = False
+    _this_turn: frozenset[State] = frozenset()  # its positions, only for value_iteration
 
     def __init__(self, game: _Game, position: State) -> None:
         super().__init__(game)
@@ -264,7 +265,13 @@ class _State(pyspiel.State):  # type: ignore[misc]
             self._decisions_left -= 1
         if self._rolling:  # the position still tells of the action before
             return
-        self._turns += turn_has_ended(before, self.position, rolled)
+        has_ended = turn_has_ended(before, self.position, rolled)
+        self._turns += has_ended
+        if self._this_turn:
+            earlier = frozenset() if has_ended else self._this_turn
+            if self.position in earlier:
+                raise _unsolvable("a turn can go on for ever", f"a horizon below {_SHORT_HORIZON}")
+            self._this_turn = earlier | {self.position}
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _CHANCE and (question := self.position.question) and question.weights:
@@ -310,6 +317,13 @@ class _Observer:
     def string_from(self, state: _State, player: int) -> str:
         hidden = [key for key in state.position.data if is_hidden(key)]
         return state._text(with_keys_left_out(state.position, hidden))
+
+
+def _unsolvable(cause: str, limit: str) -> CantStopError:
+    return CantStopError(
+        f"OpenSpiel's value_iteration cannot solve this solitaire game, since {cause}. "
+        f"Set {limit}, or use cantstop.solver.solve"
+    )
 
 
 def _checked_outcome(outcome: int, count: int, reason: str) -> int:

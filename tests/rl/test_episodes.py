@@ -2,8 +2,12 @@
 
 import copy
 import gzip
+import importlib
 import pickle
 import pickletools
+import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -128,6 +132,23 @@ def test_losing_alone_costs_more_than_any_win(make):
         env.reset(options={"start": State(rules).replace(markers={2: 2, 6: 2})})
         rewards.append(reward_for(env, STOP))
     assert rewards == [-1, -10_001]
+
+
+def test_games_in_c_charge_for_a_loss_too(tmp_path, monkeypatch):
+    pytest.importorskip("Cython")
+    source = shutil.copy(Path(__file__).with_name("sudden_death.pyx"), tmp_path)
+    monkeypatch.setenv("CFLAGS", "-O0")
+    build = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", source]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    rule = importlib.import_module("sudden_death").SuddenDeath()
+    native, sync = native_and_sync(8, rules=SMALL.replace(players=1, markers=1, variants=[rule]))
+    assert runs_in_c(native)
+    assert same(native.reset(seed=0), sync.reset(seed=0))
+    assert play_together(native, sync, 30)
+    assert (
+        min(native.step(native.action_masks().argmax(axis=1))[1].min() for _ in range(9)) == -10_001
+    )
 
 
 @pytest.mark.parametrize("name", ASKING)

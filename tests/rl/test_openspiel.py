@@ -8,7 +8,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from awkward_variants import EXTENDED, AllWin, AnyTwo
+from awkward_variants import EXTENDED, AllWin, AnyTwo, Bargain
 from learnable import ASKING, ODD_BOARDS, Secret, Storm
 
 from cantstop import (
@@ -131,6 +131,12 @@ def test_value_iteration_solves_solitaire_with_a_turn_limit_and_is_refused_witho
     with pytest.raises(CantStopError, match="value_iteration .* Set max_turns"):
         iterated(openspiel.game_for(rules))
     assert len(openspiel.game_for(rules).new_initial_states()) == 1
+
+
+def test_value_iteration_is_refused_where_a_turn_can_go_round(iterated):
+    rules = Rules(1, heights=(1, 2, 1), columns_to_win=2, variants=[Bargain()])
+    with pytest.raises(CantStopError, match="a turn can go on for ever"):
+        iterated(openspiel.game_for(rules, max_turns=2))
 
 
 def expected_return(state):

@@ -11,6 +11,7 @@ from .._base._arguments import bounded
 from .._base._errors import FormatError, show
 from .._core._core import Rules, dice_groups
 from .._core.hooks._variant import Variant
+from ._dicts import shipped_variants
 
 HORIZON = 10_000
 
@@ -97,7 +98,7 @@ def _words(text: str) -> list[str]:
 def _variant_text(cls: type[Variant], saved: Mapping[str, Any]) -> str:
     fields = json.dumps(saved["fields"], separators=(",", ":")) if saved["fields"] else ""
     text = f"{quote(saved['id'], safe='')}:{quote(fields, safe='')}"
-    return text if cls is _shipped(saved["id"]) else f"{text}:{_tag_of(cls)}"
+    return text if cls is shipped_variants().get(saved["id"]) else f"{text}:{_tag_of(cls)}"
 
 
 def _tag_of(cls: type[Variant]) -> str:
@@ -121,7 +122,7 @@ def _class_named(name: str, tag: str) -> type[Variant] | None:
             f"this process does not know the class of the variant {show(name)} that the game was "
             "made with: pass its rules to cantstop.openspiel.game_for first"
         )
-    if tag or _shipped(name):
+    if tag or name in shipped_variants():
         return known.get(tag)
     if len(known) > 1:
         raise FormatError(
@@ -129,9 +130,3 @@ def _class_named(name: str, tag: str) -> type[Variant] | None:
             "cantstop.openspiel.game_for"
         )
     return next(iter(known.values()), None)
-
-
-def _shipped(name: str) -> object:
-    from .. import variants
-
-    return getattr(variants, name) if name in variants.__all__ else None

@@ -12,7 +12,10 @@ from .._core._core cimport (
 from .._engine._kernel cimport DECIDE, MAX_PLAYERS, MOVE, ROLL
 from .._engine._position cimport ASK, CHOOSE, DRAW, NOTHING, actor
 from ._arrays cimport address
-from ._layout cimport Features, Layout, find_features, layout_of, write_features, write_observation
+from ._layout cimport (
+    ROLL_ACTION, STOP_ACTION, Features, Layout, find_features, layout_of, write_features,
+    write_observation,
+)
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -22,8 +25,6 @@ from .._base._errors import CantStopError, show
 from .._core._core import agenda_of, features_of
 
 cdef enum:
-    ROLL_ACTION = 0
-    STOP_ACTION = 1
     MOST_KEYS = MAX_PLAYERS + 1  # of the shipped variants
 
 
@@ -51,8 +52,8 @@ def features_given(state, dict data not None, bint with_resigned):
     cdef State at = checked_state(state)
     cdef Rules rules = at.shared.rules
     cdef unsigned resigned = at.shared.resigned if with_resigned else 0
-    if at.turn.phase >= ASK:
-        raise ValueError("a question is open")
+    if at.turn.phase >= ASK or None in data:
+        raise ValueError("features are asked of play without its questions")
     at = state_of(share(rules, &at.shared.board, tuple(sorted(data.items())), resigned), &at.turn)
     return [features_of(at, player) for player in range(rules.book.players)]
 
@@ -60,7 +61,9 @@ def features_given(state, dict data not None, bint with_resigned):
 def with_keys_left_out(state, keys):
     """A State to show, and not to play on: no hook is asked about it."""
     cdef State at = checked_state(state)
-    cdef tuple data = tuple([pair for pair in at.shared.data if pair[0] not in keys])
+    cdef tuple data = tuple([
+        pair for pair in at.shared.data if pair[0] is None or pair[0] not in keys
+    ])
     return state_of(share(at.shared.rules, &at.shared.board, data, at.shared.resigned), &at.turn)
 
 

@@ -8,6 +8,10 @@ from .._core._core cimport AFTER_ANSWER, CHOICES, MAX_VARIANTS, STANDARD_DICE, R
 from .._engine._kernel cimport MAX_PLAYERS, MOVE, Board, Rulebook, Turn, has, lowest
 from .._engine._position cimport CHOOSE, CHOOSE_WITH_DICE, DRAW
 
+cdef enum:
+    ROLL_ACTION = 0
+    STOP_ACTION = 1
+
 cdef enum:  # these follow the kernel's three phases
     PHASE_OVER = 3
     PHASE_CHOOSE = 4

@@ -2,8 +2,6 @@
 
 cdef enum:
     CACHE_LINE = 64
-    ROLL_ACTION = 0
-    STOP_ACTION = 1
     # Bits of `Game.allowed`, after those of the kernel's `offers`
     MAY_ROLL = CANDIDATES
     MAY_STOP = CANDIDATES + 1

@@ -33,8 +33,8 @@ from ..._simulation._lane_setup cimport add_strategy, board_fits, read_strategy,
 from ..._simulation._sweep cimport LANE_COLUMNS, SPLITMIX_STEP, Strategy
 from ...encoding._arrays cimport address
 from ...encoding._layout cimport (
-    Features, Layout, find_features, layout_of, write_features, write_marker, write_observation,
-    write_phase,
+    ROLL_ACTION, STOP_ACTION, Features, Layout, find_features, layout_of, write_features,
+    write_marker, write_observation, write_phase,
 )
 
 import numpy as np
