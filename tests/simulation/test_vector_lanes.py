@@ -72,7 +72,7 @@ def check(match, first=0, count=100):
 
 
 @settings(max_examples=100)
-@given(matches(), st.integers(0, 10**15), st.sampled_from([70, 1, 33, 130]))
+@given(matches(), st.integers(0, 10**15), st.sampled_from([70, 1, 33, 200]))
 def test_any_rules_bots_and_start(match, first, count):
     check(match, first, count)
 

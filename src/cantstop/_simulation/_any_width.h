@@ -48,6 +48,6 @@ typedef struct { /* by player, with the kernel's sets of columns */
     CALL_ON(path, begin_lane, games, lane, pattern, start)
 #define allow_turns_on(path, games, lane, turns) CALL_ON(path, allow_turns, games, lane, turns)
 #define read_lane_on(path, games, lane, report) CALL_ON(path, read_lane, games, lane, report)
-#define sweep_on(path, games) CALL_ON(path, sweep, games)
+#define sweep_on(path, groups, count, due) CALL_ON(path, sweep, groups, count, due)
 
 #endif

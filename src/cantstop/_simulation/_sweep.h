@@ -228,20 +228,25 @@ VECTOR_FUNCTION uint64_t pass_stage(Games *games) {
     return v_bits(v_or(claimed, is_zero(games->turns_left)));
 }
 
-/* Play one roll in every lane. Returns the lanes that are due: their game may have ended, or they
- * have no `turns_left`. */
-static inline uint64_t sweep(Games *games) {
-    roll_stage(games);
-    if (games->any_random) draw_stage(games);
-    choose_stage(games);
-    move_stage(games);
-    if (games->takes_census) census_stage(games);
-    return pass_stage(games);
+/* Play one roll in every lane of some groups, and give the lanes of each that are due: their game
+ * may have ended, or they have no `turns_left`. Each stage waits on the one before, so a second
+ * group gives the processor something to do meanwhile. */
+static inline void sweep(Games *groups, int count, uint64_t *due) {
+    #define IN_EACH(stage) (stage(groups), count > 1 ? stage(groups + 1) : (void)0)
+    IN_EACH(roll_stage);
+    if (groups->any_random) IN_EACH(draw_stage);
+    IN_EACH(choose_stage);
+    IN_EACH(move_stage);
+    if (groups->takes_census) IN_EACH(census_stage);
+    due[0] = pass_stage(groups);
+    due[1] = count > 1 ? pass_stage(groups + 1) : 0;
 }
 
 #else
 
-#define sweep(games) ((uint64_t)0) /* no path leads here */
+static inline void sweep(Games *groups, int count, uint64_t *due) { /* no path leads here */
+    due[0] = due[1] = 0;
+}
 
 #endif
 #endif

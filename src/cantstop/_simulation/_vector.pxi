@@ -24,10 +24,11 @@ cdef extern from "cantstop/_simulation/_any_width.h" nogil:
     ) noexcept
     void allow_turns_on(int path, void* games, size_t lane, uint8_t turns) noexcept
     void read_lane_on(int path, void* games, size_t lane, LaneReport* report) noexcept
-    uint64_t sweep_on(int path, void* games) noexcept
+    void sweep_on(int path, void* groups, int count, uint64_t* due) noexcept
 
 cdef enum:
     SWEEPS_BETWEEN_CLOCKS = 256
+    GROUPS = 2  # of lanes; a lane's number is its group's times MAX_LANES, plus its place there
 
 static_assert(<int>MAX_PLAYERS <= <int>LANE_SEATS)
 static_assert(kernel.MAX_HEIGHT + 2 * MAX_PLAYERS <= UINT8_MAX)
@@ -99,22 +100,24 @@ cdef class VectorLanes(Ledger):
     cdef Position scratch
     cdef PyObject* bot_at[MAX_PLAYERS]
     cdef uint8_t strategy_of[MAX_PLAYERS]  # by bot
-    cdef uint64_t sweeps, in_use
+    cdef uint64_t sweeps
+    cdef uint64_t in_use[GROUPS]
     cdef void* memory
     cdef Games* pattern  # in that memory and aligned, like the next
-    cdef void* vectors
-    cdef VectorLane lanes[MAX_LANES]
+    cdef void* groups[GROUPS]
+    cdef VectorLane lanes[GROUPS * MAX_LANES]
     cdef uint8_t gap[4 * CACHE_LINE]  # from another thread's object
 
     def __cinit__(self, match, games):
         cdef const Rulebook* book = self.start.book
-        cdef unsigned number
+        cdef unsigned group, number
         self.path, self.scratch = chosen_path, self.start
         if self.path == PORTABLE or not fits_vectors(match):
             raise ValueError("this match cannot be played in vectors")
-        self.memory = allocate(size_on(self.path) + sizeof(Games) + 2 * CACHE_LINE, 1)
-        self.vectors = <void*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
-        self.pattern = <Games*>(<char*>self.vectors + size_on(self.path))
+        cdef size_t size = size_on(self.path)
+        self.memory = allocate(GROUPS * size + sizeof(Games) + 2 * CACHE_LINE, 1)
+        cdef char* aligned = <char*>((<size_t>self.memory | CACHE_LINE - 1) + 1)
+        self.pattern = <Games*>(aligned + GROUPS * size)
         set_rules(self.pattern, book)
         set_position(&self.pattern.at, 0, book, &self.start.board, &self.start.turn)
         read_variants(&self.pattern.variants, self.opening, self.bots)
@@ -122,35 +125,40 @@ cdef class VectorLanes(Ledger):
         for number, bot in enumerate(self.bots):
             self.bot_at[number] = <PyObject*><CompiledBot?>bot
             self.strategy_of[number] = add_strategy(self.pattern, bot, book)
-        copy_settings_on(self.path, self.vectors, self.pattern)
-        for number in range(lanes_on(self.path)):
-            self.fill(number)
+        for group in range(GROUPS):
+            self.groups[group] = aligned + group * size
+            copy_settings_on(self.path, self.groups[group], self.pattern)
+            for number in range(lanes_on(self.path)):
+                self.fill(group * MAX_LANES + number)
 
     def __dealloc__(self):
         release(self.memory)
 
     cdef int play_until(self, PyTime_t deadline) except -1 nogil:
-        cdef uint64_t due
-        while self.in_use:
-            due = sweep_on(self.path, self.vectors) & self.in_use
+        cdef uint64_t due[GROUPS]
+        cdef size_t group
+        while self.in_use[0] or self.in_use[1]:
+            sweep_on(self.path, self.groups[0], 1 + (self.in_use[1] != 0), due)
             self.sweeps += 1
-            while due:
-                self.attend(kernel.lowest(due))
-                due &= due - 1
+            for group in range(GROUPS):
+                due[group] &= self.in_use[group]
+                while due[group]:
+                    self.attend(group * MAX_LANES + kernel.lowest(due[group]))
+                    due[group] &= due[group] - 1
             if self.sweeps % SWEEPS_BETWEEN_CLOCKS == 0 and PyTime_MonotonicRaw() > deadline:
-                break
-        return not self.in_use
+                return False
+        return True
 
     cdef int attend(self, size_t lane) except -1 nogil:
         """Count a lane's game if it has ended, or else allow it more turns."""
         cdef Position* at = &self.scratch
         cdef LaneReport report
         cdef unsigned player
-        read_lane_on(self.path, self.vectors, lane, &report)
+        memset(report.claim_count, 0, MAX_PLAYERS)
+        read_lane_on(self.path, self.groups[lane // MAX_LANES], lane % MAX_LANES, &report)
         cdef uint64_t turns = self.lanes[lane].turns - report.turns_left
         at.board.claimed = at.book.columns & ~report.open
-        for player in range(self.players):
-            at.board.claim_count[player] = report.claim_count[player]
+        memcpy(at.board.claim_count, report.claim_count, MAX_PLAYERS)
         for player in range(self.players if self.takes_census else 0):
             self.counts.seat_turns[player] += report.turns[player]
             self.counts.busts[player] += report.busts[player]
@@ -180,16 +188,16 @@ cdef class VectorLanes(Ledger):
 
     cdef inline void allow_turns(self, size_t lane, uint64_t ended) noexcept nogil:
         cdef uint8_t more = min(self.max_turns - ended, <uint64_t>UINT8_MAX)
-        allow_turns_on(self.path, self.vectors, lane, more)
+        allow_turns_on(self.path, self.groups[lane // MAX_LANES], lane % MAX_LANES, more)
         self.lanes[lane].turns = ended + more
 
     cdef int fill(self, size_t lane) except -1 nogil:
         """Give a lane the next game that needs a roll, or else take it out of use."""
         while self.next_game < self.end:
             if self.begin_game(lane):
-                self.in_use |= lane_bit(lane)
+                self.in_use[lane // MAX_LANES] |= lane_bit(lane % MAX_LANES)
                 return 0
-        self.in_use &= ~lane_bit(lane)
+        self.in_use[lane // MAX_LANES] &= ~lane_bit(lane % MAX_LANES)
         return 0
 
     cdef inline int begin_game(self, size_t lane) except -1 nogil:
@@ -222,7 +230,9 @@ cdef class VectorLanes(Ledger):
             bot = ticket.bots[player]
             start.strategies[seat], start.rngs[seat] = self.strategy_of[bot], bot_states[bot].rng
             player = following(player, self.players)
-        begin_lane_on(self.path, self.vectors, lane, self.pattern, &start)
+        begin_lane_on(
+            self.path, self.groups[lane // MAX_LANES], lane % MAX_LANES, self.pattern, &start
+        )
         self.lanes[lane].first_sweep = self.sweeps - dice.rolls
         self.allow_turns(lane, under_way)
         return True
