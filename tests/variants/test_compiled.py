@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import wraps
 
 import pytest
+from awkward_variants import ThreePairs
 from hooked import variant
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from players import ThroughPython
+from recipes import RECIPES
 from strategies import odd_rule_sets, random_game, rule_sets, seeds
 
 from cantstop import (
@@ -223,3 +225,19 @@ def test_one_object_twice_plays_as_two_equal_ones(shipped):
     same, equal = (board.replace(variants=each) for each in ([make()] * 2, [make(), make()]))
     assert [*random_game(State(same), 1, 150)] == [*random_game(State(equal), 1, 150)]
     assert games_under(*same.variants) == games_under(*equal.variants)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(dice=(4, 1), occupied="no_stop"),
+        Rules(dice=6, columns=range(4, 11), heights=(2, 3, 4, 5, 4, 3, 2), sides=6, markers=2),
+        Rules(dice=3, occupied="jump"),
+        RECIPES["WildOnes"],
+        Rules(dice=6, heights=(2, 3, 4, 3, 2), variants=[ThreePairs()]),
+    ],
+    ids=["five dice", "six dice", "three dice", "many candidates", "three steps"],
+)
+def test_random_bots_play_other_dice_in_c_as_in_python(rules):
+    seated, options = [bots.Random()] * 2, {"games": 30, "rules": rules, "seed": 1}
+    assert simulate(seated, **options) == simulate(list(map(ThroughPython, seated)), **options)

@@ -6,7 +6,7 @@ from .._engine._dice cimport MAX_CANDIDATES, Move
 from .._engine._kernel cimport DECIDE, MOVE, Roll, Rulebook
 from .._engine._position cimport Position
 from .._engine._random cimport SeededDice, throw_of
-from ._play cimport BotState, CompiledBot, Referee
+from ._play cimport BotState, CompiledBot, Referee, blind_turn
 from ._switch cimport may_stop, play_move, play_roll, play_stop, two_steps
 
 cdef enum:
@@ -28,8 +28,10 @@ cdef inline int play_turn(
     cdef const Rulebook* book = at.book
     cdef int ending
     if not referee.rules.in_kernel:
-        if not (referee.chain.is_bare and bot.is_blind()):
+        if referee.chain.has_twins or not bot.is_blind():
             return turn_loop(<void*>referee, at, bot, bot_state, dice)
+        if not referee.chain.is_bare:
+            return blind_turn(referee, at, bot, bot_state, dice)
         at.book = &referee.chain.book
     ending = turn_loop(NULL, at, bot, bot_state, dice)
     at.book = book

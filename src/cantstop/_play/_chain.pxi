@@ -61,6 +61,7 @@ cdef Chain linked(Rules rules):
         for number, key in enumerate(twin._keys):
             twin._slots[number] = keys.index(key)
     chain.hooks, chain.keys, chain.book = tuple(twins), tuple(keys), rules.book
+    chain.has_twins = bool(twins)
     chain.partners, chain.book.rolls = rules.partners, NULL
     if rules.table.count == STANDARD_DICE and not rules.overrides[<int>PAIRINGS]:
         chain.book.rolls = kernel_rolls(rules.table)

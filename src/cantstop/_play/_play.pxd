@@ -23,7 +23,8 @@ cdef class Chain:  # the compiled hooks of some Rules; immutable
     # The Rules' own, but with `rolls` wherever four dice are paired as usual, on any columns and
     # in any groups. The kernel then gives the moves.
     cdef Rulebook book
-    cdef bint is_bare  # whether there is no twin, and the kernel can play on `book`
+    cdef bint has_twins
+    cdef bint is_bare  # whether it has none, and the kernel can play on `book`
     # Whether every twin has declared the moments that it reacts to (see kernel.pxd). Between
     # them a sweep may play in the kernel.
     cdef bint is_sparse
@@ -119,6 +120,9 @@ cdef tuple ask_move(CompiledBot bot, State state, tuple legal)
 cdef bint ask_stop(CompiledBot bot, State state) except -1
 cdef int init_bot_state(BotState* bot_state, CompiledBot bot, const Rulebook* book) except -1
 cdef void free_bot_state(BotState* bot_state) noexcept
+cdef int blind_turn(  # for `_c_turn.play_turn`
+    Referee referee, Position* at, CompiledBot bot, BotState* bot_state, SeededDice* dice
+) except -1 nogil
 
 
 @cython.final

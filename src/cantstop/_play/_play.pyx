@@ -66,7 +66,7 @@ from .._engine._random cimport key_of
 from ..kernel cimport Hooks
 from . cimport _c_turn
 from ._c_turn cimport next_roll
-from ._switch cimport list_offers, two_steps
+from ._switch cimport list_offers, may_stop, play_bust, play_stop, two_steps
 
 from types import BuiltinMethodType
 
@@ -80,4 +80,5 @@ include "_chain.pxi"
 include "_referee.pxi"
 include "_bot.pxi"
 include "_turns.pxi"
+include "_blind_turn.pxi"
 include "_stand_in.pxi"
