@@ -66,7 +66,6 @@ cdef Chain linked(Rules rules):
     if rules.table.count == STANDARD_DICE and not rules.overrides[<int>PAIRINGS]:
         chain.book.rolls = kernel_rolls(rules.table)
         chain.is_bare = not twins
-    chain.shipped = chain.is_sparse
     return chain
 
 

@@ -28,7 +28,6 @@ cdef class Chain:  # the compiled hooks of some Rules; immutable
     # Whether every twin has declared the moments that it reacts to (see kernel.pxd). Between
     # them a sweep may play in the kernel.
     cdef bint is_sparse
-    cdef bint shipped
 
 
 @cython.final

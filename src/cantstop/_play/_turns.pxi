@@ -41,10 +41,6 @@ cdef class Player:
         after = self.play_turn(unfinished(state), &dice, None)
         return after, dice.rolls, dice.draws, not self.gave_up
 
-    def play_seeded_turn(self, state, seed, rolls):
-        after, rolls, _, ended = self.play_seeded(state, seed, rolls, 0)
-        return after, rolls, ended
-
     cdef object action_in(self, State state):
         """ROLL, STOP, a move, or the name of a choice or an answer. No draw is open."""
         cdef tuple legal

@@ -41,13 +41,13 @@ def _code_in(members: Mapping[str, object]) -> dict[str, object]:
 def _is_patched(variant: Any, author: Any, hooks: Mapping[str, Any]) -> bool:
     """Whether a method differs from the class as it was written, or did when the Rules took it."""
     written: dict[str, object] = {}
-    for base, members in reversed(vars(author).get("_as_written", {}).items()):
+    # A twin that was attached to the class later is taken to restate it as it is now.
+    as_written = vars(author).get("_as_written") or {b: vars(b) for b in author.__mro__[:-1]}
+    for base, members in reversed(as_written.items()):
         code = _code_in(members)
         if code != _code_in(vars(base)):
             return True
         written |= code
-    if not written:  # `__compiled__` came later, so nothing says what it restates
-        return True
     if not getattr(variant, "__dict__", {}).keys().isdisjoint(written):
         return True
     called = {hook: hooks.get(hook, getattr(Variant, hook)) for hook in HOOKS}

@@ -28,8 +28,6 @@ __all__ = [
 _Winners = tuple[int, ...] | None
 _HELD = "extra_turn.held"
 
-_compiled = _variants
-
 
 @dataclass(frozen=True)
 class ClaimOnArrival(Variant):

@@ -17,14 +17,10 @@ class ClaimOnArrival(Hooks):
 @final
 class BustPenalty(Hooks):
     def __init__(self, steps: int) -> None: ...
-    @property
-    def steps(self) -> int: ...
 
 @final
 class SecondChance(Hooks):
     def __init__(self, busts: int, keys: Sequence[str]) -> None: ...
-    @property
-    def busts(self) -> int: ...
 
 @final
 class ExtraTurn(Hooks):

@@ -45,11 +45,9 @@ cdef class ClaimOnArrival(Hooks):
 
 @cython.final
 cdef class BustPenalty(Hooks):
-    cdef readonly int steps
-
     def __init__(self, unsigned char steps):
         self._reacts, self._kind = _TURN_ENDS, "bust_penalty"
-        self.steps = self._amount = steps
+        self._amount = steps
 
     cdef int after_bust(self, const Position* before, int roll, Position* after) except -1 nogil:
         cdef uint32_t rest = before.turn.held & ~after.board.claimed
@@ -60,7 +58,7 @@ cdef class BustPenalty(Hooks):
         while rest:
             column = lowest(rest)
             rest &= rest - 1
-            height = max(after.board.banked[player][column] - self.steps, 0)
+            height = max(after.board.banked[player][column] - self._amount, 0)
             while after.book.occupied != STACK and height and kernel.rival_at(
                 after.book, &after.board, &before.turn, column, height
             ):
@@ -73,17 +71,15 @@ cdef class BustPenalty(Hooks):
 
 @cython.final
 cdef class SecondChance(Hooks):
-    cdef readonly int busts
-
     def __init__(self, unsigned char busts, keys):
         """`keys` has one for each player."""
         Hooks.__init__(self, keys)
         self._reacts, self._kind = _TURN_ENDS, "second_chance"
-        self.busts = self._amount = busts
+        self._amount = busts
 
     cdef int after_bust(self, const Position* before, int roll, Position* after) except -1 nogil:
         cdef int used = max(recall(self, before, before.turn.player), 0)
-        if used >= self.busts or not before.turn.held or turn_goes_on(after):
+        if used >= self._amount or not before.turn.held or turn_goes_on(after):
             return False
         after[0] = before[0]
         remember(self, after, before.turn.player, used + 1)
