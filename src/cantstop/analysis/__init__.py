@@ -6,6 +6,7 @@ it does from here on. For rules that it does not know, give each function a ``mo
 except for :func:`balance`, which trains one.
 """
 
+from ._action_values import action_values
 from ._balance import Balance, balance
 from ._positions import evaluate, expected_turns, hint
 from ._report import PlayerReport, Report, TurningPoint, report
@@ -22,6 +23,7 @@ __all__ = [
     "Report",
     "Review",
     "TurningPoint",
+    "action_values",
     "balance",
     "evaluate",
     "expected_turns",

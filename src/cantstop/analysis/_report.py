@@ -4,22 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import fsum
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
+from .._base._options import Progress
 from .._base._tables import MEASURES, figure, html_table, text_table
+from .._base._workers import Workers
 from .._core._core import State, turn_has_ended
 from .._expert.model import Model
-from .._game import Game
-from ..events import Event, Forfeited, Resigned, Rolled
+from .._game import Game, draws_of
+from ..events import Forfeited, Resigned, Rolled
 from ._charts import line_chart
-from ._positions import Analyst
-from ._results import Decision, Measured, Review
-from ._review import ACTIONS, checked_game, decision_of, played
+from ._results import Decision, Measured, Review, Values
+from ._review import Reviewer, Taken
 
 _TURNING_POINTS = 3
 _BAD_GRADES = {"inaccuracy": "Inaccuracies", "mistake": "Mistakes", "blunder": "Blunders"}
-
-Values = tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,16 @@ class PlayerReport:
 
     :ivar player: the seat.
     :ivar start: the value of the first position.
-    :ivar result: how the game ended, or the value of its last position if it has not.
+    :ivar result: how the game ended, or the value of its last position if it has not. Solitaire
+        that was resigned has no number of turns, and so ``None``.
     :ivar cost: the sum of the costs of the player's decisions.
-    :ivar luck: what the dice did: ``result - start``, less the effect on this player's value of
-        everyone's decisions, forfeits and resignations.
+    :ivar luck: the sum of what each roll and draw, anyone's, did to this player's value.
     :ivar decisions: the player's part of the :func:`review`.
     """
 
     player: int
     start: float
-    result: float
+    result: float | None
     cost: float
     luck: float
     decisions: Review = field(repr=False)
@@ -129,7 +128,8 @@ class Report(Measured[PlayerReport]):
             players.append(
                 [
                     str(each.player),
-                    *(figure(value, self.goal) for value in (each.start, each.result)),
+                    figure(each.start, self.goal),
+                    "none" if each.result is None else figure(each.result, self.goal),
                     figure(each.luck, self.goal, "+"),
                     figure(each.cost, self.goal),
                     *(str(sum(grade == bad for grade in grades)) for bad in _BAD_GRADES),
@@ -147,8 +147,17 @@ class Report(Measured[PlayerReport]):
         return [players, points] if self.turning_points else [players]
 
 
-def report(game: Game, *, model: Model | None = None, deep: bool = False) -> Report:
+def report(
+    game: Game,
+    *,
+    model: Model | None = None,
+    deep: bool | None = None,
+    threads: SupportsIndex | None = None,
+    progress: Progress | None = None,
+) -> Report:
     """Each player's luck and graded decisions in a game so far, and its turning points.
+
+    The arguments are those of :func:`review`.
 
     >>> game = Game()
     >>> _ = game.roll((1, 1, 1, 1)), game.advance((2, 2)), game.stop()
@@ -156,15 +165,13 @@ def report(game: Game, *, model: Model | None = None, deep: bool = False) -> Rep
     >>> first.luck > 0 > second.luck, first.cost > 0 == second.cost
     (True, True)
     """
-    walk = _Walk(Analyst(checked_game(game).state.rules, model, deep), game.state_at(0))
-    for index, event in enumerate(game.history):
-        if type(event) in (*ACTIONS, Forfeited, Resigned):
-            walk.take(index, event)
-    walk.close_turn(False)
-    goal, players = walk.analyst.goal, []
-    for player, (start, result) in enumerate(zip(walk.values[0], walk.values[-1], strict=True)):
-        own = Review((each for each in walk.decisions if each.player == player), goal)
-        luck = result - start - fsum(effect[player] for effect in walk.effects)
+    reviewer = Reviewer(game, model, deep, Workers(threads, None, progress))
+    walk, goal, players = _Walk(game, reviewer), reviewer.coach.goal, []
+    decisions = [reviewer.decision(action) for action in reviewer.actions if action.is_decision]
+    for player, start in enumerate(walk.values[0]):
+        own = Review((each for each in decisions if each.player == player), goal)
+        result = walk.values[-1][player] if walk.has_value(game.state) else None
+        luck = fsum(after[player] - before[player] for before, after in walk.chances)
         players.append(PlayerReport(player, start, result, sum(d.cost for d in own), luck, own))
     points = [
         TurningPoint(turn, index, player, before[player], after[player], busted)
@@ -178,43 +185,54 @@ def report(game: Game, *, model: Model | None = None, deep: bool = False) -> Rep
 
 
 class _Walk:
-    """Goes through a game's actions, and values each position once."""
+    """Goes through a game's actions and draws. Under the goal "turns" its values count them all."""
 
-    def __init__(self, analyst: Analyst, start: State) -> None:
-        self.analyst, self._state, self._options = analyst, start, analyst.weigh(start)
-        self._ended = 0
-        self._open_turn: tuple[int, int] | None = None  # its last event so far, and its player
-        self.decisions: list[Decision] = []
-        self.effects: list[Values] = []  # of all that was not luck
-        self.turns: list[tuple[int, int, bool]] = []
-        self.values = [self._now()]
+    def __init__(self, game: Game, reviewer: Reviewer) -> None:
+        self._reviewer, self._ended = reviewer, 0
+        opening = _led_to(game, None, game.state_at(0))
+        steps = [(each, _led_to(game, each.number, each.event.state)) for each in reviewer.actions]
+        paths = [opening, *(path for _, path in steps)]
+        reviewer.weigh(state for path in paths for state in (path[0], path[-1]))
+        self.chances: list[tuple[Values, Values]] = []  # before and after each run of luck
+        self.turns: list[tuple[int, int, bool]] = []  # the last event, the mover, and a bust
+        self.values = [self._value(opening[0])]
+        self._draw(opening, self.values[0])
+        for action, path in steps:
+            self._take(action, path, action is steps[-1][0])
 
-    def take(self, index: int, event: Event) -> None:
-        options, before = self._options, self._now()
-        self._state, self._options = event.state, self.analyst.weigh(event.state)
-        left_in_turn = isinstance(event, Resigned) and event.player == event.before.player
-        passed = left_in_turn or isinstance(event, Rolled | Forfeited)
-        ended = turn_has_ended(event.before, event.state, passed)
-        self._ended += ended
-        self._open_turn = index, event.before.player
-        if type(event) not in ACTIONS:
-            self.effects.append(_difference(self._now(), before))
-        elif len(options) > 1:
-            self.decisions.append(decision_of(self.analyst, index, event, options))
-            self.effects.append(_difference(played(event, options)[2], options[0][2]))
-        if ended:
-            self.close_turn(isinstance(event, Rolled) and not event.moves)
+    def has_value(self, state: State) -> bool:
+        return self._reviewer.coach.goal != "turns" or not state.is_over or bool(state.winners)
 
-    def close_turn(self, busted: bool) -> None:
-        if self._open_turn is not None:
-            self.turns.append((*self._open_turn, busted))
-            self.values.append(self._now())
-            self._open_turn = None
+    def _take(self, action: Taken, path: list[State], is_last: bool) -> None:
+        event, ended = action.event, self._ended
+        if not self.has_value(path[-1]):
+            if self._value(event.before) != self.values[-1]:  # the turn under way
+                self.turns.append((action.place, event.before.mover, False))
+                self.values.append(self._value(event.before))
+            return
+        rolls = isinstance(event, Rolled)
+        expected = self._counted(self._reviewer.played(event)[2]) if rolls else None
+        left_in_turn = isinstance(event, Resigned) and event.player == event.before.mover
+        passed = rolls or left_in_turn or isinstance(event, Forfeited)
+        self._ended += turn_has_ended(event.before, path[0], passed)
+        self._draw(path, expected or self._value(path[0]))
+        if self._ended > ended or is_last:
+            busted = action.busted and self._ended > ended
+            self.turns.append((action.place, event.before.mover, busted))
+            self.values.append(self._value(path[-1]))
 
-    def _now(self) -> Values:
-        values = self._options[0][2] if self._options else self.analyst.values(self._state)
-        return (values[0] + self._ended,) if self.analyst.goal == "turns" else values
+    def _draw(self, path: list[State], expected: Values) -> None:
+        self._ended += sum(turn_has_ended(*pair, False) for pair in pairwise(path))
+        self.chances.append((expected, self._value(path[-1])))
+
+    def _value(self, state: State) -> Values:
+        options = self._reviewer.options[state]
+        return self._counted(options[0][2] if options else self._reviewer.coach.values(state))
+
+    def _counted(self, values: Values) -> Values:
+        return (values[0] + self._ended,) if self._reviewer.coach.goal == "turns" else values
 
 
-def _difference(values: Values, others: Values) -> Values:
-    return tuple(value - other for value, other in zip(values, others, strict=True))
+def _led_to(game: Game, index: int | None, last: State) -> list[State]:
+    """The State that an action or the opening made, and the one after each of its draws."""
+    return [*(state for state, _ in draws_of(game, index)), last]

@@ -8,9 +8,13 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 from .._base._tables import MEASURES, figure, html_table
 from .._core._core import State
 from .._core._types import Move
+from .._formats._data import is_hidden
 from .._formats._json_types import Action
 
 Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
+Values: TypeAlias = tuple[float, ...]  # by player
+# An action, its move or choice, the values after it, and whether they are exact.
+Weighed: TypeAlias = tuple[str, Any, Values, bool]
 _Item = TypeVar("_Item")
 
 
@@ -25,6 +29,8 @@ class Option:
         solitaire the turns to go. Those count the one under way, and lower is better.
     :ivar choice: the name of a ``"choose"``; otherwise ``None``.
     :ivar error: one standard error of a value from :func:`rollout`; otherwise ``None``.
+    :ivar exact: whether the value is proven, as a win or in a :ref:`solved endgame <deep>`.
+        Otherwise it is an estimate.
     """
 
     action: Literal["roll", "stop", "advance", "choose"]
@@ -32,6 +38,7 @@ class Option:
     value: float
     choice: str | None = None
     error: float | None = None
+    exact: bool = field(default=False, compare=False)
 
     def to_action(self) -> Action:
         """The option as an action for :meth:`Game.act() <cantstop.Game.act>`.
@@ -55,13 +62,14 @@ class Option:
             "choice": self.choice,
             "value": self.value,
             "error": self.error if self.error is not None and isfinite(self.error) else None,
+            "exact": self.exact,
         }
 
     def __repr__(self) -> str:
         shown = (
             f"{name}={value!r}"
             for name, value in vars(self).items()
-            if value is not None or name == "move"
+            if name == "move" or (value is not None and value is not False)
         )
         return f"{type(self).__qualname__}({', '.join(shown)})"
 
@@ -70,7 +78,7 @@ class Option:
 class Decision:
     """A choice that a player made, beside the best one.
 
-    :ivar index: where the action's event stands in ``game.history``.
+    :ivar index: how many actions came before it, so that ``game.state_at(index)`` is ``state``.
     :ivar state: the position in which the player chose.
     :ivar player: who chose.
     :ivar chosen: the :class:`Option` that the player took.
@@ -85,14 +93,16 @@ class Decision:
     chosen: Option
     best: Option
     cost: float
-    # Not compared, as the decisions in older pickles lack it.
     grade: Grade | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The attributes, ready for JSON, with the state's notation as ``position``."""
+        """The attributes, ready for JSON, with the state's notation as ``position``.
+
+        That leaves out the hidden keys of ``data``, as all does that is made for clients.
+        """
         return {
             "index": self.index,
-            "position": self.state.notation(),
+            "position": _shown(self.state),
             "player": self.player,
             "chosen": self.chosen.to_dict(),
             "best": self.best.to_dict(),
@@ -142,12 +152,12 @@ class Review(Measured[Decision]):
         return {"goal": self.goal, "decisions": [decision.to_dict() for decision in self]}
 
     def _repr_html_(self) -> str:
-        rows = [["Event", "Player", "Position", "Chosen", "Best", "Cost", "Grade"]]
+        rows = [["Action", "Player", "Position", "Chosen", "Best", "Cost", "Grade"]]
         rows += [
             [
                 str(each.index),
                 str(each.player),
-                each.state.notation(),
+                _shown(each.state),
                 name_of(each.chosen),
                 name_of(each.best),
                 figure(each.cost, self.goal),
@@ -158,10 +168,15 @@ class Review(Measured[Decision]):
         return html_table(rows)
 
 
-def option_of(action: Any, detail: Any, value: float, error: float | None = None) -> Option:
-    if action == "choose":
-        return Option(action, None, value, detail, error)
-    return Option(action, detail, value, None, error)
+def option_of(weighed: Weighed, player: int) -> Option:
+    action, detail, values, exact = weighed
+    move, choice = (None, detail) if action == "choose" else (detail, None)
+    return Option(cast(Any, action), move, values[player], choice, exact=exact)
+
+
+def _shown(state: State) -> str:
+    hidden = [key for key in state.data if is_hidden(key)]
+    return (state.without_data(*hidden) if hidden else state).notation()
 
 
 def cost_of(value: float, best: float, goal: str) -> float:

@@ -5,11 +5,9 @@
 #include <stdint.h>
 
 #include "../_engine/simd/_vectors.h"
+#include "../_exact/plans.h"
 
 #define TOLERANCE 1e-10
-#define MOST_MOVES 6
-typedef struct { double chance; uint16_t count, moves[MOST_MOVES]; } Offer;
-typedef struct { double bust; uint32_t starts[5]; } Plan;
 
 #define LOAD(V, start) V##_load((start) + part * (sizeof(V) / sizeof(double)))
 

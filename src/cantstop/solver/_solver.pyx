@@ -34,9 +34,9 @@ from .._engine._kernel cimport (
     place,
     stop,
 )
+from .._exact.plans cimport Plan, Plans, move_number, plan_for
 from .._play._play cimport BotState, CompiledBot, free_bot_state, init_bot_state
-from ._cells cimport BLOCK, LANES, Plan, fill_lanes
-from ._plans cimport Plans, move_number, plan_for
+from ._cells cimport BLOCK, LANES, fill_lanes
 
 import sys
 

@@ -8,27 +8,29 @@ from ..._play._play import CompiledBot
 from ..model import Model
 from ..network._network import Networks
 
-_Action: TypeAlias = Literal["roll", "stop", "advance", "choose"]
+_Action: TypeAlias = Literal["roll", "stop", "advance", "choose", "draw"]
 
 @final
 class Coach:
-    def __new__(cls, rules: Rules, model: Model | None = None) -> Self: ...
+    def __new__(
+        cls,
+        rules: Rules,
+        model: Model | None = None,
+        untrained: bool = False,
+        resigned: Iterable[int] = (),
+    ) -> Self: ...
     @property
     def goal(self) -> str: ...
-    def values(self, state: State) -> tuple[float, ...]: ...
-    def weigh(self, state: State) -> list[tuple[_Action, Any, tuple[float, ...]]]: ...
+    @property
+    def networks(self) -> Networks: ...
+    def values(self, state: State, deep: bool | None = False) -> tuple[float, ...]: ...
+    def weigh(
+        self, state: State, deep: bool | None = False
+    ) -> list[tuple[_Action, Any, tuple[float, ...], bool]]: ...
+    def tabulate(self, states: list[State], numbers: dict[Any, int], width: int) -> bytearray: ...
 
-def search(
-    state: State, networks: Networks, to_play: bool = False
-) -> list[tuple[str, Any, tuple[float, ...]]]: ...
 def play_out(
-    coach: Coach,
-    state: State,
-    action: str,
-    detail: object,
-    seed: int,
-    games: Iterable[int],
-    luck: bool = True,
+    coach: Coach, state: State, action: str, detail: object, seed: int, games: Iterable[int]
 ) -> list[float]: ...
 def luck_of(coach: Coach, before: State, after: State, player: int) -> float: ...
 
@@ -36,11 +38,7 @@ def luck_of(coach: Coach, before: State, after: State, player: int) -> float: ..
 class Expert(CompiledBot):
     LEVELS: ClassVar[tuple[str, ...]]
     def __init__(
-        self,
-        level: str | SupportsIndex = "expert",
-        *,
-        weights: bytes | None = None,
-        model: Model | None = None,
+        self, level: str | SupportsIndex = "expert", *, model: Model | None = None
     ) -> None: ...
     @property
     def level(self) -> str: ...

@@ -1,158 +1,219 @@
-# Values beyond the networks' own: a turn or an endgame solved, and games played out.
+# The deep search where the kernel alone plays.
+#
+# Each option's value is worked out just as that of the position after it, so the two agree. A stop
+# is therefore worth the start of the next turn, which is solved too if it is small. The same error
+# of the networks is then taken off the value of rolling, or it would tilt every decision.
 
-include "deep_plans.pxi"
-include "deep_turn.pxi"
-include "deep_endgame.pxi"
-include "deep_bust.pxi"
-include "deep_variants.pxi"
-include "deep_rollout.pxi"
-
-cdef object idle = local()  # each thread's last Deep, since the next question often shares its work
+cdef size_t START_BUDGET = 40_000  # the cells of a turn that is solved in order to value its start
 
 
-def search(state, Networks networks not None, bint to_play=False):
-    """Each option as (action, its move or choice, values by player), best first.
+def tune(a, b, c, d):
+    global START_BUDGET, ASK_FROM, SLACK, MARGIN
+    START_BUDGET, ASK_FROM, SLACK, MARGIN = a, b, c, d
+    SHELF._entries.clear()
 
-    The networks must have been trained for the State's rules. No answer depends on earlier ones.
-    `to_play` is for a bot: the order is the same and the values are rougher, and Ctrl-C has to wait
-    unless a variant changes play, since the kernel's callers cannot hear of an error.
-    """
-    cdef State checked = checked_state(state)
-    cdef Deep deep = idle.__dict__.pop("deep", None)  # a hook that asks meanwhile gets another
-    if deep is None or deep.networks is not networks or deep.rules != checked.shared.rules:
-        deep = Deep(checked.shared.rules, networks)
-    options = deep.rank(checked, to_play)
-    idle.deep = deep
-    if deep.judge.head.goal != WIN:
-        return options
-    return [
-        (action, detail, tuple([min(max(each, 0.0), 1.0) for each in values]))
-        for action, detail, values in options
-    ]
+
+@cython.final
+@cython.internal
+cdef class Ascent:  # what is known of one player's turn on one board
+    cdef Climb climb
+    cdef object endgame_token
+    cdef dict starts  # by board and mover: the values of the turns that follow it
+
+    def __dealloc__(self):
+        release(self.climb.cells)
+        release(self.climb.slots)
+
+    cdef void attach(self, Judge* judge, Bench* bench) noexcept:
+        cdef int goal = judge.head.goal
+        self.climb.judge, self.climb.bench, self.climb.at.book = judge, bench, judge.book
+        self.climb.cell_size = sizeof(Cell) - (MAX_PLAYERS - judge.book.players) * sizeof(double)
+        self.climb.ceiling = INFINITY if goal == SCORE else 1 if goal == WIN else 0
+
+    cdef size_t size(self) noexcept:
+        cdef size_t slots = slots_for(self.climb.room) * sizeof(uint32_t)
+        return sizeof(Climb) + self.climb.room * self.climb.cell_size + slots
+
+
+cdef list search_kernel(Judge* judge, Networks networks, const Position* at, bint interruptible):
+    """The options as a Coach gives them, but with values as in a Cell."""
+    deep_key, turn_key = (networks, "deep"), (networks, name_of(at))
+    cdef Deep deep = next(SHELF.take(deep_key), None) or Deep()
+    cdef Ascent own = next(SHELF.take(turn_key), None) or Ascent()
+    own.attach(judge, deep.bench)
+    deep.spare.attach(judge, deep.bench)
+    deep.networks, deep.own, deep.interruptible = networks, own, interruptible
+    options = deep.rank(at)
+    deep.own = deep.endgame = None
+    if own.climb.room or own.starts:
+        SHELF.put(turn_key, own, own.size())
+    SHELF.put(deep_key, deep, sizeof(Bench) + deep.spare.size())
+    return [option[1:] for option in options]
+
+
+cdef tuple name_of(const Position* at):
+    return (<const char*>&at.board)[:sizeof(Board)], at.turn.player
 
 
 @cython.final
 @cython.internal
 cdef class Deep:
-    cdef Rules rules
+    cdef Bench* bench
+    cdef Ascent spare  # for the turns that follow
+    # These belong to the question under way.
     cdef Networks networks
-    cdef Referee referee
-    cdef Judge* judge
-    cdef Climb* climb
-    cdef list plans
-    cdef Endgame endgame
-    cdef PartialGraph graph
-    cdef bint is_precise  # whether the climb has its `bust_errors`
-    cdef double bust_errors[MAX_PLAYERS]
+    cdef Ascent own
+    cdef SolvedEndgame endgame
+    cdef bint interruptible
 
-    def __cinit__(self, Rules rules not None, Networks networks not None):
-        self.rules, self.networks, self.referee, self.plans = rules, networks, Referee(rules), []
-        self.judge = <Judge*>allocate(1, sizeof(Judge))
-        init_judge(self.judge, &rules.book, self.referee, networks.unpack(), True)
-        self.climb = <Climb*>allocate(1, sizeof(Climb))
-        self.climb.judge, self.climb.plans.owners = self.judge, <void*>self.plans
-        self.climb.cell_size = sizeof(Cell) - (MAX_PLAYERS - rules.book.players) * sizeof(double)
-        goal = self.judge.head.goal
-        self.climb.ceiling = INFINITY if goal == SCORE else 1 if goal == WIN else 0
+    def __cinit__(self):
+        self.bench, self.spare = <Bench*>allocate(1, sizeof(Bench)), Ascent()
 
     def __dealloc__(self):
-        if self.climb:
-            release(self.climb.cells)
-            release(self.climb.slots)
-        release(self.climb)
-        release(self.judge)
-        release(self.endgame.values)
+        release(self.bench)
 
-    cdef list rank(self, State state, bint to_play):
-        cdef Position at
-        self.referee.borrow(&at, state)
-        if at.turn.outcome:
-            return []
-        if not self.rules.in_kernel or state.shared.resigned or self.judge.evaluator.hooked:
-            return search_variants(self, state, &at)
-        at.origin = NULL
-        begin(self.judge, None)
-        self.prepare(&at, to_play)
-        if at.turn.phase == MOVE:
-            return self.ranked(self.rated_moves(&at))
-        return self.ranked(self.rated_stop_and_roll(&at))
-
-    cdef int prepare(self, const Position* at, bint to_play) except -1:
-        """Solve the endgame if it is small, and begin a climb unless the last one will serve."""
-        cdef Climb* climb = self.climb
-        cdef Cell bust
-        cdef int player
-        cdef size_t endgame_cells = cells_of_endgame(at)
-        if len(self.plans) > PLAN_SLOTS:
-            memset(climb.plans.slots, 0, sizeof(climb.plans.slots))
-            climb.plans.count = 0
-            self.plans.clear()
-        if endgame_cells and not (self.endgame.values and includes(&self.endgame, &at.board)):
-            make_room(climb, endgame_cells)
-            solve_endgame(climb, &self.endgame, at, not to_play)
-            climb.horizon = 0
-        horizon, cells = reach_of(at.book, &at.turn)
-        if (
-            min(horizon, climb.horizon) <= FURTHEST
-            or not (to_play or self.is_precise)
-            or at.turn.player != climb.at.turn.player
-            or memcmp(&at.board, &climb.at.board, sizeof(Board))
-            or not leads_on(&climb.at.turn, &at.turn)
-        ):
-            searched = not (endgame_cells or to_play) and search_bust(climb, at, &bust)
-            make_room(climb, cells)
-            climb.endgame, climb.horizon = &self.endgame if endgame_cells else NULL, horizon
-            begin_climb(climb, at, cells)
-            self.is_precise = not to_play
-            for player in range(<int>at.book.players):
-                self.bust_errors[player] = 0
-                if searched:
-                    self.bust_errors[player] = bust.of[player] - climb.bust.of[player]
-        return 0
+    cdef list rank(self, const Position* at):
+        """Each option after what it is ranked by."""
+        cdef Cell start
+        cdef bint exact
+        if at.turn.phase == ROLL:
+            exact = self.value_start(at, &start)
+            start.of[0] += self.own.climb.judge.head.goal == TURNS  # this turn is not after itself
+            return [self.option("roll", &start, exact)]
+        self.endgame = endgame_for(&self.spare.climb, self.networks, at, self.interruptible)
+        return self.rated_moves(at) if at.turn.phase == MOVE else self.rated_stop_and_roll(at)
 
     cdef list rated_moves(self, const Position* at):
-        cdef const Roll* roll = &at.book.rolls[at.turn.roll]
-        cdef unsigned offered = kernel.offers(at.book, &at.board, &at.turn, roll)
-        cdef uint64_t key = key_of_turn(self.climb, &at.turn)
-        cdef const uint8_t* steps
-        cdef const Cell* cell
+        cdef Move moves[CANDIDATES]
+        cdef Position after
+        cdef int each
+        if cells_of_turn(at.book, &at.turn, TURN_BUDGET):
+            self.prepare(at)  # one climb for all of them
         options = []
-        while offered:
-            steps = roll.steps[lowest(offered)]
-            offered &= offered - 1
-            with nogil:
-                cell = after_move(self.climb, &at.turn, key, 0, steps[0], steps[1])
-            options.append(self.option("advance", move_of(steps[0], steps[1]), cell))
-        return options
+        for each in range(switch.list_moves(NULL, at, at.turn.roll, moves)):
+            after = at[0]
+            switch.play_move(NULL, &after, moves[each])
+            order, _, _, values, _ = self.rated_stop_and_roll(&after)[0]
+            exact = self.endgame is not None or order == INFINITY
+            options.append((order, "advance", unpacked(moves[each]), values, exact))
+        return sorted(options, key=itemgetter(0), reverse=True)
 
     cdef list rated_stop_and_roll(self, const Position* at):
-        cdef Cell stop, roll
+        cdef Climb* climb = &self.own.climb
+        cdef Position stopped = at[0], busted = at[0]
+        cdef Cell roll, stop, guess, bust
+        cdef bint exact = self.endgame is not None, exact_stop = False
+        cdef bint may_stop = switch.may_stop(NULL, at)
+        self.prepare(at)
         with nogil:
-            value_rolling(self.climb, &at.turn, &roll)
-        if at.turn.phase != DECIDE or not kernel.may_stop(at.book, &at.board, &at.turn):
-            return [self.option("roll", None, &roll)]
-        value_turn_end(self.climb, &at.turn, True, &stop)
-        if roll.merit > stop.merit and not at.turn.playable and not self.climb.endgame:
+            value_rolling(climb, &at.turn, &roll)
+        switch.play_stop(NULL, &stopped)
+        switch.play_bust(NULL, &busted, 0)
+        cdef bint wins = may_stop and stopped.turn.outcome >> at.turn.player & 1
+        wins &= climb.judge.head.goal != SCORE
+        if may_stop:
+            exact_stop = self.value_start(&stopped, &stop)
+            rate(climb, &stop)
+        if not (exact or wins):
+            self.value_start(&busted, &bust)
+            if may_stop:
+                value_turn_end(climb, &at.turn, True, &guess)
+            correct(climb, &roll, &bust, &stop if may_stop else NULL, &guess)
+        if not may_stop:
+            return [self.option("roll", &roll, exact)]
+        if roll.merit > stop.merit and not at.turn.playable and not exact:
             roll = stop  # a certain bust, which the networks happen to rate higher
-        return [self.option("stop", None, &stop), self.option("roll", None, &roll)]
+        if wins:
+            stop.merit = INFINITY
+        options = [self.option("stop", &stop, exact_stop), self.option("roll", &roll, exact)]
+        return options[::-1] if roll.merit > stop.merit else options
 
-    cdef tuple option(self, str action, move, const Cell* cell):
-        cdef int player
-        return cell.merit, action, move, tuple([
-            cell.of[player] + cell.busts * self.bust_errors[player]
-            for player in range(<int>self.rules.book.players)
-        ])
+    cdef tuple option(self, str action, const Cell* cell, bint exact):
+        return cell.merit, action, None, as_tuple(cell.of, self.networks.rules.book.players), exact
 
-    cdef list ranked(self, list rated):
-        """The order ignores `bust_errors`: a stop's board has much the same error as a bust's, and
-        to correct only one would tilt every decision. So no value may pass the one before it."""
-        cdef int mover = self.climb.at.turn.player
-        options, last = [], None
-        for _, action, move, values in sorted(rated, key=itemgetter(0), reverse=True):
-            last = values if last is None or values[mover] <= last[mover] else last
-            values = (1 - last[0],) if self.judge.head.goal == TURNS else last
-            options.append((action, move, values))
-        return options
+    cdef int prepare(self, const Position* at) except -1:
+        """Begin a climb, unless the last one will serve."""
+        cdef Climb* climb = &self.own.climb
+        cdef size_t cells = cells_of_turn(at.book, &at.turn, TURN_BUDGET)
+        cdef int horizon = FURTHEST + 1
+        token = None if self.endgame is None else self.endgame.token
+        climb.endgame = NULL if self.endgame is None else &self.endgame.endgame
+        if climb.horizon == horizon and token is self.own.endgame_token:
+            if leads_on(&climb.at.turn, &at.turn):
+                return 0
+        if not cells:
+            horizon, cells = reach_of(at.book, &at.turn)
+        make_room(climb, cells)
+        climb.horizon, self.own.endgame_token = horizon, token
+        begin_climb(climb, at, cells)
+        return 0
+
+    cdef bint value_start(self, const Position* at, Cell* start) except -1:
+        """Value where a turn has led, and say whether that is exact."""
+        cdef int player, players = at.book.players
+        if self.own.starts is None or len(self.own.starts) > 1000:
+            self.own.starts = {}
+        known = self.own.starts.get(name := name_of(at))
+        if known is None:
+            exact = self.solve_start(at, start)
+            known = self.own.starts[name] = as_tuple(start.of, players), exact
+        start.merit = 0
+        for player in range(players):
+            start.of[player] = known[0][player]
+        return known[1]
+
+    cdef bint solve_start(self, const Position* at, Cell* start) except -1:
+        cdef Climb* climb = &self.spare.climb
+        cdef SolvedEndgame solved = self.endgame
+        cdef const double* known
+        guess_start(climb, at, start.of)
+        if at.turn.outcome:
+            return True
+        if solved is None:
+            solved = endgame_for(climb, self.networks, at, self.interruptible)
+        if solved is not None:
+            known = values_at(
+                &solved.endgame, number_of(&solved.endgame, &at.board), at.turn.player
+            )
+            memcpy(start.of, known, at.book.players * sizeof(double))
+            return True
+        cdef size_t cells = cells_of_turn(at.book, &at.turn, START_BUDGET)
+        if cells:
+            make_room(climb, cells)
+            climb.endgame, climb.horizon = NULL, FURTHEST + 1
+            with nogil:
+                begin_climb(climb, at, cells)
+                value_rolling(climb, &at.turn, start)
+            start.of[0] -= climb.judge.head.goal == TURNS
+        return False
+
+
+cdef void correct(
+    const Climb* climb, Cell* roll, const Cell* bust, const Cell* stop, const Cell* guessed_stop
+) noexcept:
+    """Shift the value of rolling by the networks' errors on a bust, and on stopping now.
+
+    The later stops are on boards much like this one's, or if there is none like the bust's.
+    """
+    cdef double changes[MAX_PLAYERS]
+    cdef double error, space, share = 1, floor = 0 if climb.judge.head.goal == WIN else -INFINITY
+    cdef int player
+    for player in range(climb.at.book.players):
+        error = bust.of[player] - climb.bust.of[player]
+        changes[player] = roll.busts * error + roll.stops * (
+            stop.of[player] - guessed_stop.of[player] if stop else error
+        )
+        space = climb.ceiling - roll.of[player] if changes[player] > 0 else roll.of[player] - floor
+        if changes[player]:  # no estimate may become a certainty
+            share = min(share, 0.9 * max(space, 0.0) / fabs(changes[player]))
+    for player in range(climb.at.book.players):
+        roll.of[player] += share * changes[player]
+    rate(climb, roll)
+
+
+cdef tuple as_tuple(const double* values, int count):
+    cdef int each
+    return tuple([values[each] for each in range(count)])
 
 
 cdef bint leads_on(const Turn* earlier, const Turn* later) noexcept:

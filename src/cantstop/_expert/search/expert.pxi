@@ -11,7 +11,7 @@ cdef dict BLURS = {
 cdef class Settings:  # immutable, so that threads need no lock to read them
     cdef str name
     cdef float blur
-    cdef bytes weights
+    cdef bytes weights  # a file of models, which only a stored Expert can hold
     cdef object model, library
 
 
@@ -20,18 +20,18 @@ cdef struct Player:  # the scratch space of one thread
     void* settings  # those that the judge was set up for
     const Evaluator* evaluator  # NULL if there are no networks for this board
     void* deep_networks  # those that a master searches with; otherwise NULL
+    unsigned resigned  # as the judge was set up
     float blur
 
 
 cdef class Expert(CompiledBot):
-    """Expert(level='expert', *, weights=None, model=None)\n--\n
+    """Expert(level='expert', *, model=None)\n--\n
     The strongest bot: a learned evaluation with exact odds and search. See :doc:`/expert`.
 
     ``level`` is one of ``Expert.LEVELS``, or its number from 1 (``"beginner"``) to 5
     (``"expert"``) and 6 (``"master"``, which plays by the :ref:`deep search <deep>`, slowly).
     With a ``model`` from :func:`~cantstop.train` it plays that model's rules, and
-    refuses others. ``weights`` is the content of a :doc:`weights file </formats/weights>`, to
-    play by in place of the shipped ones. At every level, a position always gets the same answer.
+    refuses others. At every level, a position always gets the same answer.
 
     >>> bots.Expert().should_stop(State().replace(markers={2: 2, 3: 2, 12: 1}))
     True
@@ -45,14 +45,11 @@ cdef class Expert(CompiledBot):
     cdef list history  # every one it has had: a second __init__ must not free one that is in use
 
     def __cinit__(self):
-        self.settings = settings_of("expert", None, None)
+        self.settings = settings_of("expert", None)
         self.history = [self.settings]
 
-    def __init__(self, level="expert", *, weights=None, model=None):
-        cdef Settings settings = settings_of(level, weights, model)
-        with cython.critical_section(self):
-            self.history.append(settings)
-            self.settings, self.prepared_rules = settings, None
+    def __init__(self, level="expert", *, model=None):
+        adopt(self, settings_of(level, model))
 
     @property
     def level(self):
@@ -69,11 +66,11 @@ cdef class Expert(CompiledBot):
         return current(self).library.trained_for(rules) is not None
 
     def make_choice(self, state):
-        """The choice to take in ``state``, or None to play on."""
+        """The answer or the choice to take in ``state``, or None to play on."""
         cdef State checked = checked_state(state)
         cdef Position at
         cdef Player* player
-        if not choices_of(checked):
+        if checked.turn.phase == DRAW or not choices_of(checked):
             return None
         cdef Referee referee = Referee(checked.shared.rules)
         referee.borrow(&at, checked)
@@ -82,14 +79,14 @@ cdef class Expert(CompiledBot):
             face(self, player, referee, &at)
             if not searches_deeply(player):
                 return pick_choice(&player.judge, &at, player.blur == 0)
-            action, name, _ = deep_options(player, referee, &at)[0]
+            action, name, _, _ = deep_options(player, referee, &at)[0]
             return name if action == "choose" else None
         finally:
             release(player)
 
     def __repr__(self):
         cdef Settings settings = current(self)
-        own = "" if settings.weights is None else f", weights=<{len(settings.weights)} bytes>"
+        own = "" if settings.weights is None else ", <stored weights>"
         own += "" if settings.model is None else f", model={settings.model!r}"
         return f"{type(self).__name__}({settings.name!r}{own})"
 
@@ -100,12 +97,15 @@ cdef class Expert(CompiledBot):
 
     @classmethod
     def _resume(cls, level, weights, model=None):
+        cdef Settings settings = settings_of(level, model)
+        if weights is not None:
+            settings.weights, settings.library = weights, Library(read_weights(weights))
         bot = Expert.__new__(cls)
-        Expert.__init__(bot, level, weights=weights, model=model)
+        adopt(bot, settings)
         return bot
 
     cdef int check_rules(self, Rules rules) except -1:
-        cdef Networks networks = networks_of(current(self), &rules.book, rules)[0]
+        cdef Networks networks = networks_of(current(self), &rules.book, rules, 0)[0]
         if networks is not None:
             networks.unpack()  # here, where an error can be raised
         return 0
@@ -118,17 +118,15 @@ cdef class Expert(CompiledBot):
         unsigned offered, BotState* bot_state
     ) noexcept nogil:
         cdef Move moves[CANDIDATES]
-        cdef unsigned candidates[CANDIDATES]
         cdef Position at
-        cdef int count = 0
-        memset(moves, 0, sizeof(moves))
-        while offered:
-            candidates[count], offered = lowest(offered), offered & offered - 1
-            moves[count].steps[0] = roll.steps[candidates[count]][0]
-            moves[count].steps[1] = roll.steps[candidates[count]][1]
-            count += 1
+        cdef int _, count
+        if not offered & offered - 1:
+            return lowest(offered)
+        count = switch.list_offers(roll, offered, moves)
         at.turn, at.board, at.book, at.origin = turn[0], board[0], book, NULL
-        return candidates[pick_in_kernel(self, &at, moves, count, bot_state)]
+        for _ in range(pick_in_kernel(self, &at, moves, count, bot_state)):
+            offered &= offered - 1
+        return lowest(offered)
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
@@ -149,7 +147,7 @@ cdef class Expert(CompiledBot):
         if searches_deeply(player) and count <= MAX_CANDIDATES:
             return deep_move(player, referee, at, moves, count)
         if count > MAX_CANDIDATES:
-            return best_move(judge, at, moves, count, Scope(0, 0, False, False), &rated)
+            return best_move(judge, at, moves, count, Scope(0, 0, False, 0), &rated)
         if player.blur == 0:
             return rate_moves(judge, at, moves, count, DEEPEST)
         rate_moves(judge, at, moves, count, 0)
@@ -178,7 +176,7 @@ cdef int pick_in_kernel(
     return bot.pick_move(None, at, moves, count, bot_state)
 
 
-cdef Settings settings_of(level, weights, model):
+cdef Settings settings_of(level, model):
     cdef Settings settings = Settings()
     names = tuple(BLURS)
     if not isinstance(level, str):
@@ -186,17 +184,15 @@ cdef Settings settings_of(level, weights, model):
     elif level not in names:
         raise CantStopError(f"there is no level {show(level)}; the levels are {', '.join(names)}")
     settings.name = names[names.index(level)]
-    settings.blur, settings.model, settings.library = BLURS[settings.name], model, SHIPPED
-    if weights is not None:
-        if not isinstance(weights, bytes):
-            raise TypeError(f"weights must be the bytes of a weights file, not {show(weights)}")
-        if model is not None:
-            raise CantStopError("give the Expert weights or a model, not both")
-        settings.weights = bytes(memoryview(weights))
-        settings.library = Library(read_weights(settings.weights))
-    elif model is not None:
-        settings.library = checked_model(model)._library
+    settings.blur, settings.model, settings.library = BLURS[settings.name], model, library_of(model)
     return settings
+
+
+cdef int adopt(Expert bot, Settings settings) except -1:
+    with cython.critical_section(bot):
+        bot.history.append(settings)
+        bot.settings, bot.prepared_rules = settings, None
+    return 0
 
 
 cdef Settings current(Expert bot):
@@ -204,34 +200,33 @@ cdef Settings current(Expert bot):
         return bot.settings
 
 
-cdef tuple networks_of(Settings settings, const Rulebook* book, Rules rules):
+cdef tuple networks_of(Settings settings, const Rulebook* book, Rules rules, unsigned resigned):
     """The networks to play by, or None, and whether they were trained for these very rules.
 
     The rules may be None if the kernel alone plays them.
     """
-    game = key_of_game(book)
     if rules is None:
-        networks = settings.library.for_game(game)
-    elif settings.model is not None:
-        networks = networks_for(rules, settings.model)
-    else:
-        networks = settings.library.trained_for(rules)
-    if networks is not None or (rules is not None and rules.dice != STANDARD_DICE):
-        return networks, networks is not None
-    return settings.library.stand_in(game), False
+        networks = settings.library.for_game(game := key_of_game(book))
+        return networks or settings.library.stand_in(game), networks is not None
+    left = players_left(book, resigned)
+    if settings.model is not None:
+        return networks_for(rules, settings.model, left), True
+    return settings.library.best_for(rules, left)
 
 
 cdef int set_up(
-    Expert bot, Player* player, Referee referee, const Rulebook* book
+    Expert bot, Player* player, Referee referee, const Rulebook* book, unsigned resigned
 ) except -1 with gil:
     cdef Settings settings = current(bot)
-    networks, trained = networks_of(settings, book, None if referee is None else referee.rules)
+    rules = None if referee is None else referee.rules
+    networks, trained = networks_of(settings, book, rules, resigned)
     cdef const Evaluator* evaluator = NULL
     if networks is not None:
         evaluator = (<Networks?>networks).unpack()
     if player.settings:
         memset(player, 0, sizeof(Player))
-    init_judge(&player.judge, book, referee, evaluator, trained)
+    init_judge(&player.judge, book, referee, evaluator, trained, resigned)
+    player.resigned = resigned
     player.settings, player.evaluator, player.blur = <void*>settings, evaluator, settings.blur
     player.deep_networks = <void*>networks if trained and settings.name == "master" else NULL
     return 0
@@ -241,8 +236,9 @@ cdef Judge* face(Expert bot, Player* player, Referee referee, const Position* at
     """Get the judge ready for a decision."""
     cdef Judge* judge = &player.judge
     cdef int each
-    if player.settings != <void*>bot.settings:
-        set_up(bot, player, referee, at.book)
+    cdef unsigned resigned = (<SharedBoard>at.origin).resigned if at.origin else 0
+    if player.settings != <void*>bot.settings or player.resigned != resigned:
+        set_up(bot, player, referee, at.book, resigned)
     judge.book = at.book
     begin(judge, referee)
     # Networks have nothing to go by where nobody can win, or a variant plays on past their end.
@@ -252,7 +248,9 @@ cdef Judge* face(Expert bot, Player* player, Referee referee, const Position* at
     for each in range(0 if judge.trained else at.book.players):
         if at.board.claim_count[each] >= at.book.columns_to_win:
             evaluator = NULL
-    use_evaluator(judge, evaluator)
+    use_evaluator(judge, evaluator, resigned)
+    if evaluator and evaluator.hooked:
+        check_data(judge, at)
     return judge
 
 
@@ -261,10 +259,15 @@ cdef inline bint searches_deeply(const Player* player) noexcept nogil:
 
 
 cdef list deep_options(const Player* player, Referee referee, const Position* at):
-    cdef Networks networks = <Networks>player.deep_networks
-    if referee is not None:
-        return search(referee.state_at(at), networks, True)
-    return search(state_of(share(networks.rules, &at.board, ()), &at.turn), networks, True)
+    cdef State state
+    if referee is None:
+        state = state_of(share((<Networks>player.deep_networks).rules, &at.board, ()), &at.turn)
+    else:
+        state = referee.state_at(at)
+    cdef Coach coach = Coach(state.shared.rules, untrained=True)
+    coach.library = (<Settings>player.settings).library
+    # The kernel's callers cannot hear of an error, so Ctrl-C has to wait.
+    return coach.options(state, True, referee is not None)
 
 
 cdef int deep_move(
@@ -272,14 +275,14 @@ cdef int deep_move(
 ) except -1 with gil:
     cdef int each
     offered = {unpacked(moves[each]): each for each in range(count)}
-    for _, move, _ in deep_options(player, referee, at):
+    for _, move, _, _ in deep_options(player, referee, at):
         if move in offered:
             return offered[move]
     return 0
 
 
 cdef int deep_stop(const Player* player, Referee referee, const Position* at) except -1 with gil:
-    for action, _, _ in deep_options(player, referee, at):
+    for action, _, _, _ in deep_options(player, referee, at):
         if action != "choose":
             return action == "stop"
     return False
@@ -288,7 +291,7 @@ cdef int deep_stop(const Player* player, Referee referee, const Position* at) ex
 cdef float error_in(const Player* player, const Position* at, uint64_t key) noexcept nogil:
     """By what share a level misjudges a gain. It is drawn from the position, so needs no memory."""
     cdef int column
-    for column in range(2, 2 * at.book.sides + 1):
+    for column in range(2, at.book.last + 1):
         key = word(key, at.turn.reach[column] << 8 | at.board.banked[at.turn.player][column])
     return player.blur * (<float>((key & 0xFFFF) + (key >> 48)) / 0xFFFF - 1)
 
@@ -307,7 +310,7 @@ cdef int misjudged_move(
         if appeal == INFINITY:
             return each
         after = at[0]
-        play_move(judge, &after, moves[each])
+        switch.play_move(judge.referee, &after, moves[each])
         if not after.turn.outcome and moves[each].steps[0]:
             appeal += error_in(player, &after, 1) * (
                 appeal - merit(judge.head, &bust, aim_of(judge, at))

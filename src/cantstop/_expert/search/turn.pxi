@@ -6,16 +6,33 @@ cdef enum:
     SLOT_SHIFT = 40  # the bits of a key from here up pick its slot
     FURTHEST = 64  # spaces climbed, which bounds the recursion
 
+# Most placings lie far past where anyone would stop. The turn network is asked once the spaces at
+# stake times the risk come to ASK_FROM. Rolling is not looked into if it would still be worse with
+# a gain that is larger by SLACK, and by MARGIN of the `room` between the options.
+cdef double ASK_FROM = 1.0, SLACK = 0.1, MARGIN = 0.002
+
 
 cdef struct Cell:  # a placing of the markers; only the players' part of `of` is stored
     uint64_t key
     double merit  # to the mover
     double busts  # the chance that the turn ends in a bust
+    double stops  # and that it ends in a stop after which the game goes on
     double of[MAX_PLAYERS]  # the turns after this one count as negative
+
+
+cdef struct Bench:  # scratch space, which would not fit on a small stack
+    Position after
+    Prospect prospect
+    Rated rated
+    double merits[MOST_ON_MENU]
+    double chances[MOST_ON_MENU]  # that each move is the one played
+    const Cell* reached[FURTHEST + 1][MOST_ON_MENU]  # by the spaces climbed so far
+    Menus menus
 
 
 cdef struct Climb:
     Judge* judge
+    Bench* bench
     const Endgame* endgame  # or NULL
     Position at  # the board and the mover
     Cell bust
@@ -30,7 +47,6 @@ cdef struct Climb:
     char* cells
     uint32_t* slots  # one more than a cell's number
     size_t cell_size, count, room, slot_count
-    Plans plans
 
 
 cdef inline void rate(const Climb* climb, Cell* cell) noexcept nogil:
@@ -50,11 +66,10 @@ cdef inline void read_worth(const Judge* judge, const Worth* worth, double* valu
         values[0] = -values[0]
 
 
-cdef int guess_start(Judge* judge, const Position* at, double* values) except -1 nogil:
+cdef int guess_start(const Climb* climb, const Position* at, double* values) except -1 nogil:
     """The networks' values for where a turn has led."""
-    cdef Rated rated
-    follow(judge, at, at, True, Scope(0, 0, False, False), &rated)
-    read_worth(judge, &rated.worth, values)
+    follow(climb.judge, at, at, True, Scope(0, 0, False, 0), &climb.bench.rated)
+    read_worth(climb.judge, &climb.bench.rated.worth, values)
     return 0
 
 
@@ -62,11 +77,12 @@ cdef int value_turn_end(
     const Climb* climb, const Turn* turn, bint stops, Cell* cell
 ) except -1 nogil:
     cdef const Rulebook* book = climb.at.book
-    cdef Position after
+    cdef Position* after = &climb.bench.after
     cdef const double* known
     cdef uint32_t rest = turn.held if stops else 0
     cdef size_t number = climb.number
     cdef int each
+    cell.busts, cell.stops = not stops, 0
     if climb.endgame:
         while rest:
             each, rest = lowest(rest), rest & rest - 1
@@ -75,14 +91,14 @@ cdef int value_turn_end(
         for each in range(book.players):
             cell.of[each] = known[each]
     else:
-        after = climb.at
+        after[0] = climb.at
         after.turn = turn[0]
         if stops:
             kernel.stop(book, &after.board, &after.turn)
         else:
             kernel.pass_turn(book, &after.board, &after.turn)
-        guess_start(climb.judge, &after, cell.of)
-    cell.busts = not stops
+        guess_start(climb, after, cell.of)
+        cell.stops = stops and not after.turn.outcome
     rate(climb, cell)
     return 0
 
@@ -176,7 +192,7 @@ cdef int make_room(Climb* climb, size_t cells) except -1:
 cdef inline uint64_t key_of_turn(const Climb* climb, const Turn* turn) noexcept nogil:
     cdef uint64_t key = 0
     cdef int column
-    for column in range(2, 2 * climb.at.book.sides + 1):
+    for column in range(2, climb.at.book.last + 1):
         key += turn.reach[column] * climb.weights[column]
     return key
 
@@ -218,93 +234,127 @@ cdef inline uint32_t* slot_of(const Climb* climb, uint64_t key) noexcept nogil:
 cdef int solve_cell(Climb* climb, const Turn* turn, int climbed, Cell* cell) except -1 nogil:
     """Value a position in DECIDE. The cell has its key."""
     cdef Cell roll
-    cdef Plan plan
     cdef int player
     if climbed >= climb.horizon:
         return guess_cell(climb, turn, cell)
-    find_plan(&climb.plans, climb.at.book, turn, &plan)
+    cdef const Menu* menu = menu_for(&climb.bench.menus, climb.at.book, turn)
     if not kernel.may_stop(climb.at.book, &climb.at.board, turn):
-        return value_roll(climb, turn, cell.key, climbed, &plan, cell)
-    value_turn_end(climb, turn, True, cell)
-    if might_roll(climb, &plan, cell):
-        value_roll(climb, turn, cell.key, climbed, &plan, &roll)
+        return value_roll(climb, turn, cell.key, climbed, menu, cell)
+    if climb.endgame or menu.risk * spaces_at_stake(climb, turn) < ASK_FROM:
+        value_turn_end(climb, turn, True, cell)
+    elif is_clear_stop(climb, turn, cell):
+        return 0
+    if might_roll(climb, menu.risk, cell):
+        value_roll(climb, turn, cell.key, climbed, menu, &roll)
         if roll.merit > cell.merit:
-            cell.merit, cell.busts = roll.merit, roll.busts
+            cell.merit, cell.busts, cell.stops = roll.merit, roll.busts, roll.stops
             for player in range(climb.at.book.players):
                 cell.of[player] = roll.of[player]
     return 0
 
 
-cdef inline bint might_roll(const Climb* climb, const Plan* plan, const Cell* stop) noexcept nogil:
+cdef inline int spaces_at_stake(const Climb* climb, const Turn* turn) noexcept nogil:
+    cdef uint32_t rest = turn.held
+    cdef int column, spaces = 0
+    while rest:
+        column, rest = lowest(rest), rest & rest - 1
+        spaces += turn.reach[column] - climb.at.board.banked[turn.player][column]
+    return spaces
+
+
+cdef int is_clear_stop(const Climb* climb, const Turn* turn, Cell* cell) except -1 nogil:
+    """Value the stop, and say whether the networks put rolling well below it."""
+    cdef const Head* head = climb.judge.head
+    cdef Prospect* prospect = &climb.bench.prospect
+    climb.bench.after = climb.at
+    climb.bench.after.turn = turn[0]
+    appraise(climb.judge, &climb.bench.after, 0, prospect)
+    read_worth(climb.judge, &prospect.stop, cell.of)
+    cell.busts, cell.stops = 0, not prospect.fatal
+    rate(climb, cell)
+    cdef float stop = merit(head, &prospect.stop, turn.player)
+    cdef float roll = merit(head, &prospect.roll, turn.player)
+    cdef float at_risk = prospect.risk * (stop - merit(head, &prospect.bust, turn.player))
+    return roll + SLACK * fabs(roll - stop + at_risk) + MARGIN * room(head, stop, roll) < stop
+
+
+cdef inline bint might_roll(const Climb* climb, double risk, const Cell* stop) noexcept nogil:
     """A certain bust is never played for on the networks' word."""
-    if plan.risk == 1:
+    if risk == 1:
         return climb.endgame != NULL
-    return stop.merit < plan.risk * climb.bust.merit + (1 - plan.risk) * climb.ceiling
+    return stop.merit < risk * climb.bust.merit + (1 - risk) * climb.ceiling
 
 
-cdef int guess_cell(Climb* climb, const Turn* turn, Cell* cell) except -1 nogil:
-    cdef Position at = climb.at
-    cdef Worth worth
-    at.turn, cell.busts = turn[0], 0
-    value(climb.judge, &at, 0, &worth)
-    read_worth(climb.judge, &worth, cell.of)
+cdef int guess_cell(const Climb* climb, const Turn* turn, Cell* cell) except -1 nogil:
+    cdef Bench* bench = climb.bench
+    bench.after = climb.at
+    bench.after.turn, cell.busts, cell.stops = turn[0], 0, 0
+    value(climb.judge, &bench.after, 0, &bench.rated.worth)
+    read_worth(climb.judge, &bench.rated.worth, cell.of)
     rate(climb, cell)
     return 0
 
 
 cdef int value_roll(
-    Climb* climb, const Turn* turn, uint64_t key, int climbed, const Plan* plan, Cell* mean
+    Climb* climb, const Turn* turn, uint64_t key, int climbed, const Menu* menu, Cell* mean
 ) except -1 nogil:
-    cdef const Cell* cells[MOST_MOVES]
-    cdef double merits[MOST_MOVES]
-    cdef double chances[MOST_MOVES]  # that each move is the one played
-    cdef int each, player, players = climb.at.book.players
-    for each in range(plan.move_count):
+    cdef Bench* bench = climb.bench
+    cdef const Cell** cells = bench.reached[climbed]
+    cdef size_t era = bench.menus.era
+    cdef int each, player, count = menu.count
+    for each in range(count):
         cells[each] = after_move(
-            climb, turn, key, climbed, plan.moves[2 * each], plan.moves[2 * each + 1]
+            climb, turn, key, climbed, menu.steps[each][0], menu.steps[each][1]
         )
-        merits[each] = cells[each].merit
-    share_out(plan, merits, chances)
-    cdef double total = plan.risk
-    for each in range(plan.move_count):
-        total += chances[each] * cells[each].busts
-    mean.busts = total
-    for player in range(players):
-        total = plan.risk * climb.bust.of[player]
-        for each in range(plan.move_count):
-            total += chances[each] * cells[each].of[player]
+        if bench.menus.era != era:
+            menu = menu_for(&bench.menus, climb.at.book, turn)
+            era = bench.menus.era
+    for each in range(count):
+        bench.merits[each] = cells[each].merit
+    share_out(&bench.menus, climb.at.book, turn, menu, bench.merits, bench.chances)
+    cdef double total, busts = menu.risk, stops = 0
+    for each in range(count):
+        busts += bench.chances[each] * cells[each].busts
+        stops += bench.chances[each] * cells[each].stops
+    mean.busts, mean.stops = busts, stops
+    for player in range(climb.at.book.players):
+        total = menu.risk * climb.bust.of[player]
+        for each in range(count):
+            total += bench.chances[each] * cells[each].of[player]
         mean.of[player] = total
     rate(climb, mean)
     return 0
 
 
 cdef int value_rolling(Climb* climb, const Turn* turn, Cell* cell) except -1 nogil:
-    cdef Plan plan
-    find_plan(&climb.plans, climb.at.book, turn, &plan)
-    return value_roll(climb, turn, key_of_turn(climb, turn), 0, &plan, cell)
+    cdef const Menu* menu = menu_for(&climb.bench.menus, climb.at.book, turn)
+    return value_roll(climb, turn, key_of_turn(climb, turn), 0, menu, cell)
+
+
+cdef size_t cells_of_turn(const Rulebook* book, const Turn* turn, size_t budget) noexcept nogil:
+    """The most cells that the rest of a turn can have, or 0 if it is too large or too long."""
+    cdef double cells = count_cells(book, turn)
+    cdef uint32_t rest = turn.playable, highest
+    cdef int _, column, most, longest = 0
+    for _ in range(book.markers):
+        most = highest = 0
+        for column in range(2, book.last + 1):
+            if has(rest, column) and book.top[column] - turn.reach[column] > most:
+                most, highest = book.top[column] - turn.reach[column], kernel.bit(column)
+        longest, rest = longest + most, rest ^ highest
+    return <size_t>cells if cells <= budget and longest <= FURTHEST else 0
 
 
 cdef tuple reach_of(const Rulebook* book, const Turn* turn):
-    """The horizon that a turn can afford, and at most how many cells that takes.
-
-    The horizon is FURTHEST + 1 if the whole turn is within it.
-    """
-    lefts = {
-        column: book.top[column] - turn.reach[column]
-        for column in range(2, ROW) if has(turn.playable, column)
-    }
-    cdef double cells = count_cells(book, turn)
-    longest = sum(sorted(lefts.values(), reverse=True)[:book.markers])
-    if cells <= TURN_BUDGET and longest <= FURTHEST:
-        return FURTHEST + 1, int(cells)
-    overshoot = 2 * (book.players if book.occupied == kernel.JUMP else 1) - 1
-    counts = count_by_spaces(
-        [left for column, left in lefts.items() if has(turn.held, column)],
-        [left for column, left in lefts.items() if not has(turn.held, column)],
-        turn.free,
-        FURTHEST + overshoot,
-    )
-    horizon = <int>FURTHEST
+    """For a turn past the budget: the horizon that it can afford, and the cells that takes."""
+    cdef int column, horizon = FURTHEST
+    cdef int overshoot = 2 * (book.players if book.occupied == kernel.JUMP else 1) - 1
+    held, others = [], []
+    for column in range(2, book.last + 1):
+        if has(turn.playable, column):
+            lefts = held if has(turn.held, column) else others
+            lefts.append(book.top[column] - turn.reach[column])
+    counts = count_by_spaces(held, others, turn.free, FURTHEST + overshoot)
     while horizon > 1 and counts[horizon + overshoot] > TURN_BUDGET:
         horizon -= 1
     return horizon, min(counts[horizon + overshoot], <int>TURN_BUDGET)

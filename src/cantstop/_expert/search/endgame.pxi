@@ -8,51 +8,72 @@ cdef enum:
     MOST_ROUNDS = 2000
 
 
-cdef size_t cells_of_endgame(const Position* at) except? 0:
+@cython.final
+@cython.internal
+cdef class SolvedEndgame:  # it never changes once it is solved, so threads share it
+    cdef Endgame endgame
+    cdef object token  # stands for it, without keeping it alive
+
+    def __dealloc__(self):
+        release(self.endgame.values)
+
+
+cdef SolvedEndgame endgame_for(
+    Climb* climb, Networks networks, const Position* at, bint interruptible
+):
+    """The values of all the boards from some one on, or None if there are too many."""
+    cdef SolvedEndgame solved
+    cdef size_t cells = cells_of_endgame(at), players = at.book.players
+    if not cells:
+        return None
+    key = networks, "endgame"
+    for solved in SHELF.look(key):
+        if includes(&solved.endgame, &at.board):
+            break
+    else:
+        solved = SolvedEndgame()
+        solved.token = object()
+        number_boards(&solved.endgame, &networks.rules.book, &at.board)
+        solved.endgame.values = <double*>allocate(solved.endgame.size * players**2, sizeof(double))
+        make_room(climb, cells)
+        solve_endgame(climb, &solved.endgame, at, interruptible)
+    SHELF.put(key, solved, solved.endgame.size * players**2 * sizeof(double))
+    return solved
+
+
+cdef size_t cells_of_endgame(const Position* at) noexcept:
     """The most cells that a turn of the rest of the game can have, or 0 if that is too large."""
     cdef double boards = count_boards(at.book, &at.board)
-    counts = cells_of_round(at) if boards <= MOST_BOARDS else ()
-    return max(counts) if counts and boards * sum(counts) <= ENDGAME_BUDGET else 0
-
-
-cdef list cells_of_round(const Position* at):
-    """By player, the cells of a whole turn on a board. It is empty if one is past the budget."""
+    cdef size_t cells, most = 0, total = 0
     cdef Turn turn
-    counts = []
+    cdef int player
+    if boards > MOST_BOARDS:
+        return 0
     for player in range(at.book.players):
         kernel.begin_turn(at.book, &at.board, &turn, player)
-        horizon, cells = reach_of(at.book, &turn)
-        if horizon <= FURTHEST:
-            return []
-        counts.append(cells)
-    return counts
+        cells = cells_of_turn(at.book, &turn, TURN_BUDGET)
+        if not cells:
+            return 0
+        most, total = max(most, cells), total + cells
+    return most if boards * total <= ENDGAME_BUDGET else 0
 
 
 cdef int solve_endgame(
     Climb* climb, Endgame* endgame, const Position* first, bint interruptible
 ) except -1:
     cdef Position at = first[0]
-    cdef size_t left, players = at.book.players
-    release(endgame.values)
-    endgame.values = NULL
-    number_boards(endgame, at.book, &at.board)
-    endgame.values = <double*>allocate(endgame.size * players * players, sizeof(double))
-    climb.endgame, climb.horizon, left = endgame, FURTHEST + 1, endgame.size
-    try:
-        while left:
-            with nogil:
-                while True:
-                    left -= 1
-                    read_board(endgame, left, &at.board)
-                    solve_board(climb, &at, values_at(endgame, left, 0))
-                    if left % <size_t>BOARDS_PER_PAUSE == 0:
-                        break
-            if interruptible:
-                PyErr_CheckSignals()
-    except BaseException:
-        release(endgame.values)
-        endgame.values = NULL
-        raise
+    cdef size_t left = endgame.size
+    climb.endgame, climb.horizon = endgame, FURTHEST + 1
+    while left:
+        with nogil:
+            while True:
+                left -= 1
+                read_board(endgame, left, &at.board)
+                solve_board(climb, &at, values_at(endgame, left, 0))
+                if left % <size_t>BOARDS_PER_PAUSE == 0:
+                    break
+        if interruptible:
+            pause()
     return 0
 
 
@@ -71,7 +92,7 @@ cdef int solve_board(Climb* climb, Position* at, double* values) except -1 nogil
     for mover in range(players if outcome else 1):
         kernel.begin_turn(at.book, &at.board, &at.turn, mover)
         at.turn.outcome = outcome
-        guess_start(climb.judge, at, values + mover * players)
+        guess_start(climb, at, values + mover * players)
     for turn in range(0 if outcome else <int>MOST_ROUNDS * players):
         mover = players - 1 - turn % players
         bust, change = values + (mover + 1) % players * players, turn < players

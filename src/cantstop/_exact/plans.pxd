@@ -1,12 +1,29 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Plans: what the next roll can offer, with the rolls that offer the same moves put together."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memset
 
 from .._engine._kernel cimport CANDIDATES, ROW, Roll, Rulebook, Turn, offers_given
-from ._cells cimport MOST_MOVES, Offer, Plan
+
+
+cdef extern from "cantstop/_exact/plans.h":
+    enum:
+        MOST_MOVES  # three pairings, each split by the last marker
+
+    ctypedef struct Offer:  # the rolls that offer the same moves
+        double chance
+        uint16_t count
+        uint16_t moves[MOST_MOVES]  # by `move_number`; the first also fills any unused places
+
+    ctypedef struct Plan:  # what the next roll can bring
+        double bust
+        # Its offers begin at starts[0] with one move, at starts[1] with two, at starts[2] with
+        # three and at starts[3] with more. They end at starts[4].
+        uint32_t starts[5]
+        uint32_t note  # for the caller; 0 in a new plan
+
 
 cdef enum:
     SLOT_BITS = 13
@@ -30,9 +47,12 @@ cdef inline unsigned move_number(unsigned first, unsigned second) noexcept nogil
     return first * ROW + second
 
 
-cdef inline const Plan* plan_for(
-    Plans* plans, const Rulebook* book, const Turn* turn
-) noexcept nogil:
+cdef inline void clear_plans(Plans* plans) noexcept nogil:
+    memset(plans.slots, 0, sizeof(plans.slots))
+    plans.plan_count = plans.offer_count = 0
+
+
+cdef inline Plan* plan_for(Plans* plans, const Rulebook* book, const Turn* turn) noexcept nogil:
     """The plan, good until the next call. It lists a double even where one step is left."""
     cdef uint32_t takes_last_marker = turn.playable & ~turn.held if turn.free == 1 else 0
     cdef uint64_t key = <uint64_t>takes_last_marker << 32 | turn.playable | 1
@@ -42,8 +62,7 @@ cdef inline const Plan* plan_for(
             return &plans.slots[slot].plan
         slot = (slot + 1) % SLOTS
     if plans.plan_count == SLOTS // 2 or plans.offer_count + book.roll_count > OFFERS:
-        memset(plans.slots, 0, sizeof(plans.slots))
-        plans.plan_count = plans.offer_count = 0
+        clear_plans(plans)
         slot = home
     plans.slots[slot].key = key
     draw_up(plans, &plans.slots[slot].plan, book, turn)

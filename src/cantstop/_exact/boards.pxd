@@ -7,9 +7,9 @@ stop leads to a higher number.
 
 from libc.stdint cimport uint32_t
 
-from ..._engine cimport _kernel as kernel
-from ..._engine._kernel cimport ROW, Board, Rulebook, has, lowest
-from ..._engine._position cimport claimant
+from .._engine cimport _kernel as kernel
+from .._engine._kernel cimport ROW, Board, Rulebook, has, lowest
+from .._engine._position cimport claimant
 
 
 cdef struct Endgame:
@@ -55,7 +55,9 @@ cdef inline void number_boards(
 
 cdef inline bint includes(const Endgame* endgame, const Board* board) noexcept nogil:
     cdef int player, column
-    for column in range(2, 2 * endgame.book.sides + 1):
+    if endgame.first.claimed & ~board.claimed:
+        return False
+    for column in range(2, endgame.book.last + 1):
         if has(endgame.first.claimed, column) or not has(board.claimed, column):
             for player in range(endgame.book.players):
                 if board.banked[player][column] < endgame.first.banked[player][column]:
