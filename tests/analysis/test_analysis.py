@@ -11,12 +11,13 @@ from cantstop import CantStopError, Game, Rules, State, analysis, bots, events, 
 
 TRAINED = [Rules(players, columns_to_win=c) for players in (1, 2, 3, 4) for c in (3, 4, 5)]
 trained_states = st.sampled_from(TRAINED).flatmap(states)
+depths = st.sampled_from([False, False, False, None])  # a deep answer takes far longer
 
 
-def values(state):
+def values(state, deep=None):
     if state.rules.players == 1:
-        return (analysis.expected_turns(state),)
-    return analysis.evaluate(state)
+        return (analysis.expected_turns(state, deep=deep),)
+    return analysis.evaluate(state, deep=deep)
 
 
 def played(rules, bot, seed):
@@ -26,20 +27,20 @@ def played(rules, bot, seed):
     return game
 
 
-@given(trained_states)
-def test_a_hint_ranks_every_option(state):
-    options = analysis.hint(state)
+@given(trained_states, depths)
+def test_a_hint_ranks_every_option(state, deep):
+    options = analysis.hint(state, deep=deep)
     legal = {("advance", move) for move in state.legal_moves()}
     legal |= {(name, None) for name in ("roll", "stop") if getattr(state, f"can_{name}")}
     assert sorted((option.action, option.move) for option in options) == sorted(legal)
     worths = [option.value for option in options]
     assert worths == sorted(worths, reverse=state.rules.players > 1)
-    assert worths[0] == values(state)[state.player]
+    assert worths[0] == values(state, deep)[state.player]
 
 
-@given(trained_states)
-def test_values_are_possible(state):
-    rules, worths = state.rules, values(state)
+@given(trained_states, depths)
+def test_values_are_possible(state, deep):
+    rules, worths = state.rules, values(state, deep)
     if rules.players == 1:
         assert worths[0] >= 1
     else:
@@ -61,18 +62,20 @@ def test_seats_and_sides_of_the_board_make_no_difference(state):
         dice=state.dice and [7 - die for die in state.dice],
         phase=state.phase,
     )
-    assert values(image)[1:] + values(image)[:1] == pytest.approx(values(state), abs=1e-3)
+    seen = values(image, False)
+    assert seen[1:] + seen[:1] == pytest.approx(values(state, False), abs=1e-3)
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])
-def test_a_roll_is_worth_the_mean_of_its_outcomes(players):
+@pytest.mark.parametrize("deep", [False, True])
+def test_a_roll_is_worth_the_mean_of_its_outcomes(players, deep):
     start = State(Rules(players)).replace(banked=[{7: 6, 4: 3 + p} for p in range(players)])
     for state in (start, start.replace(markers={5: 2, 7: 9, 10: 2})):
         mean = 0
         for dice, ways in state.rules.rolls:
             after = state.roll(dice)
-            mean += ways / 1296 * (values(after)[0] + (players == 1 and not after.dice))
-        roll = next(option for option in analysis.hint(state) if option.action == "roll")
+            mean += ways / 1296 * (values(after, deep)[0] + (players == 1 and not after.dice))
+        roll = next(option for option in analysis.hint(state, deep=deep) if option.action == "roll")
         assert roll.value == pytest.approx(mean, rel=0.02)
 
 
@@ -87,7 +90,7 @@ def test_late_estimates_are_near_the_deep_ones():
         [e.state for e in game.history if isinstance(e, events.TurnStarted)] for game in games
     ]
     errors = [
-        analysis.evaluate(state)[0] - analysis.evaluate(state, deep=True)[0]
+        analysis.evaluate(state, deep=False)[0] - analysis.evaluate(state, deep=True)[0]
         for turns in starts
         for state in turns[-2:]
     ]
@@ -97,6 +100,10 @@ def test_late_estimates_are_near_the_deep_ones():
 def test_certain_results_are_exact():
     winning = position(banked=[{2: 3, 12: 3}, {}], markers={3: 5})
     assert analysis.hint(winning)[0] == analysis.Option("stop", None, 1.0)
+    rolled = position(banked=[{2: 3, 12: 3, 3: 4}, {}]).roll((1, 2, 4, 6))
+    for deep in False, True:
+        assert [option.exact for option in analysis.hint(winning, deep=deep)] == [True, False]
+        assert [option.exact for option in analysis.hint(rolled, deep=deep)] == [True, False, False]
     assert analysis.evaluate(winning) == analysis.evaluate(winning.stop()) == (1.0, 0.0)
     assert analysis.hint(winning.stop()) == ()
     alone = position(banked=[{2: 3, 12: 3}], markers={3: 5})
@@ -111,7 +118,7 @@ def test_a_player_who_cannot_get_enough_columns_has_no_chance():
 
 @pytest.mark.parametrize("rules", TRAINED[:9:2], ids=repr)
 def test_the_expert_takes_every_hint(rules):
-    decisions = analysis.review(played(rules, bots.Expert(), seed=5))
+    decisions = analysis.review(played(rules, bots.Expert(), seed=5), deep=False)
     assert len(decisions) > 10
     assert all(d.chosen == d.best and d.cost == 0 for d in decisions)
 
@@ -119,16 +126,18 @@ def test_the_expert_takes_every_hint(rules):
 @pytest.mark.parametrize("players", [1, 2])
 def test_a_review_prices_each_choice(players):
     game = played(Rules(players), bots.Random(seed=1), seed=2)
-    decisions = analysis.review(game)
+    decisions = analysis.review(game, deep=False)
+    kinds = events.Rolled | events.Advanced | events.Stopped
+    actions = [event for event in game.history if isinstance(event, kinds)]
     choices = [
         index
-        for index, event in enumerate(game.history)
-        if isinstance(event, events.Rolled | events.Advanced | events.Stopped)
-        and (event.before.can_stop or len(event.before.legal_moves()) > 1)
+        for index, event in enumerate(actions)
+        if event.before.can_stop or len(event.before.legal_moves()) > 1
     ]
     assert [decision.index for decision in decisions] == choices
     for decision in decisions:
-        event = game.history[decision.index]
+        event = actions[decision.index]
+        assert game.state_at(decision.index) == decision.state
         assert (decision.state, decision.player) == (event.before, event.player)
         assert decision.chosen.move == getattr(event, "move", None)
         assert (decision.chosen.action == "stop") == isinstance(event, events.Stopped)
@@ -150,11 +159,12 @@ def test_a_review_goes_on_past_forfeits_and_resignations():
     assert after[: len(before)] == before
     assert {decision.player for decision in after[len(before) :]} == {1, 2}
     assert analysis.evaluate(after[-1].state)[0] == 0
+    assert all(game.state_at(decision.index) == decision.state for decision in after)
 
 
 def test_options_are_actions():
     game = Game(seed=3)
-    while options := analysis.hint(game.state):
+    while options := analysis.hint(game.state, deep=False):
         game.act(json.loads(json.dumps(options[0].to_action())), player=game.state.player)
     assert game.actions == played(Rules(), bots.Expert(), seed=3).actions
     chosen = analysis.Option("choose", None, 0.5, "again")
@@ -181,7 +191,7 @@ def test_chances_come_true():
     ratings = []
     for seed in range(1000):
         game = played(Rules(), bots.Expert(), seed)
-        chances = analysis.evaluate(game.history[: seed % 150 + 1][-1].state)
+        chances = analysis.evaluate(game.history[: seed % 150 + 1][-1].state, deep=False)
         ratings.append((max(chances), game.state.winner == chances.index(max(chances))))
     for low, high in [(0.5, 0.6), (0.6, 0.8), (0.8, 1)]:
         band = [(chance, won) for chance, won in ratings if low <= chance < high]
@@ -198,7 +208,7 @@ def test_chances_come_true():
         ({"columns_to_win": 6}, "columns_to_win=6"),
         ({"dice": 5}, "dice=5"),
         ({"heights": [3] * 11}, "heights="),
-        ({"variants": [variants.ExtraTurn()]}, "ExtraTurn"),
+        ({"variants": [variants.BustPenalty(2)]}, "BustPenalty"),
     ],
 )
 def test_untrained_rules_are_refused_with_the_reason(fields, reason):

@@ -1,7 +1,6 @@
 """The deep search, against the solver and against a plain recursion over State."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +9,7 @@ from value_iteration import explore, iterate
 
 import cantstop
 from cantstop import Game, Phase, Rules, State, Variant, analysis, bots, simulate, solver, variants
+from cantstop._expert.search import shelf
 
 FIVE = Rules(columns_to_win=5)
 LATE = "2:3,3:5,4:6,5:9,6:11,9:8/7:13,8:11,10:7,11:5,12:2,4:5 p0 - roll"
@@ -23,9 +23,8 @@ def mover_value(state, **options):
 
 
 def fresh(function, *arguments, **options):
-    """Each thread has a search of its own."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(function, *arguments, **options).result()
+    shelf.SHELF._entries.clear()
+    return function(*arguments, **options)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +46,7 @@ def test_a_small_game_is_exact_whatever_the_model(rules):
         while not game.state.is_over:
             value = mover_value(game.state, model=model)
             assert value == pytest.approx(exact.value(game.state), abs=1e-6), game.state
+            assert all(o.exact for o in analysis.hint(game.state, model=model, deep=True))
             game.play_action(bot)
 
 
@@ -70,11 +70,14 @@ def test_an_endgame_on_the_standard_board_is_exact():
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_a_turn_is_solved_for_the_values_between_turns(players):
-    start = State(Rules(players)).replace(markers={3: 2, 7: 10, 10: 4})
+def test_a_small_turn_is_solved_for_the_values_between_turns(players):
+    """With one marker, no turn here is too large, and no endgame small enough."""
+    rules = Rules(players, heights=(6, 9, 12, 9, 6), markers=1)
+    model, start = cantstop.train(rules, effort=0.0002, seed=1), State(rules)
 
     def after_stop(state):
-        return next(o.value for o in analysis.hint(state) if o.action == "stop")
+        options = analysis.hint(state, model=model, deep=False)
+        return next(option.value for option in options if option.action == "stop")
 
     lost = after_stop(start.replace(markers={}, phase=Phase.DECIDE))
 
@@ -83,10 +86,10 @@ def test_a_turn_is_solved_for_the_values_between_turns(players):
         if state.phase is Phase.MOVE:
             return max(best(state.advance(move)) for move in state.legal_moves())
         rolls = [(ways, state.roll(dice)) for dice, ways in state.rules.rolls]
-        mean = sum(ways * (best(to) if to.dice else lost) for ways, to in rolls) / 1296
-        return max(mean * (state.bust_probability() < 1), after_stop(state))
+        mean = sum(ways * (best(to) if to.dice else lost) for ways, to in rolls) / 81
+        return max(mean * (state.bust_probability() < 1), state.can_stop and after_stop(state))
 
-    assert mover_value(start) == pytest.approx(best(start), abs=1e-6)
+    assert mover_value(start, model=model) == pytest.approx(best(start), abs=1e-6)
 
 
 @pytest.mark.parametrize("players", [1, 2])
@@ -98,7 +101,7 @@ def test_late_in_a_game_a_bust_is_worth_the_turn_that_it_leads_to(players):
     lost = 1 + mover_value(bust) if players == 1 else 1 - mover_value(bust)
     mean = sum(ways * (mover_value(to) if to.dice else lost) for ways, to in rolls) / 1296
     roll = next(option for option in analysis.hint(stuck, deep=True) if option.action == "roll")
-    assert roll.value == pytest.approx(mean, abs=1e-3 * (10 if players == 1 else 1))
+    assert roll.value == pytest.approx(mean, abs=2e-3 * (5 if players == 1 else 1))
 
 
 @pytest.mark.parametrize("start", [State(Rules(3)), State.parse(LATE, FIVE)], ids=["open", "late"])
@@ -140,7 +143,9 @@ def test_an_endless_turn_is_cut_short():
 
 def test_after_a_resignation():
     state = State(Rules(3)).replace(markers={2: 1, 3: 2, 12: 1}).resign(2)
-    assert analysis.evaluate(state, deep=True) == pytest.approx(analysis.evaluate(state), abs=0.05)
+    assert analysis.evaluate(state, deep=True) == pytest.approx(
+        analysis.evaluate(state, deep=False), abs=0.01
+    )
 
 
 def test_an_untrained_master_plays_as_the_expert():

@@ -2,12 +2,11 @@
 
 import json
 import pickle
-from dataclasses import dataclass
 from xml.etree import ElementTree
 
 import pytest
 
-from cantstop import CantStopError, Game, Rules, State, Variant, analysis, bots, events, variants
+from cantstop import Game, Rules, State, analysis, bots, events
 
 
 def played(rules, bot, seed=1):
@@ -87,48 +86,3 @@ def test_a_report_with_choices_is_shown_and_stored(choosing_model):
     assert len(page.findall(".//{*}polyline")) == 2
     assert "choose <again>" in page.itertext()
     assert f"{report[0].start:.1%}" in str(report)
-
-
-def test_balance_sees_a_handicap():
-    found = analysis.balance(Rules(variants=[variants.HeadStart(steps=12, columns=[2, 7])]), 400, 1)
-    assert found.intervals["seat_wins"][0][1] < 0.5 < found.standard.seat_wins[0]
-    assert sum(found.seat_wins) == pytest.approx(1) == sum(found.turns.values())
-    assert found.claims[7] > found.standard.claims[7]
-    assert found.mean_turns == pytest.approx(sum(n * share for n, share in found.turns.items()))
-    assert 0.65 < found.standard.skill < 0.9
-    assert 0.1 < found.standard.comebacks < 0.35
-    assert 0.5 < found.standard.busts < 0.65
-    assert (found.model, found.standard.standard) == (None, None)
-
-
-def test_balance_is_the_same_on_any_workers():
-    one, two = (analysis.balance(Rules(1), 70, 1, threads=count) for count in (1, 2))
-    assert one == two == pickle.loads(pickle.dumps(one))
-    assert (one.comebacks, one.standard, one.seat_wins) == (None, None, (1,))
-    assert one.skill > 0.5
-
-
-@dataclass(frozen=True)
-class Named(Variant):
-    name: str = "</code><script>"
-
-    def outcome(self, state, winners):
-        return winners
-
-
-def test_balance_trains_if_it_must_and_makes_a_page():
-    rules = Rules(heights=(2, 3, 2), markers=2, columns_to_win=2, variants=[Named()])
-    calls = []
-    found = analysis.balance(rules, 20, 1, effort=0.0005, progress=lambda *c: calls.append(c))
-    assert (calls == sorted(calls), calls[-1]) == (True, (200, 200))
-    assert found == analysis.balance(rules, 20, 1, found.model)
-    sent = json.loads(json.dumps(found.to_dict()))
-    assert (sent["claims"]["3"], sent["standard"]["games"]) == (found.claims[3], 20)
-    assert f"{found.seat_wins[0]:.1%}" in str(found)
-    page = found.to_html()
-    assert not any(text in page for text in ("<script", "src=", "href=", "url("))
-    assert len(ElementTree.fromstring(page[page.index("<body>") : -8]).findall("{*}svg")) == 3
-    with pytest.raises(CantStopError, match="trained for"):
-        analysis.balance(Rules(), 20, model=found.model)
-    with pytest.raises(CantStopError, match="goal is 'win'"):
-        analysis.balance(rules, 20, model=found.model, goal="score")

@@ -7,7 +7,9 @@ except for :func:`balance`, which trains one.
 """
 
 from ._action_values import action_values
-from ._balance import Balance, balance
+from ._balance import balance
+from ._balance_result import Balance
+from ._balance_sweep import Sweep, sweep
 from ._positions import evaluate, expected_turns, hint
 from ._report import PlayerReport, Report, TurningPoint, report
 from ._results import Decision, Hint, Option, Review
@@ -22,6 +24,7 @@ __all__ = [
     "PlayerReport",
     "Report",
     "Review",
+    "Sweep",
     "TurningPoint",
     "action_values",
     "balance",
@@ -31,6 +34,7 @@ __all__ = [
     "report",
     "review",
     "rollout",
+    "sweep",
 ]
 
 for _name in __all__:  # pickles hold these names

@@ -14,7 +14,7 @@ from .._expert.model import Model
 from .._game import Game, draws_of
 from ..events import Forfeited, Resigned, Rolled
 from ._charts import line_chart
-from ._results import Decision, Measured, Review, Values
+from ._results import Measured, Review, Values
 from ._review import Reviewer, Taken
 
 _TURNING_POINTS = 3
@@ -170,7 +170,7 @@ def report(
     decisions = [reviewer.decision(action) for action in reviewer.actions if action.is_decision]
     for player, start in enumerate(walk.values[0]):
         own = Review((each for each in decisions if each.player == player), goal)
-        result = walk.values[-1][player] if walk.has_value(game.state) else None
+        result = walk.value(game.state)[player] if walk.has_value(game.state) else None
         luck = fsum(after[player] - before[player] for before, after in walk.chances)
         players.append(PlayerReport(player, start, result, sum(d.cost for d in own), luck, own))
     points = [
@@ -195,7 +195,7 @@ class _Walk:
         reviewer.weigh(state for path in paths for state in (path[0], path[-1]))
         self.chances: list[tuple[Values, Values]] = []  # before and after each run of luck
         self.turns: list[tuple[int, int, bool]] = []  # the last event, the mover, and a bust
-        self.values = [self._value(opening[0])]
+        self.values = [self.value(opening[0])]
         self._draw(opening, self.values[0])
         for action, path in steps:
             self._take(action, path, action is steps[-1][0])
@@ -206,26 +206,26 @@ class _Walk:
     def _take(self, action: Taken, path: list[State], is_last: bool) -> None:
         event, ended = action.event, self._ended
         if not self.has_value(path[-1]):
-            if self._value(event.before) != self.values[-1]:  # the turn under way
+            if self.value(event.before) != self.values[-1]:  # the turn under way
                 self.turns.append((action.place, event.before.mover, False))
-                self.values.append(self._value(event.before))
+                self.values.append(self.value(event.before))
             return
         rolls = isinstance(event, Rolled)
         expected = self._counted(self._reviewer.played(event)[2]) if rolls else None
         left_in_turn = isinstance(event, Resigned) and event.player == event.before.mover
         passed = rolls or left_in_turn or isinstance(event, Forfeited)
         self._ended += turn_has_ended(event.before, path[0], passed)
-        self._draw(path, expected or self._value(path[0]))
+        self._draw(path, expected or self.value(path[0]))
         if self._ended > ended or is_last:
             busted = action.busted and self._ended > ended
             self.turns.append((action.place, event.before.mover, busted))
-            self.values.append(self._value(path[-1]))
+            self.values.append(self.value(path[-1]))
 
     def _draw(self, path: list[State], expected: Values) -> None:
         self._ended += sum(turn_has_ended(*pair, False) for pair in pairwise(path))
-        self.chances.append((expected, self._value(path[-1])))
+        self.chances.append((expected, self.value(path[-1])))
 
-    def _value(self, state: State) -> Values:
+    def value(self, state: State) -> Values:
         options = self._reviewer.options[state]
         return self._counted(options[0][2] if options else self._reviewer.coach.values(state))
 

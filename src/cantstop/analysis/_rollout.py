@@ -69,9 +69,9 @@ def rollout(
         error = sqrt(squares / (count - 1) / count) if count > 1 else inf
         value = min(max(mean, 0.0), 1.0) if coach.goal == "win" else mean
         option = option_of(each, state.player)
-        options.append(
-            replace(option, error=0.0) if option.exact else replace(option, value=value, error=error)
-        )
+        if option.exact:
+            value, error = option.value, 0.0
+        options.append(replace(option, value=value, error=error))
     options.sort(key=lambda option: option.value, reverse=coach.goal != "turns")
     return Hint(options, coach.goal)
 

@@ -67,7 +67,6 @@ from ..network._network cimport (
     Rated,
     Scope,
     aim_of,
-    appraise,
     begin,
     best_move,
     check_data,
@@ -85,7 +84,7 @@ from ..network._network cimport (
     value_lost_turn,
     weigh_stop,
 )
-from ..network.worth cimport SCORE, TURNS, WIN, Head, Worth, add_worth, is_contested, merit, room
+from ..network.worth cimport SCORE, TURNS, WIN, Worth, add_worth, is_contested, merit
 
 import sys
 from itertools import islice

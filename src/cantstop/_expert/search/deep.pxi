@@ -1,16 +1,12 @@
 # The deep search where the kernel alone plays.
 #
 # Each option's value is worked out just as that of the position after it, so the two agree. A stop
-# is therefore worth the start of the next turn, which is solved too if it is small. The same error
-# of the networks is then taken off the value of rolling, or it would tilt every decision.
+# is therefore worth the start of the next turn, which is solved too if it is small. What that shows
+# of the board network's error is taken off the value of rolling, or it would tilt every decision.
 
-cdef size_t START_BUDGET = 40_000  # the cells of a turn that is solved in order to value its start
-
-
-def tune(a, b, c, d):
-    global START_BUDGET, ASK_FROM, SLACK, MARGIN
-    START_BUDGET, ASK_FROM, SLACK, MARGIN = a, b, c, d
-    SHELF._entries.clear()
+cdef enum:
+    START_BUDGET = 20_000  # the cells of a turn that is solved in order to value its start
+    MOST_STARTS = 1000
 
 
 @cython.final
@@ -151,7 +147,7 @@ cdef class Deep:
     cdef bint value_start(self, const Position* at, Cell* start) except -1:
         """Value where a turn has led, and say whether that is exact."""
         cdef int player, players = at.book.players
-        if self.own.starts is None or len(self.own.starts) > 1000:
+        if self.own.starts is None or len(self.own.starts) > MOST_STARTS:
             self.own.starts = {}
         known = self.own.starts.get(name := name_of(at))
         if known is None:
@@ -178,14 +174,34 @@ cdef class Deep:
             memcpy(start.of, known, at.book.players * sizeof(double))
             return True
         cdef size_t cells = cells_of_turn(at.book, &at.turn, START_BUDGET)
-        if cells:
-            make_room(climb, cells)
-            climb.endgame, climb.horizon = NULL, FURTHEST + 1
-            with nogil:
-                begin_climb(climb, at, cells)
-                value_rolling(climb, &at.turn, start)
-            start.of[0] -= climb.judge.head.goal == TURNS
+        if not cells:
+            guess_again(climb.judge, at, start.of)
+            return False
+        make_room(climb, cells)
+        climb.endgame, climb.horizon = NULL, FURTHEST + 1
+        with nogil:
+            begin_climb(climb, at, cells)
+            value_rolling(climb, &at.turn, start)
+        start.of[0] -= climb.judge.head.goal == TURNS
         return False
+
+
+cdef int guess_again(Judge* judge, const Position* at, double* values) except -1:
+    """Improve on `guess_start` by the turn network, over the first roll.
+
+    The two are about as good and err in different ways, so their mean is nearer. But only the
+    second sees a win that is all but certain.
+    """
+    cdef double rolled[MAX_PLAYERS]
+    cdef Worth worth
+    cdef int player
+    look_ahead(judge, at, 1, &worth)
+    read_worth(judge, &worth, rolled)
+    rolled[0] -= judge.head.goal == TURNS
+    cdef double share = 1 if judge.head.goal == WIN and rolled[at.turn.player] >= 0.99 else 0.5
+    for player in range(at.book.players):
+        values[player] += share * (rolled[player] - values[player])
+    return 0
 
 
 cdef void correct(

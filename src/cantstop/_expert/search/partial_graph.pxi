@@ -34,7 +34,7 @@ cdef class PartialGraph(Graph):
         """Expand what follows from a State, and say whether the budget was enough for all of it."""
         cdef Position at
         cdef size_t spent = 0, node = self.nodes.count, last = node + NODES_PER_EXPANSION * budget
-        cdef size_t origins = len(self.origin_numbers)
+        cdef size_t added, origins = len(self.origin_numbers)
         self.judge = judge
         begin(judge, self.referee)
         self.referee.load(&at, state)
@@ -46,9 +46,10 @@ cdef class PartialGraph(Graph):
                     return False
                 self.expand(node)
                 spent += 1
-                for text in islice(reversed(self.origin_numbers), len(self.origin_numbers) - origins):
+                added = len(self.origin_numbers) - origins
+                for text in islice(reversed(self.origin_numbers), added) if added else ():
                     self.origin_bytes += ORIGIN_BYTES + 3 * len(text)
-                origins = len(self.origin_numbers)
+                origins += added
                 check_wanted()
             node += 1
         return True

@@ -6,11 +6,6 @@ cdef enum:
     SLOT_SHIFT = 40  # the bits of a key from here up pick its slot
     FURTHEST = 64  # spaces climbed, which bounds the recursion
 
-# Most placings lie far past where anyone would stop. The turn network is asked once the spaces at
-# stake times the risk come to ASK_FROM. Rolling is not looked into if it would still be worse with
-# a gain that is larger by SLACK, and by MARGIN of the `room` between the options.
-cdef double ASK_FROM = 1.0, SLACK = 0.1, MARGIN = 0.002
-
 
 cdef struct Cell:  # a placing of the markers; only the players' part of `of` is stored
     uint64_t key
@@ -22,7 +17,6 @@ cdef struct Cell:  # a placing of the markers; only the players' part of `of` is
 
 cdef struct Bench:  # scratch space, which would not fit on a small stack
     Position after
-    Prospect prospect
     Rated rated
     double merits[MOST_ON_MENU]
     double chances[MOST_ON_MENU]  # that each move is the one played
@@ -240,10 +234,7 @@ cdef int solve_cell(Climb* climb, const Turn* turn, int climbed, Cell* cell) exc
     cdef const Menu* menu = menu_for(&climb.bench.menus, climb.at.book, turn)
     if not kernel.may_stop(climb.at.book, &climb.at.board, turn):
         return value_roll(climb, turn, cell.key, climbed, menu, cell)
-    if climb.endgame or menu.risk * spaces_at_stake(climb, turn) < ASK_FROM:
-        value_turn_end(climb, turn, True, cell)
-    elif is_clear_stop(climb, turn, cell):
-        return 0
+    value_turn_end(climb, turn, True, cell)
     if might_roll(climb, menu.risk, cell):
         value_roll(climb, turn, cell.key, climbed, menu, &roll)
         if roll.merit > cell.merit:
@@ -251,31 +242,6 @@ cdef int solve_cell(Climb* climb, const Turn* turn, int climbed, Cell* cell) exc
             for player in range(climb.at.book.players):
                 cell.of[player] = roll.of[player]
     return 0
-
-
-cdef inline int spaces_at_stake(const Climb* climb, const Turn* turn) noexcept nogil:
-    cdef uint32_t rest = turn.held
-    cdef int column, spaces = 0
-    while rest:
-        column, rest = lowest(rest), rest & rest - 1
-        spaces += turn.reach[column] - climb.at.board.banked[turn.player][column]
-    return spaces
-
-
-cdef int is_clear_stop(const Climb* climb, const Turn* turn, Cell* cell) except -1 nogil:
-    """Value the stop, and say whether the networks put rolling well below it."""
-    cdef const Head* head = climb.judge.head
-    cdef Prospect* prospect = &climb.bench.prospect
-    climb.bench.after = climb.at
-    climb.bench.after.turn = turn[0]
-    appraise(climb.judge, &climb.bench.after, 0, prospect)
-    read_worth(climb.judge, &prospect.stop, cell.of)
-    cell.busts, cell.stops = 0, not prospect.fatal
-    rate(climb, cell)
-    cdef float stop = merit(head, &prospect.stop, turn.player)
-    cdef float roll = merit(head, &prospect.roll, turn.player)
-    cdef float at_risk = prospect.risk * (stop - merit(head, &prospect.bust, turn.player))
-    return roll + SLACK * fabs(roll - stop + at_risk) + MARGIN * room(head, stop, roll) < stop
 
 
 cdef inline bint might_roll(const Climb* climb, double risk, const Cell* stop) noexcept nogil:
