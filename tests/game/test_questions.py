@@ -131,7 +131,7 @@ def test_a_seeds_draws_come_again_and_leave_its_dice_alone():
     assert len(set(answers(game.history))) == 4
 
 
-def test_seeded_draws_follow_the_manual():
+def test_the_draws_of_a_seed_never_change():
     def word(key, n):
         return scramble(key + (n + 1) * 0x9E3779B97F4A7C15)
 
