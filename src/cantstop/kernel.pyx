@@ -66,8 +66,8 @@ cdef int _load(Position* position, state, int compiled_against) except -1:
     rules = source.shared.rules
     if not rules.book.rolls or source.shared.resigned or source.shared.has_agenda:
         raise CantStopError(
-            "compiled code plays four dice alike on their own columns, with nobody resigned, asked "
-            "or made to roll; use the methods of State for this position"
+            "compiled code plays four dice, with nobody resigned, asked or made to roll, no die "
+            "apart and no other columns; use the methods of State for this position"
         )
     if not rules.in_kernel:
         raise CantStopError(

@@ -111,7 +111,8 @@ def test_what_it_refuses(compiled, monkeypatch):
     search = compiled("lookahead").expected_gain
     with pytest.raises(CantStopError, match="cannot follow the hooks of .*BustPenalty"):
         search(State(Rules(variants=[variants.BustPenalty()])), 1)
-    for state in State(Rules(dice=5)), State(Rules(3)).resign(1):
+    others = Rules(dice=5), Rules(dice=(3, 1)), Rules(columns=(6, 7, 8), heights=(5, 5, 5), sides=6)
+    for state in *map(State, others), State(Rules(3)).resign(1), State().with_marker(7, 1).reroll():
         with pytest.raises(CantStopError, match="plays four dice, with nobody resigned"):
             search(state, 1)
     with pytest.raises(TypeError, match="takes a State"):

@@ -1,5 +1,6 @@
 import inspect
 import itertools
+import random
 import re
 import subprocess
 import sys
@@ -9,9 +10,9 @@ from pathlib import Path
 import pytest
 from positions import position
 from recipes import LEARNABLE, RECIPES, cookbook
-from strategies import random_game
+from strategies import random_action, random_game
 
-from cantstop import Phase, State, bots, simulate, testing, variants
+from cantstop import Phase, Rules, State, bots, simulate, testing, variants
 
 ROOT = Path(__file__).parents[2]
 ONES = (1, 1, 1, 1)
@@ -196,6 +197,23 @@ def test_a_recipe_is_sound_beside_a_shipped_variant(name, shipped):
         testing.check_rules(rules.replace(columns_to_win=1 + (shipped == "ExtraTurn")), games=1)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_all_the_recipes_that_ask_outlast_time_outs_and_leavers(seed):
+    rng = random.Random(seed)
+    chosen = [RECIPES[name].variants[0] for name in LEARNABLE]
+    state = State(Rules(4, heights=(2, 3, 4, 3, 2), variants=rng.sample(chosen, len(chosen))))
+    for number in range(20_000):
+        if state.is_over:
+            break
+        if rng.random() < (0.15 if number < 6 else 0.01):
+            state = state.resign(rng.choice([p for p in range(4) if p not in state.resigned]))
+        else:
+            name, *given = ("forfeit_turn",) if rng.random() < 0.05 else random_action(state, rng)
+            state = getattr(state, name)(*given)
+        assert state.is_over or state.player not in state.resigned
+    assert state.is_over
+
+
 def test_partners_share_a_win_on_points_in_either_order():
     for rules in beside("TurnLimit", "Teams"):
         state = State(rules).with_token(2, 7, 1)
@@ -221,11 +239,10 @@ def test_everyone_wins_or_nobody():
 def test_the_recipes_and_the_tutorial_pass_mypy(tmp_path):
     pytest.importorskip("mypy")
     page = (ROOT / "docs" / "variants.rst").read_text("utf-8")
-    imports_and_draft, final, tests = map(
+    imports, draft, final, tests = map(
         textwrap.dedent, re.findall(r"testcode::\n\n((?:   .*\n|\n)+)", page)
     )
-    (tmp_path / "draft.py").write_text(imports_and_draft)
-    imports = imports_and_draft.partition("@")[0] + "from cantstop.testing import check_rules\n"
+    (tmp_path / "draft.py").write_text(imports + draft)
     (tmp_path / "final.py").write_text(imports + final + tests)
     files = "draft.py", "final.py", ROOT / "examples" / "cookbook.py"
     command = [sys.executable, "-m", "mypy", "--strict", *files]
