@@ -34,7 +34,7 @@ def calibrate(rules: Rules, games: int, seed: int) -> list[Bin]:
             game.play_turn(expert)
         for event in game.history:
             if chooser.random() < 0.1 and not event.state.is_over:
-                for player, chance in enumerate(analysis.evaluate(event.state)):
+                for player, chance in enumerate(analysis.evaluate(event.state, deep=False)):
                     band = min(int(chance * BINS), BINS - 1)
                     ratings[band].append(chance)
                     surprises[band][number] += (player in game.state.winners) - chance

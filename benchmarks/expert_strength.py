@@ -76,7 +76,8 @@ def trained(trial: Trial) -> None:
 
 def levels(trial: Trial) -> None:
     for number, level in enumerate(bots.Expert.LEVELS[:5], 1):
-        bot = bots.Expert(level)
+        # With one seed for all, the rows would share their luck.
+        bot, trial = bots.Expert(level), Trial(trial.scale, trial.seed + BATCHES)
         trial.turns(f"{level}, solitaire", bot, Rules(1), 2000)
         trial.wins(f"{level} against GlennAloi", bot, bots.GlennAloi(), Rules(), 2000)
         below = bots.Expert(number - 1) if number > 1 else bots.Random()
@@ -86,9 +87,11 @@ def levels(trial: Trial) -> None:
 def other(trial: Trial) -> None:
     for name, rules in OTHER_RULES.items():
         trial.wins(name, bots.Expert(), bots.GlennAloi(), rules, 1200)
+    for variant in variants.BustPenalty(2), variants.SecondChance(2):
+        trial.wins(repr(variant), bots.Expert(), bots.GlennAloi(), Rules(variants=[variant]), 400)
     for name in variants.__all__:
         rules = Rules(4 if name == "Teams" else 2, variants=[getattr(variants, name)()])
-        trial.wins(name, bots.Expert(), bots.GlennAloi(), rules, 400)
+        trial.wins(f"{name}, trained", bots.Expert(), bots.GlennAloi(), rules, 400)
 
 
 def main() -> None:

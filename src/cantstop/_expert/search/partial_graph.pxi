@@ -15,7 +15,7 @@ cdef enum:
 @cython.internal
 cdef class PartialGraph(Graph):
     cdef Judge* judge  # that of the question under way
-    cdef list roots  # they are ranked and not solved, so they need their links again
+    cdef list roots  # States that were ranked and not solved, and so need their links again
     cdef size_t origin_bytes
 
     cdef int value_leaf(self, const Position* at, Values* values) except -1:
@@ -39,7 +39,7 @@ cdef class PartialGraph(Graph):
         begin(judge, self.referee)
         self.referee.load(&at, state)
         if <size_t>self.find(&at) == node:
-            self.roots.append(node)
+            self.roots.append(state)
         while node < self.nodes.count:
             if not self.is_beyond(node):
                 if spent == budget or self.nodes.count > last or self.size() > GRAPH_BYTES:
@@ -56,14 +56,16 @@ cdef class PartialGraph(Graph):
 
     cdef bint serves(self, Judge* judge, State state) except -1:
         """Whether it has all that follows from a State. It then has the values of a fresh one."""
-        cdef size_t root, roots = len(self.roots), origin_bytes = self.origin_bytes
+        cdef Position at
+        cdef size_t roots = len(self.roots), origin_bytes = self.origin_bytes
         if not self.grow(judge, state, 1):
             self.abandon()
             self.drop_links()
             self.roots, self.origin_bytes = self.roots[:roots], origin_bytes
             return False
         for root in self.roots[:roots]:
-            self.expand(root)
+            self.referee.load(&at, root)
+            self.expand(self.find(&at))
         return True
 
     cdef void drop_links(self) noexcept:
