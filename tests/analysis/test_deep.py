@@ -157,3 +157,14 @@ def test_an_untrained_master_plays_as_the_expert():
 def test_deep_is_a_bool():
     with pytest.raises(TypeError, match="deep must be"):
         analysis.hint(State(), deep="no")
+
+
+@pytest.mark.slow
+def test_kept_searches_under_a_variant_change_no_answer():
+    start = State(Rules(variants=[variants.SecondChance()]))
+    turns = [
+        start.replace(banked=[{7: height}, {}], markers={2: 1, 3: 2, 11: 2}) for height in (1, 2)
+    ]
+    asked = [turn.roll(dice) for dice in [(1, 1, 1, 2), (3, 3, 4, 4)] for turn in turns] + turns
+    kept = [analysis.hint(state, deep=True) for state in asked * 2]
+    assert kept == [fresh(analysis.hint, state, deep=True) for state in asked] * 2

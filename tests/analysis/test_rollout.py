@@ -117,3 +117,25 @@ def test_the_luck_of_a_roll_is_nothing_on_average():
     lucks = {dice: luck_of(coach, state, state.roll(dice), 0) for dice, _ in state.rules.rolls}
     assert sum(lucks[dice] * ways for dice, ways in state.rules.rolls) == pytest.approx(0, abs=1e-3)
     assert lucks[6, 6, 6, 6] < 0 < lucks[1, 1, 1, 1]
+
+
+@pytest.mark.slow
+def test_the_same_rollout_runs_on_dask_straight_after_an_interrupted_one(tmp_path):
+    distributed = pytest.importorskip("distributed")
+
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with distributed.Client(
+        processes=False,
+        protocol="tcp://",
+        n_workers=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        local_directory=tmp_path,
+    ) as client:
+        call = {"games": 20, "seed": 1, "executor": client.get_executor()}
+        for _ in range(3):
+            with pytest.raises(KeyboardInterrupt):
+                analysis.rollout(LATE, **call, progress=interrupt)
+            assert analysis.rollout(LATE, **call) == analysis.rollout(LATE, 20, seed=1)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from positions import position
+from recipes import RECIPES
 from strategies import rule_sets, states
 
 from cantstop import CantStopError, Rules, State, Variant, bots, simulate, variants
@@ -202,3 +203,11 @@ def test_it_banks_its_way_up_a_very_uneven_board(heights, needed):
     rules = Rules(heights=heights, columns_to_win=needed)
     assert simulate([Expert()] * 2, games=20, rules=rules, seed=1, max_turns=1000).unfinished == 0
     assert simulate([Expert(), bots.GlennAloi()], games=100, rules=rules, seed=1).wins[0] > 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RECIPES)
+def test_it_plays_every_recipe_to_the_end(name):
+    rules = RECIPES[name]
+    seats = [Expert("master"), *[Expert("casual")] * (rules.players - 1)]
+    assert simulate(seats, 1, rules=rules, seed=1).unfinished == 0
