@@ -100,7 +100,9 @@ def speed() -> None:
         return millis
 
     def hints(name: str, states: list[State], deep: bool = True) -> float:
-        return cost(name, lambda: [analysis.hint(state, deep=deep) for state in states], len(states))
+        return cost(
+            name, lambda: [analysis.hint(state, deep=deep) for state in states], len(states)
+        )
 
     games = [states_of(Rules(), seed) for seed in range(40)]
     every, rng = list(chain(*games)), random.Random(1)
