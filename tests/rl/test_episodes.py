@@ -27,9 +27,11 @@ pytest.importorskip("pettingzoo")
 rl = pytest.importorskip("cantstop.rl")
 pytestmark = pytest.mark.slow
 
-STORED = pickle.loads(
-    gzip.decompress((Path(__file__).parents[1] / "fixtures/v2/environments.pickle.gz").read_bytes())
-)
+STORED = {
+    f"{path.parent.name} {name}": stored
+    for path in sorted(Path(__file__).parents[1].glob("fixtures/*/environments.pickle.gz"))
+    for name, stored in pickle.loads(gzip.decompress(path.read_bytes())).items()
+}
 MAKERS = {
     "single": lambda rules, **more: rl.CantStopEnv(rules, opponents=rivals(rules), **more),
     "vector": lambda rules, **more: rl.CantStopVectorEnv(2, rules, opponents=rivals(rules), **more),
@@ -207,11 +209,11 @@ def test_a_hidden_key_reaches_no_picture_and_no_info(make):
 
 @pytest.mark.parametrize("name", STORED)
 def test_a_stored_environment_goes_on_as_it_would_have(name):
-    if name.startswith("openspiel"):
+    if "openspiel" in name:
         pytest.importorskip("pyspiel")
     stored, expected = STORED[name]
     env = pickle.loads(stored)
-    if name in ("openspiel tall", "openspiel half"):  # their observations now hold all the data
+    if name in ("v2 openspiel tall", "v2 openspiel half"):  # these now observe all the data
         assert "features" in env.get_game().encoding.fields
         assert env.legal_actions()
         return
@@ -222,7 +224,7 @@ def test_a_stored_environment_goes_on_as_it_would_have(name):
 
 
 def test_a_stored_environments_encoding_keeps_its_size():
-    encoding = pickle.loads(STORED["single tall"][0]).unwrapped.encoding
+    encoding = pickle.loads(STORED["v2 single tall"][0]).unwrapped.encoding
     assert pickle.loads(pickle.dumps(encoding)).observation_size == 45
     assert Encoding(encoding.rules).observation_size == 46
 

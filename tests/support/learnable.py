@@ -1,4 +1,7 @@
-"""Rules that ask, draw, or have odd boards, with the hooks that the encoding needs."""
+"""Rules that ask, draw, or have odd boards, with the hooks that the encoding needs.
+
+Stored environments name `Objection`, so it never changes.
+"""
 
 from dataclasses import dataclass
 
