@@ -160,7 +160,7 @@ def test_other_dice_are_stored():
     assert repr(state.rules) == "Rules(dice=5)"
     assert state.notation() == "-/- p0 - 1,2,3,4,5"
     assert pickle.loads(pickle.dumps(state)) == State.from_dict(state.to_dict()) == state
-    assert (state.to_dict()["version"], state.rules.to_dict()["dice"]) == (2, 5)
+    assert (state.to_dict()["version"], state.rules.to_dict()["dice"]) == (3, 5)
     with pytest.raises(FormatError, match="that needs version 2"):
         Rules.from_dict(state.rules.to_dict() | {"version": 1})
     with pytest.raises(FormatError, match="5 dice"):
