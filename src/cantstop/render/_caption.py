@@ -2,14 +2,17 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 from string import ascii_uppercase
 
 from .. import CantStopError, Phase, State
+from .._core._core import dice_groups
 from .._core.hooks._variant import overrides
 from ._notes import counted, notes_on
 
 LONGEST_NAME = 24
 LONGEST_NOTE = 36
+LONGEST_LABEL = 40
 MOST_CHOICES = 8
 _JOINERS = "\u200c\u200d"  # unprintable, but part of Persian and Indic spelling
 
@@ -17,7 +20,7 @@ _JOINERS = "\u200c\u200d"  # unprintable, but part of Persian and Indic spelling
 class Caption:
     """The players' names, letters and scores, whose turn it is, and notes on variants.
 
-    Without `english`, only the given names and the figures are left.
+    Without `english`, only the given names, the labels and the figures are left.
     """
 
     def __init__(self, state: State, names: Sequence[str] | None, english: bool) -> None:
@@ -29,6 +32,8 @@ class Caption:
         self.scores = _scores(state, english)
         self.in_focus = state.winners if state.is_over else (state.player,)
         self.resigned = state.resigned
+        self.dice = grouped_dice(state)
+        self.labels = {place: _plain(text, LONGEST_LABEL) for place, text in state.labels.items()}
         self.names, self.status = given, ""
         self.player_notes: list[list[str]] = [[] for _ in seats]
         self.notes: list[str] = []
@@ -41,6 +46,35 @@ class Caption:
             }
             self.player_notes = [["resigned"] * (s in self.resigned) + notes[s] for s in seats]
             self.notes = notes[None] + _choices(state)
+
+    def key(self, width: int) -> list[str]:
+        """Each label once, with the columns and spaces that bear it."""
+        places: dict[str, list[str]] = {}
+        for place, text in self.labels.items():
+            spelt = f"{place[0]}:{place[1]}" if isinstance(place, tuple) else str(place)
+            places.setdefault(text, []).append(spelt)
+        return [
+            line
+            for text, spelt in places.items()
+            for line in wrap([f"+ {text} =", *spelt], width, indent="  ")
+        ]
+
+
+def grouped_dice(state: State) -> list[tuple[int, ...]]:
+    """The dice that wait, group by group."""
+    faces = iter(state.dice or ())
+    return [tuple(islice(faces, size)) for size in dice_groups(state.rules) if state.dice]
+
+
+def wrap(words: Sequence[str], width: int, indent: str = "") -> list[str]:
+    """Lines that fit; textwrap would count a wide character as one column."""
+    lines = [words[0]]
+    for word in words[1:]:
+        if cells(f"{lines[-1]} {word}") > width:
+            lines.append(indent + word)
+        else:
+            lines[-1] += f" {word}"
+    return lines
 
 
 def tokens_on(state: State, column: int) -> dict[int, list[int]]:
@@ -108,11 +142,14 @@ def _scores(state: State, english: bool) -> list[str]:
 
 
 def _choices(state: State) -> list[str]:
-    choices = state.choices() if overrides(state.rules.variants, "choices") else ()
+    question = state.question
+    choices = state.choices() if question or overrides(state.rules.variants, "choices") else ()
     lines = [f"- {_plain(choice, LONGEST_NOTE)}" for choice in choices[:MOST_CHOICES]]
+    if weights := question and question.weights:
+        lines = [f"{line} ({n} in {sum(weights)})" for line, n in zip(lines, weights, strict=False)]
     if len(choices) > MOST_CHOICES:
         lines[-1] = f"- and {len(choices) - MOST_CHOICES + 1} more"
-    return ["Choices:", *lines] if lines else []
+    return ["Outcomes:" if weights else "Choices:", *lines] if lines else []
 
 
 def _status(state: State, names: list[str]) -> str:
@@ -122,7 +159,14 @@ def _status(state: State, names: list[str]) -> str:
         *others, last = (names[player] for player in state.winners)
         return f"{', '.join(others)} and {last} won" if others else f"{last} won"
     name = names[state.player]
-    rolled = f" with {' '.join(map(str, state.dice))}" if state.dice else ""
+    faces = " | ".join(" ".join(map(str, group)) for group in grouped_dice(state))
+    rolled = faces and f" with {faces}"
+    if question := state.question:
+        topic = _plain(question.topic, LONGEST_NOTE)
+        if state.phase is Phase.CHANCE:
+            return f"A draw for {names[state.mover]}{rolled}: {topic}"
+        whose = f" in {names[state.mover]}'s turn" * (state.player != state.mover)
+        return f"{name} to answer{whose}{rolled}: {topic}"
     if state.phase is Phase.CHOOSE:
         return f"{name} to choose{rolled}"
     if rolled:

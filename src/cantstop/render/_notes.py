@@ -3,6 +3,7 @@
 import re
 
 from .. import DataValue, State, variants
+from .._formats._data import visible
 
 _SEAT = re.compile(r"(.+)\.([0-9]{1,2})", re.DOTALL)
 
@@ -11,7 +12,7 @@ def notes_on(state: State) -> dict[int | None, list[str]]:
     """The notes about each player, and under None those about the whole table."""
     players = state.rules.players
     notes: dict[int | None, list[str]] = {seat: [] for seat in (*range(players), None)}
-    data = dict(state.data)
+    data = dict(visible(state.data))
     data.pop("extra_turn.held", None)  # bookkeeping
     chances = [v.busts for v in state.rules.variants if isinstance(v, variants.SecondChance)]
     for seat in range(players) if chances else ():
@@ -22,8 +23,6 @@ def notes_on(state: State) -> dict[int | None, list[str]]:
     numbered = {key: (m[1], int(m[2])) for key in data if (m := _SEAT.fullmatch(key))}
     not_seats = {stem for stem, number in numbered.values() if number >= players}
     for key, value in data.items():
-        if any(part.startswith("_") for part in key.split(".")):
-            continue
         by_seat = key in numbered and numbered[key][0] not in not_seats
         stem, owner = numbered[key] if by_seat else (key, None)
         label = re.sub(r"[._]+", " ", stem)

@@ -13,6 +13,7 @@ _Point: TypeAlias = tuple[float, float]
 _SKY, _SUN, _FAR, _NEAR = "#b9dcf5", "#fff3c4", "#a3c6e4", "#8aadd0"
 _ROCK, _SHADE, _ROPE, _SNOW = "#425673", "#364862", "#8fa3bf", "#ffffff"
 _INK, _PANEL, _FOCUS, _MUTED = "#141d2b", "#1f2b3e", "#34465f", "#b4c2d6"
+_APART = "#ff9aa6"  # every second group of dice
 
 # Each player has a colour, a shape and a letter, and any one of them is enough.
 _COLORS = ("#ff8266", "#62bdf5", "#4fd1a1", "#f7d94c", "#e79bd6", "#b5f0f0")
@@ -30,13 +31,14 @@ _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # on a 
 _COLUMN, _ROW = 62, 30  # from one space to the next
 _PEAK, _SUMMIT = 38, 63  # from a column's top space to the ridge; the same for the highest
 _MARGIN, _NARROWEST, _CORNER = 20, 560, 14
+_TAG_CELLS = 8  # as much of a label as fits between two ropes
 
 
 def draw_svg(state: State, caption: Caption) -> str:
     rules = state.rules
     width = max(_NARROWEST, (len(rules.columns) + 2) * _COLUMN)
     base = 50 + _SUMMIT + max(rules.heights) * _ROW  # where height 0 would be
-    ground = base + 24
+    ground = base + 24 + 20 * any(column in caption.labels for column in rules.columns)
     left = (width - (len(rules.columns) - 1) * _COLUMN) / 2
     peaks = {
         column: (
@@ -125,6 +127,8 @@ def _column(state: State, caption: Caption, column: int, peak: _Point, base: int
         return _tag("path", d=line, stroke=color, stroke_width=width, stroke_dasharray=dashes)
 
     yield _label(str(column), x, base + 10, 16, _SNOW if marker else _MUTED)
+    if column in caption.labels:
+        yield _place(_sign(caption.labels[column]), x, base + 28)
     if owner is not None:
         yield rope(0.6, top, _COLORS[owner], 6)
         flag = f"M{x:g} {ridge + 4:g}v-34l26 9-26 9"
@@ -138,16 +142,32 @@ def _column(state: State, caption: Caption, column: int, peak: _Point, base: int
     yield _tag("circle", cx=x, cy=base - top * _ROW, r=13, fill=_PANEL, stroke=_ROPE)
     if marker != top:
         yield _label(str(column), x, base - top * _ROW + 4.5, 13, _SNOW)
+    for height in range(1, top + 1):
+        if (column, height) in caption.labels:
+            above = 22 * (height == top)  # clear of the column's number
+            yield _place(_sign(caption.labels[column, height]), x, base - height * _ROW - above)
     spaces = {
         height: [_token(caption, player) for player in players]
         for height, players in tokens_on(state, column).items()
     }
     if marker:
-        yield rope(state.banked[state.player].get(column, 0.6), marker, _SNOW, 3.5, "1 6.5")
+        yield rope(state.token(state.mover, column) or 0.6, marker, _SNOW, 3.5, "1 6.5")
         cone = _tag("path", class_="marker", d=_MARKER, fill=_SNOW, stroke=_INK, stroke_width=1.5)
         spaces.setdefault(marker, []).append(cone)
     for height, pieces in sorted(spaces.items()):
         yield from _stack(pieces, x, base - height * _ROW)
+
+
+def _sign(label: str) -> str:
+    """A label on the board, cut short if it is long: the panel has all of it."""
+    if cells(label) > _TAG_CELLS:
+        while cells(label) >= _TAG_CELLS:
+            label = label[:-1]
+        label += "\N{HORIZONTAL ELLIPSIS}"
+    width = min(12 + 7 * cells(label), _COLUMN - 2)
+    plate = _tag("rect", x=-width / 2, y=-8, width=width, height=16, rx=5, fill=_SUN)
+    size = min(11, (width - 4) / max(_ems(label), 1))
+    return _tag("g", plate + _label(label, 0, 4, size, _INK), class_="label")
 
 
 def _stack(pieces: list[str], x: float, y: float) -> Iterator[str]:
@@ -168,10 +188,12 @@ def _token(caption: Caption, player: int) -> str:
 def _panel(state: State, caption: Caption, width: int) -> tuple[list[str], int]:
     """The status, the dice, the players and the notes; and how tall they are."""
     inner = width - 2 * _MARGIN
-    dice = state.dice or ()
-    parts = _line(caption.status, _MARGIN + 4, 36, 19, _SNOW, inner - 4 - 44 * len(dice))
-    for i, die in enumerate(dice, -len(dice)):
-        parts.append(_place(_die(die, state.rules.sides), width - _MARGIN + 27 + 44 * i, 29))
+    dice = [(group, die) for group, faces in enumerate(caption.dice) for die in faces]
+    room = 44 * len(dice) + 10 * max(len(caption.dice) - 1, 0)
+    parts = _line(caption.status, _MARGIN + 4, 36, 19, _SNOW, inner - 4 - room)
+    for i, (group, die) in enumerate(dice):
+        face = _die(die, state.rules.sides, _APART if group % 2 else _SNOW)
+        parts.append(_place(face, width - _MARGIN - room + 27 + 44 * i + 10 * group, 29))
 
     players = state.rules.players
     across = 2 if players == 4 or inner < 700 else 3
@@ -181,7 +203,7 @@ def _panel(state: State, caption: Caption, width: int) -> tuple[list[str], int]:
         x, y = _MARGIN + seat % across * card, 58 + seat // across * row
         parts += _card(caption, seat, x, y, card - 8, row - 8)
     height = 58 + -(-players // across) * row
-    for note in caption.notes:
+    for note in (*caption.key(inner // 8), *caption.notes):
         height += 20
         parts += _line(note, _MARGIN + 4, height - 6, 13, _MUTED, inner - 4)
     height += _MARGIN - 8
@@ -213,8 +235,8 @@ def _card(caption: Caption, seat: int, x: float, y: float, width: float, height:
     return [_tag("g", _lines(parts), class_="resigned", opacity=0.6), stroke]
 
 
-def _die(value: int, sides: int) -> str:
-    face = _tag("rect", class_="die", x=-17, y=-17, width=34, height=34, rx=7, fill=_SNOW)
+def _die(value: int, sides: int, color: str) -> str:
+    face = _tag("rect", class_="die", x=-17, y=-17, width=34, height=34, rx=7, fill=color)
     if sides > len(_PIPS):
         return face + _label(str(value), 0, 7, 19, _INK)
     return face + "".join(
@@ -225,13 +247,16 @@ def _die(value: int, sides: int) -> str:
 
 def _line(text: str, x: float, y: float, size: int, color: str, room: float) -> list[str]:
     """Text from the left, made smaller if it might not fit: the reader's font is unknown."""
-    ems = sum(1.1 if c in "MWmw@%" else 0.8 if c.isupper() else 0.64 * cells(c) for c in text)
-    fitted = min(size, room / max(ems, 1))
+    fitted = min(size, room / max(_ems(text), 1))
     tag = _tag("text", escape(text), x=x, y=y, font_size=fitted, fill=color, text_anchor="start")
     return [tag] if text else []
 
 
-def _label(text: str, x: float, y: float, size: int, color: str) -> str:
+def _ems(text: str) -> float:
+    return sum(1.1 if c in "MWmw@%" else 0.8 if c.isupper() else 0.64 * cells(c) for c in text)
+
+
+def _label(text: str, x: float, y: float, size: float, color: str) -> str:
     return _tag("text", escape(text), x=x, y=y, font_size=size, fill=color)
 
 

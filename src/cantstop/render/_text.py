@@ -3,9 +3,9 @@
 from typing import TypeAlias
 
 from .. import State
-from ._caption import Caption, cells, tokens_on
+from ._caption import Caption, cells, tokens_on, wrap
 
-_WIDTH = 80
+_WIDTH, _KEY_WIDTH = 80, 32
 _PLAYER_STYLES = ("1;31", "1;34", "1;32", "1;33", "1;35", "1;36")
 _BOLD, _FAINT = "1", "2"
 
@@ -13,7 +13,7 @@ _Glyph: TypeAlias = tuple[str, str]  # characters, and their ANSI style
 
 
 def draw_text(state: State, caption: Caption, color: bool) -> str:
-    lines = [*_board(state, caption), [], *_legend(state, caption)]
+    lines = [*_board(state, caption), [], *_legend(caption)]
     return "\n".join(
         "".join(
             f"\x1b[{style}m{text}\x1b[0m" if color and style else text for text, style in line
@@ -38,7 +38,8 @@ def _board(state: State, caption: Caption) -> list[list[_Glyph]]:
         [(digit, _BOLD if column in state.markers else "") for digit in str(column)]
         for column in rules.columns
     ]
-    return [*lines, _row(numbers, width)]
+    named = [[("+", "")] * (column in caption.labels) for column in rules.columns]
+    return [*lines, _row(numbers, width), *[_row(named, width)] * any(named)]
 
 
 def _column(state: State, caption: Caption, column: int, width: int) -> dict[int, list[_Glyph]]:
@@ -51,14 +52,15 @@ def _column(state: State, caption: Caption, column: int, width: int) -> dict[int
         return {h: [(c, style) for c in (flag if h == top else "|")] for h in range(1, top + 1)}
 
     spaces = {h: [("^" if h == top else ".", _FAINT)] for h in range(1, top + 1)}
+    spaces |= {h: [("+", "")] for h in spaces if (column, h) in caption.labels}
     pieces = {
         height: [(caption.letters[player], _PLAYER_STYLES[player]) for player in players]
         for height, players in tokens_on(state, column).items()
     }
     if column in state.markers:
         marker = state.markers[column]
-        for height in range(state.banked[state.player].get(column, 0) + 1, marker):
-            spaces[height] = [(":", _PLAYER_STYLES[state.player])]
+        for height in range(state.token(state.mover, column) + 1, marker):
+            spaces[height] = [(":", _PLAYER_STYLES[state.mover])]
         pieces.setdefault(marker, []).append(("*", _BOLD))
     return spaces | pieces
 
@@ -71,7 +73,7 @@ def _row(spaces: list[list[_Glyph]], width: int) -> list[_Glyph]:
     return line
 
 
-def _legend(state: State, caption: Caption) -> list[list[_Glyph]]:
+def _legend(caption: Caption) -> list[list[_Glyph]]:
     widest = max(map(cells, caption.names))
     lines = []
     for seat, name in enumerate(caption.names):
@@ -84,18 +86,15 @@ def _legend(state: State, caption: Caption) -> list[list[_Glyph]]:
             ]
         )
         lines += [[(f"     {note}", _FAINT)] for note in caption.player_notes[seat]]
-    lines += [[(note, _FAINT)] for note in caption.notes]
-    last = caption.status or "".join(f"[{die}]" for die in state.dice or ())
-    return lines + [[(line, _BOLD)] for line in _wrap(last) if line]
+    notes = [*caption.key(_KEY_WIDTH), *caption.notes]
+    lines += [[(line, _FAINT)] for note in notes for line in _fitted(note)]
+    last = caption.status or " | ".join("".join(f"[{die}]" for die in own) for own in caption.dice)
+    return lines + [[(line, _BOLD)] for line in _fitted(last) if line]
 
 
-def _wrap(text: str) -> list[str]:
-    """Lines that fit; textwrap would count a wide character as one column."""
-    first, *words = text.split(" ")
-    lines = [first]
-    for word in words:
-        if cells(f"{lines[-1]} {word}") > _WIDTH:
-            lines.append(word)
-        else:
-            lines[-1] += f" {word}"
+def _fitted(text: str) -> list[str]:
+    """Lines that fit. A label of wide characters may be too long for one, and have no space."""
+    lines = []
+    for line in wrap(text.split(" "), _WIDTH):
+        lines += [line] if cells(line) <= _WIDTH else [line[: _WIDTH // 2], line[_WIDTH // 2 :]]
     return lines
