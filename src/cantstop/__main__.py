@@ -12,10 +12,10 @@ __all__ = ["main"]
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command with these arguments, or the process's own, and return its exit status."""
     try:
-        if find_spec("rich") is None:
+        if missing := [name for name in ("rich", "filelock") if find_spec(name) is None]:
             print(
-                'cantstop: the command needs Rich: run pip install ".[cli]" in the '
-                "cantstop-engine source folder, or pip install rich",
+                f'cantstop: the command needs {" and ".join(missing)}: run pip install ".[cli]" in '
+                f"the cantstop-engine source folder, or pip install {' '.join(missing)}",
                 file=sys.stderr,
             )
             return 1

@@ -51,10 +51,18 @@ def test_hint_lists_options_under_rules_that_the_expert_does_not_know():
     assert "Not ranked" in run(line).out
 
 
-def test_hint_deep():
-    wanted = analysis.hint(State.parse(POSITION), deep=True)
-    answer = document(f"hint --deep {POSITION}")
+@pytest.mark.parametrize(("flag", "deep"), [("", True), ("--deep", True), ("--quick", False)])
+def test_hints_are_deep_unless_quick_is_asked_for(flag, deep):
+    wanted = analysis.hint(State.parse(POSITION), deep=deep)
+    answer = document(f"hint {flag} {POSITION}")
     assert [option["value"] for option in answer["options"]] == [o.value for o in wanted]
+
+
+def test_hint_says_which_values_are_exact():
+    line = "hint 2:3,12:3/- p0 3:5 decide"
+    assert document(line)["options"][0].items() >= {"action": "stop", "exact": True}.items()
+    assert re.search(r"stop +100.0% +best +exact", run(line).out)
+    assert "exact" not in run("hint -/- p0 - 2,3,4,6").out
 
 
 def test_hint_by_rollout():
@@ -119,13 +127,13 @@ def test_review_lists_the_costliest_first():
 @pytest.mark.parametrize("deep", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_review_has_the_librarys_report(deep):
     report = analysis.report(timid_game(), deep=deep)
-    answer = document("review game.json" + " --deep" * deep)
+    answer = document(f"review game.json {'--deep' if deep else '--quick'}")
     assert [(p["luck"], p["result"]) for p in answer["players"]] == [
         (p.luck, p.result) for p in report
     ]
     assert answer["values"] == list(map(list, report.values))
     assert sum(answer["players"][0]["grades"].values()) == len(report[0].decisions)
-    out = run("review game.json" + " --deep" * deep).out
+    out = run(f"review game.json {'--deep' if deep else '--quick'}").out
     assert re.search(rf"Ann +{report[0].start:.1%} +{re.escape(f'{report[0].luck:+.1%}')}", out)
     point = report.turning_points[0]
     assert f"Turn 1: Ann went from {point.before:.1%} to {point.after:.1%}" in out
@@ -178,3 +186,48 @@ def test_a_game_that_windows_saved_again(encoding):
     timid_game()
     Path("again.json").write_text(Path("game.json").read_text(), encoding, newline="\r\n")
     assert document("review again.json") == document("review game.json")
+
+
+def test_several_reviews_are_summed_up_by_name():
+    timid_game()
+    run("play", "bo ", "Cy", "ANN", "--save", "other.json", answers=["3434", "7+7", "s"])
+    first, second = (document(f"review {name}.json --quick") for name in ("game", "other"))
+    answer = document("review game.json --quick other.json ./game.json")
+    assert [{k: v for k, v in each.items() if k != "file"} for each in answer["games"]] == [
+        first,
+        second,
+    ]
+    assert [(p["name"], p["games"]) for p in answer["players"]] == [
+        ("Ann", 2),
+        ("Bo", 2),
+        ("Cy", 1),
+    ]
+    own = first["players"][1], second["players"][0]
+    for key in "cost", "luck", "decisions":
+        assert answer["players"][1][key] == pytest.approx(sum(each[key] for each in own))
+    assert sum(answer["players"][1]["grades"].values()) == answer["players"][1]["decisions"]
+    costs = [each["cost"] for each in (*first["costliest"], *second["costliest"])]
+    assert [each["cost"] for each in answer["costliest"]] == sorted(costs, reverse=True)[:5]
+    out = run("review game.json other.json --quick").out
+    assert re.search(r"Bo +2 +0 (.|\n)*, in other.json\n +Turn 1: bo chose stop", out)
+
+
+def test_several_reviews_count_wins_and_name_the_file_that_is_wrong():
+    game = Game()
+    game.resign(0)
+    game.save("won.json")
+    game.save("again.json")
+    assert [p["wins"] for p in document("review won.json again.json")["players"]] == [0, 2]
+    Game(Rules(1)).save("alone.json")
+    Game(Rules(markers=2)).save("odd.json")
+    assert "do not add up" in refusal("review won.json alone.json")
+    assert "odd.json: " in refusal("review won.json odd.json")
+
+
+def test_a_resigned_solitaire_game_has_no_result():
+    game = Game(Rules(1), seed=1)
+    game.play_turn(bots.GlennAloi())
+    game.resign(0)
+    game.save("game.json")
+    assert document("review game.json --quick")["players"][0]["result"] is None
+    assert re.search("none +resigned", run("review game.json --quick").out)

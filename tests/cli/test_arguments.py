@@ -18,7 +18,7 @@ def rules_of(flags, *words):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "play", "odds", "simulate", "hint", "review", "train", "balance"]
+    "command", ["", "play", "odds", "simulate", "tournament", "hint", "review", "train", "balance"]
 )
 def test_help(command):
     status, out, _ = run(f"{command} --help")
@@ -50,6 +50,9 @@ def test_rule_flags():
     assert rules_of(flags) == wanted
     assert rules_of("--sides 6") == rules_of("") == Rules(3)
     assert rules_of("--sides 3").heights == (3, 5, 7, 5, 3)
+    assert rules_of("--dice 3+1") == Rules(3, dice=(3, 1))
+    wanted = Rules(3, columns=(4, 5, 6, 9), heights=(2, 3, 4, 1), sides=6)
+    assert rules_of("--columns 4..6,9 --heights 2,3,4,1 --sides 6") == wanted
 
 
 @pytest.mark.parametrize("name", variants.__all__)
@@ -83,8 +86,8 @@ def test_flags_may_come_between_operands():
     ("line", "complaint"),
     [
         ("dance", "choose from"),
-        ("play --json", "unknown argument '--json'"),
-        ("play --see 1", "unknown argument '--see'"),
+        ("play --json", "unrecognized arguments: --json"),
+        ("play --see 1", "unrecognized arguments: --see"),
         ("play a b c d e f g", "1 to 6"),
         ("play " + "n" * 25, "1 to 24 characters"),
         ("play --seed -1", "0 to 18,446,744,073,709,551,615"),
@@ -100,7 +103,7 @@ def test_flags_may_come_between_operands():
         ("play --variant extra-turn:2", "the form is extra-turn"),
         ("play --variant bust-penalty:1:2", "the form is bust-penalty:steps=..."),
         ("play --variant bust-penalty:1,2", "one number"),
-        ("play --variant bust-penalty:-1", "cannot read '-1'"),
+        ("play --variant bust-penalty:-1", "0 to 99"),
         ("play --variant bust-penalty:100", "0 to 99"),
         ("play --variant teams:0,5", "5"),
         ("odds 6 7 13", "2 to 12"),
@@ -126,7 +129,27 @@ def test_flags_may_come_between_operands():
         ("hint -/- p0 - roll --deep --markers 2", "cantstop train"),
         ("balance --html no/such/page.html", "No such file"),
         ("review", "FILE"),
-        ("review a.json b.json", "unknown argument 'b.json'"),
+        ("review a.json b.json", "a.json: No such file"),
+        ("hint -/- p0 - roll --deep --quick", "not allowed with"),
+        ("play --dice 3,0", "dice"),
+        ("play --columns 3..5", "3"),
+        ("play --columns 5..3", "cannot read"),
+        ("play --start -/-", "too few parts"),
+        ("play --start x --resume y", "not allowed with"),
+        ("tournament random", "2 to 64"),
+        ("tournament random glenn --players 3", "two players or two teams"),
+        ("balance --sweep markers", "markers=2..4"),
+        ("balance --sweep markers=", "1 to 64 values"),
+        ("balance --sweep markers=0..2", "1 to 8"),
+        ("balance --sweep marker=2,3", "choose from players"),
+        ("balance --sweep head-start=1,2", "name its field"),
+        ("balance --sweep head-start:stops=1,2", "the form is"),
+        ("balance --sweep head-start:steps=0..999", "1 to 64 values"),
+        ("balance --sweep head-start:steps=0..9 --sweep markers=1..8", "at most 64"),
+        ("balance --sweep markers=2 --sweep markers=3", "swept twice"),
+        ("balance --sweep markers=2,3 --markers 4", "--markers is swept"),
+        ("balance --sweep columns-to-win=3,12", "with columns_to_win=12"),
+        ("balance --sweep markers=2,3 --save m", "its own model"),
     ],
     ids=lambda text: ascii(text[:40]),
 )
@@ -141,8 +164,9 @@ def test_no_color_turns_every_style_off():
     assert "\x1b" not in run("odds 7").out
 
 
-def test_without_rich_it_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "rich", None)
+@pytest.mark.parametrize("package", ["rich", "filelock"])
+def test_without_its_packages_it_says_what_to_install(monkeypatch, package):
+    monkeypatch.setitem(sys.modules, package, None)
     status, out, err = run("odds 7")
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert 'pip install ".[cli]"' in err
@@ -160,14 +184,16 @@ def test_any_encoding_will_do():
     assert b"?? rolled" in done.stdout
 
 
-def test_the_command_and_the_pictures_use_public_names_alone():
+def test_the_command_and_the_pictures_use_public_names_and_a_few_shared_readers():
     package = Path(cantstop.__file__).parent
     used = set()
-    for path in [*package.glob("_cli/*.py"), *package.glob("render/*.py")]:
+    for path in [*package.glob("_cli/**/*.py"), *package.glob("render/*.py")]:
+        depth = len(path.relative_to(package).parts)
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == 2:
-                used |= {f"{node.module or ''}.{alias.name}".lstrip(".") for alias in node.names}
+            if isinstance(node, ast.ImportFrom) and node.level == depth:
+                used |= {alias.name for alias in node.names}
             elif isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[1] != "_":
                 assert node.attr == "_asdict" or ast.unparse(node.value) == "self", path
-    used.remove("_core.hooks._variant.overrides")  # no public name says which hooks some rules have
-    assert {"State", "Game"} <= used <= {*cantstop.__all__, "__version__"}
+    readers = "NAMES dice_groups field_types is_hidden numbers_in overrides read_setting spelling"
+    private = used - {*cantstop.__all__, "__version__"}
+    assert private == {*readers.split(), "tidy", "visible"}

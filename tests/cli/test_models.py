@@ -51,7 +51,7 @@ def test_train_saves_what_the_library_trains(model):
         ("--effort 0", "above 0"),
         ("--effort lots", "0 to 1,000"),
         ("--goal turns", "for solitaire"),
-        ("m", "unknown argument 'm'"),
+        ("m", "unrecognized arguments: m"),
     ],
 )
 def test_train_refuses_before_it_works(model, flags, complaint):

@@ -3,9 +3,11 @@
 import random
 import re
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from command_line import SMALL, position_after, refusal, run
+from filelock import SoftFileLock
 
 from cantstop import Game, Rules, State, events, variants
 
@@ -229,3 +231,23 @@ def test_bad_files(command):
         game.notes["cantstop.play"] = note
         game.save("notes.json")
         assert "seat" in refusal(command, "notes.json")
+
+
+def test_play_starts_from_a_position():
+    start = "-/7:2/2:1 p1 8:3 decide"
+    assert run("play Ann Bo Cy --save game.json --start", start, answers=["s"]).status == 0
+    game = Game.load("game.json")
+    assert (game.state_at(0).notation(), game.state.banked[1]) == (start, {7: 2, 8: 3})
+    assert "3 seats" in refusal("play Ann Bo --start", start)
+    assert re.search("You .*expert 2", run("play --start", "-/-/- p0 - roll").out, re.DOTALL)
+
+
+def test_a_save_waits_for_the_lock_and_makes_no_folder():
+    def answers():
+        lock = SoftFileLock(".cantstop.lock", thread_local=False)
+        lock.acquire()
+        Timer(0.2, lambda: (Path("game.json").write_text("theirs"), lock.release())).start()
+        yield from ["save game.json", "save no/folder.json"]
+
+    assert "exists already" in run("play Ann Bo", answers=answers()).out
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("game.json", "theirs")]

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -111,15 +112,21 @@ def test_two_games_from_one_file_are_both_kept():
     ("line", "progress"),
     [
         ("simulate random random --games 1e11", "[1-9][0-9,]* of 100,000,000,000 games"),
+        ("tournament expert glenn --games 1e9 --remove-luck", "[1-9][0-9,]* of 1,000,000,000"),
+        ("hint -/- p0 - 2,3,4,6 --rollout 1e7", "[0-9,]+ of [0-9,]+ games"),
         (f"train {SMALL}", "Training .* [0-9]+%"),
+        ("balance --games 1e7", "Measuring .* [0-9]+%"),
+        ("balance --games 1e7 --sweep columns-to-win=3,4", "Measuring .* [0-9]+%"),
     ],
-    ids=["simulate", "train"],
+    ids=["simulate", "tournament", "rollout", "train", "balance", "sweep"],
 )
 def test_long_work_shows_progress_and_stops_at_ctrl_c(line, progress):
     with Terminal(f"{line} --threads 1") as terminal:
         assert re.search(progress, terminal.read(until=progress))
         terminal.type("\x03")
+        pressed = time.monotonic()
         rest, status = terminal.finish()
+    assert time.monotonic() - pressed < 3  # about a second, with room for a busy machine
     assert (status, "Traceback" in rest) == (130, False)
     assert terminal.seen.rfind(b"\x1b[?25h") > terminal.seen.rfind(b"\x1b[?25l")  # the cursor
     assert list(Path().iterdir()) == []

@@ -1,4 +1,4 @@
-"""The ``cantstop`` command. It uses the package's public names alone."""
+"""The ``cantstop`` command."""
 
 import io
 import os
@@ -12,7 +12,7 @@ from ._importing import is_reference, reporting
 from ._keeping import Signalled
 from ._output import Screen, explain, tell
 from ._parser import build_parser, parse
-from ._rules import load_model
+from ._rule_flags import load_model
 
 __all__ = ["build_parser", "run"]
 
@@ -44,8 +44,11 @@ def run(argv: Sequence[str]) -> int:
 
 def _dispatch(arguments: Namespace) -> None:
     screen = Screen(sys.stdout)
-    runs_users_code = any(named.is_own for named in arguments.variants) or any(
-        map(is_reference, arguments.operands or ())
+    runs_users_code = (
+        arguments.rules
+        or arguments.sweeps
+        or any(named.is_own for named in arguments.variants)
+        or any(map(is_reference, arguments.operands))
     )
     guard = reporting("a bot or a variant failed") if runs_users_code else nullcontext()
     with guard, redirect_stdout(sys.stderr):  # what that code prints must not spoil the results

@@ -1,13 +1,16 @@
-"""A value through a game, drawn in block characters."""
+"""Charts in characters: a value through a game, and estimates with their intervals."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 
+from rich.table import Table
 from rich.text import Text
 
-from ._output import Screen
+from ._output import Screen, plain
 
 _BLOCKS = " " + "".join(map(chr, range(0x2581, 0x2589)))  # from no eighths to eight
 _WIDEST_TURN = 4
+_Z = 1.96  # standard errors in half of a 95% interval
 
 
 def chart(
@@ -36,3 +39,29 @@ def chart(
         drawn.append(f"{labels.get(row, ''):>{margin}} |", "dim").append(f"{line}\n", color)
     end = f" turn {last}".rjust(len(bars) - len("start"))
     return drawn.append(f"{'':{margin + 2}}start{end}", "dim")
+
+
+def interval_bars(
+    rows: Sequence[tuple[str, float, float]],
+    label: Callable[[float], str],
+    screen: Screen,
+    floor: float = -inf,
+) -> Table:
+    """A line for each name, value and standard error: the value, within its 95% interval."""
+    ends = [(max(value - _Z * error, floor), value + _Z * error) for _, value, error in rows]
+    low, high = min(start for start, _ in ends), max(end for _, end in ends)
+    room = min(max(screen.width // 2, 16), 48)
+    line, dot = "-o" if screen.options.ascii_only else "\u2500\u25cf"
+
+    def place(value: float) -> int:
+        return round((value - low) / (high - low or 1) * (room - 1))
+
+    grid = Table.grid(padding=(0, 2), pad_edge=True)
+    grid.add_column(overflow="fold")
+    grid.add_column(width=room, no_wrap=True)
+    for (name, value, _), (start, end) in zip(rows, ends, strict=True):
+        left, middle, right = map(place, (start, value, end))
+        bar = " " * left + line * (middle - left), (dot, "bold cyan"), line * (right - middle)
+        grid.add_row(plain(name), Text.assemble(*bar))
+    grid.add_row("", Text(label(low) + label(high).rjust(room - len(label(low))), "dim"))
+    return grid

@@ -3,15 +3,15 @@
 import hashlib
 import os
 import signal
-import sys
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from types import FrameType
+
+from filelock import SoftFileLock
 
 from .. import CantStopError, Game
 from ._output import explain, tell
@@ -123,26 +123,20 @@ def still_new(path: Path) -> Path:
     return unused_name(path.parent, path.stem, path.suffix) if os.path.lexists(path) else path
 
 
+def write_page(path: Path, html: str) -> None:
+    (path := still_new(path)).write_text(html, "utf-8")
+    tell(f"The page is in {path}")
+
+
 def unused_name(folder: Path, stem: str = "cantstop-game", suffix: str = ".json") -> Path:
     names = (folder / f"{stem}-{number}{suffix}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Keep other games from saving between a look at a file and the write, where locks work."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            with suppress(OSError, ImportError):
-                import fcntl
-
-                stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-                for _ in range(200):  # another program may hold the lock for good
-                    with suppress(BlockingIOError):
-                        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    time.sleep(0.01)
-        yield
+def _locked(folder: Path) -> SoftFileLock:
+    """Keeps other games from saving between a look at a file and the write."""
+    folder.stat()  # the lock would make a folder that is missing
+    return SoftFileLock(folder / ".cantstop.lock", timeout=5)  # this kind leaves no file behind
 
 
 def _leave(number: int, frame: FrameType | None) -> None:

@@ -7,11 +7,13 @@ from rich.table import Table
 from rich.text import Text
 
 from .. import CantStopError, Game, Move, Phase, State, events
+from .._core._core import dice_groups
 from ._output import dice_text, move_text, percent, plain, quote
-from ._reading import read_dice, read_numbers, squeeze, tidy
+from ._reading import dice_example, read_dice, read_numbers, squeeze, tidy
 
 _LETTERS = "abcdefgijklmnoptvwxyz"  # h, q, r, s and u are answers already
 _DICE = {2: "two dice", 3: "three dice", 4: "four dice", 5: "five dice", 6: "six dice"}
+_NEXT = {Phase.MOVE: "another move", Phase.CHOOSE: "a choice", Phase.CHANCE: "a draw"}
 _MOST_SPELT_OUT = 6
 
 
@@ -27,12 +29,14 @@ class Menu:
         self.moves = list(dict.fromkeys([*paired, *state.legal_moves()]))
         # Letters, since a number is always a column.
         listed: list[Move | str] = [*self.moves, *self.choices]
-        self.letters = dict(zip(listed, _letters(), strict=False))
+        taken = set(map(squeeze, self.choices))  # a choice that is named "b" keeps that answer
+        free = (letter for letter in _letters() if letter not in taken)
+        self.letters = dict(zip(listed, free, strict=False))
 
     def table(self) -> Table:
         """Each move with its dice and what it leads to, and then the choices."""
         grid = Table.grid(padding=(0, 3), pad_edge=True)
-        for _ in range(4 if self.moves else 2):
+        for _ in range(4 if self.moves else 3):
             grid.add_column(overflow="fold")
         few = len(self.pairings) <= 3  # so each is shown, though it adds no move
         unlisted = dict.fromkeys(self.moves)
@@ -47,22 +51,24 @@ class Menu:
         for move in unlisted:
             grid.add_row(*self._heading(move), "", _outlook(self.state, move))
         for choice in self.choices:
-            grid.add_row(*self._heading(choice))
+            grid.add_row(*self._heading(choice), _sequel(self.state, choice))
         return grid
 
     def question(self) -> Text:
         letters = self._listed_letters()
         if not self.state.can_roll:
             verb = "move" if self.moves else "choose"
+            if asked := self.state.question:
+                verb = f"{plain(asked.topic)}? choose"
             return Text(f"{verb} ({letters if len(self.letters) > 1 else 'Enter'})")
         if self.real_dice:
-            asked = _DICE[self.state.rules.dice] + ", or (s)top" * self.may_stop
+            wanted = self._dice() + ", or (s)top" * self.may_stop
         elif self.may_stop:
-            asked = "(r)oll or (s)top"
+            wanted = "(r)oll or (s)top"
         else:
-            asked = "(r)oll" if letters else "roll (Enter)"
+            wanted = "(r)oll" if letters else "roll (Enter)"
         return Text.assemble(
-            _risk(self.state), f"; {asked}", f", or choose ({letters})" * bool(letters)
+            _risk(self.state), f"; {wanted}", f", or choose ({letters})" * bool(letters)
         )
 
     def offers(self, answer: str) -> bool:
@@ -105,10 +111,14 @@ class Menu:
         if self.moves:
             return f"choose a move by its letter ({letters}) or its columns"
         if self.real_dice:
-            advice = f"type the {_DICE[self.state.rules.dice]}" + ", or s to stop" * self.may_stop
+            advice = f"type the {self._dice()}" + ", or s to stop" * self.may_stop
         else:
             advice = "type r to roll" + " or s to stop" * self.may_stop
         return advice + f", or choose {letters}" * bool(letters)
+
+    def _dice(self) -> str:
+        sizes = dice_groups(self.state.rules)
+        return _DICE[sum(sizes)] + f", as {dice_example(self.state.rules)}" * (len(sizes) > 1)
 
     def _listed_letters(self) -> str:
         letters = list(self.letters.values())
@@ -130,16 +140,30 @@ def _risk(state: State) -> Text:
     return Text.assemble("bust chance ", (percent(chance), color))
 
 
+def _sequel(state: State, answer: str) -> str:
+    """What becomes of the dice that wait for an answer, since no moves are listed beside it."""
+    if not (state.question and state.dice) or len(state.choices()) > _MOST_SPELT_OUT:
+        return ""
+    after = state.choose(answer)
+    if after.is_over:
+        return "ends the game"
+    if after.mover != state.mover or after.phase is Phase.ROLL:
+        return "ends the turn"
+    if moves := after.legal_moves():
+        return f"then {' or '.join(map(move_text, moves))}" * (len(moves) <= _MOST_SPELT_OUT)
+    return "then a roll" * after.can_roll
+
+
 def _outlook(state: State, move: Move) -> Text:
     after = state.advance(move)
     if after.is_over:
         return Text("ends the game", "bold")
-    if after.player != state.player or after.phase is Phase.ROLL:
+    if after.mover != state.mover or after.phase is Phase.ROLL:
         outlook = Text("ends the turn")
     elif after.can_roll:
         outlook = Text.assemble("then ", _risk(after))
     else:
-        outlook = Text("then a choice" if after.phase is Phase.CHOOSE else "then another move")
+        outlook = Text(f"then {_NEXT[after.phase]}")
     tops = [
         column
         for column in sorted(set(move))

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -17,13 +18,15 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
-from .. import Move, State, render
+from .. import Move, Rules, State, render
+from .._core._core import dice_groups
+from .._formats._data import is_hidden
 
 PLAYER_COLORS = ("red", "blue", "green", "yellow", "magenta", "cyan")  # as render.text has them
 
 # Where the library's advice is for programmers, the same for users of the command.
 _ADVICE = {
-    "pass its class in variant_types": "name its class with --variant module:Name",
+    "pass its class in variant_types": "name its class with --variant module:Name, or give --rules",
     "cantstop.train(rules), and pass it as model=": "cantstop train, and give it as --model",
     "goal='win' or goal='score'": "--goal win or --goal score",
 }
@@ -125,10 +128,27 @@ def dice_text(dice: Sequence[int]) -> str:
     return "".join(f"[{die}]" for die in dice)
 
 
+def roll_text(dice: Sequence[int], rules: Rules) -> str:
+    """A whole roll, with a bar between its groups."""
+    faces = iter(dice)
+    return " | ".join(dice_text(list(islice(faces, size))) for size in dice_groups(rules))
+
+
+def position(state: State) -> str:
+    """The notation, without the keys of `data` that players may not see.
+
+    They are cut from the text, since a variant may be unable to judge a State that lacks them.
+    """
+    fields = state.notation().split(" ")
+    shown = len(fields) - len(state.data)  # the data comes last, a field for each key
+    data = zip(state.data, fields[shown:], strict=True)
+    return " ".join(fields[:shown] + [field for key, field in data if not is_hidden(key)])
+
+
 def notation(state: State, screen: Screen, indent: int = 0) -> Text:
     """The position in lines that fit, broken only where notation allows a space."""
     lines = [""]
-    for part in re.split("(?<=[,/ ])", state.notation()):
+    for part in re.split("(?<=[,/ ])", position(state)):
         if indent + len(lines[-1] + part) > screen.width:
             lines.append("")
         lines[-1] += part
@@ -141,6 +161,15 @@ def table(*headings: str) -> Table:
     for heading in headings:
         right = heading.startswith(">")
         made.add_column(heading.lstrip(">"), justify="right" if right else "left", overflow="fold")
+    return made
+
+
+def table_of(rows: Sequence[Sequence[str]]) -> Table:
+    """A table that the library has worded, with its head first."""
+    (first, *others), *body = rows
+    made = table(first, *(f">{heading}" for heading in others))
+    for row in body:
+        made.add_row(*map(plain, row))
     return made
 
 

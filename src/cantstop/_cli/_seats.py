@@ -1,12 +1,13 @@
 """Who sits at the table, and how a saved game remembers them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from rich.text import Text
 
 from .. import CantStopError, Game
-from ._bots import BOT_NAMES, bot_named, is_shipped, level_meant_by
+from ._bot_names import BOT_NAMES, level_meant_by, shipped
 from ._importing import is_reference
 from ._output import PLAYER_COLORS, plain, quote, tell
 
@@ -20,7 +21,7 @@ class Seat(NamedTuple):
 
     @property
     def is_own_bot(self) -> bool:
-        return self.bot is not None and not is_shipped(self.bot)
+        return self.bot is not None and not _is_shipped(self.bot)
 
 
 def read_seats(words: Sequence[str]) -> list[Seat]:
@@ -30,15 +31,21 @@ def read_seats(words: Sequence[str]) -> list[Seat]:
 
 
 def _read_seat(word: str) -> Seat:
-    if bot := bot_named(word):
-        if is_shipped(bot):
-            return Seat(bot if ":" in bot else word, bot)
-        return Seat(bot.partition(":")[2].strip()[:_LONGEST_NAME], bot)
+    if bot := shipped(word):
+        return Seat(bot if ":" in bot else word, bot)
+    if is_reference(word):
+        return Seat(word.partition(":")[2].strip()[:_LONGEST_NAME], word)
     if not 1 <= len(word) <= _LONGEST_NAME:
         raise CantStopError(f"a name has 1 to {_LONGEST_NAME} characters, unlike {quote(word)}")
     if meant := level_meant_by(word):
         tell(f"cantstop: {quote(word)} is seated as a person. The bot of that level is {meant}")
     return Seat(word)
+
+
+def _is_shipped(name: str) -> bool:
+    with suppress(CantStopError):
+        return shipped(name) is not None
+    return False
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -73,7 +80,7 @@ def _recall_seat(player: int, saved: object) -> Seat:
     match saved:
         case {"name": str(name), "bot": None}:
             return Seat(_name(name, player))
-        case {"name": str(name), "bot": str(bot)} if is_shipped(bot) or is_reference(bot):
+        case {"name": str(name), "bot": str(bot)} if _is_shipped(bot) or is_reference(bot):
             return Seat(_name(name, player), bot)
     raise CantStopError(
         f"seat {player} of the saved game must have a name, and a bot that is null or one of "

@@ -10,9 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from .. import CantStopError, Phase, State, bots, events
-from ._adviser import Adviser
+from ._adviser import Adviser, ranking
 from ._commentary import report
-from ._hint import ranking
 from ._keeping import Keeper
 from ._menu import Menu
 from ._output import Screen, board, explain, notation, plain, quote
@@ -26,7 +25,7 @@ _HELP = {
     "Enter": "roll or move, when there is no other choice",
     "h, hint": "rank the options",
     "u, undo": "go back to the last question",
-    "forfeit": "end the turn at once, and lose its climb",
+    "forfeit": "end the turn and lose its climb; or give a default answer",
     "resign [NAME]": "leave the game; the others play on",
     "board": "draw the board again, and give its notation",
     "save [FILE]": "keep the game in a file from now on",
@@ -60,6 +59,8 @@ class Session:
     def run(self) -> None:
         if not self.game.state.is_over and (self.real_dice or not self._only_bots()):
             self.screen.print("Can't Stop. Type ? for help, h for a hint, q to quit.", style="dim")
+        if not self.game.action_count:
+            self._report(self.game.history)  # the opening's draws
         while not (state := self.game.state).is_over:
             if (bot := self.players[state.player]) is not None:
                 self._bot_acts(bot, state)
@@ -77,13 +78,13 @@ class Session:
         if state.phase is Phase.ROLL and self._only_bots():
             self._keep_up()
             self._draw(state)
-        caused = self.game.play_action(self._seeded(bot))
-        if isinstance(caused[0], events.Rolled):
-            if self.real_dice:  # the bot wants a roll, but not that one
-                self.game.undo()
-                return self._ask(Menu(state, real_dice=True, only_dice=True))
-            if self.game.state.phase is Phase.MOVE and self.game.state.player == state.player:
-                caused += self.game.play_action(self._seeded(bot))
+        action = bots.decide(self._seeded(bot), state)
+        rolls = action["type"] == "roll"
+        if rolls and self.real_dice:
+            return self._ask(Menu(state, real_dice=True, only_dice=True))
+        caused = self.game.act(action)
+        if rolls and self.game.state.phase is Phase.MOVE and self.game.state.player == state.player:
+            caused += self.game.play_action(self._seeded(bot))
         self._report(caused)
         time.sleep(self.delay)
 

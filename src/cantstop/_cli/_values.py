@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from .. import CantStopError
 from ._output import quote
-from ._reading import read_path, squeeze, tidy
+from ._reading import read_numbers, read_path, read_span, squeeze, tidy
 
 T = TypeVar("T")
 
@@ -53,6 +53,22 @@ def occupied(text: str) -> str:
     return next((rule for rule in OCCUPIED if squeeze(rule) == squeeze(text)), text)
 
 
+def dice(text: str) -> int | tuple[int, ...]:
+    """``4``, or groups such as ``3,1``."""
+    groups = read_numbers(text.replace("|", " "), "dice", "4, or 3,1 for a die apart")
+    return groups if len(groups) > 1 else whole(2, 6)(text)
+
+
+RULE_READERS: dict[str, Callable[[str], object]] = {
+    "players": whole(1, 6),
+    "sides": whole(2, 12),
+    "heights": checked(lambda text: read_numbers(text, "heights", "3,5,7,5,3")),
+    "columns": checked(lambda text: read_span(text, "columns", "3..18 or 4,6,8")),
+    "dice": checked(dice),
+    "markers": whole(1, 8),
+    "columns_to_win": whole(1, 23),
+    "occupied": occupied,
+}
 SEED: dict[str, Any] = {"type": whole(0, 2**64 - 1), "metavar": "N"}
 THREADS: dict[str, Any] = {"type": whole(1, 256), "metavar": "N"}
 FILE: dict[str, Any] = {"type": checked(read_path), "metavar": "FILE"}

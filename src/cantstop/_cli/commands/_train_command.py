@@ -4,10 +4,10 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from .. import train
-from ._keeping import check_new, still_new, unused_name
-from ._output import Screen, command_line, file_word, plain, print_json, progress_bar
-from ._rules import own_variant_flags, read_rules
+from ... import train
+from .._keeping import check_new, still_new, unused_name
+from .._output import Screen, command_line, file_word, plain, print_json, progress_bar
+from .._rule_flags import own_flags, read_rules
 
 
 def make_model(arguments: Namespace, screen: Screen) -> None:
@@ -22,6 +22,6 @@ def make_model(arguments: Namespace, screen: Screen) -> None:
     if arguments.json:
         document = {"file": str(path), "rules": saved_rules, "goal": model.goal, "seed": str(seed)}
         return print_json(document, screen)
-    words = ["--model", file_word(path), *own_variant_flags(arguments)]
+    words = ["--model", file_word(path), *own_flags(arguments, rules)]
     screen.print(f"Trained with seed {seed}, and saved. To play with it:")
     screen.print(plain(f"cantstop play {command_line(words)}"), soft_wrap=True)

@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from .. import CantStopError, Game, analysis
-from ._adviser import Adviser
-from ._bots import UNTRAINED, is_untrained, make_bot
-from ._keeping import Keeper, fingerprint
-from ._output import Screen, command_line, file_word
-from ._rules import load_game, own_variant_flags, read_rules
-from ._seats import Seat, read_seats, recall, remember
-from ._session import Quit, Session
+from ... import CantStopError, Game, analysis
+from .._adviser import Adviser
+from .._bot_names import UNTRAINED, is_untrained, make_bot
+from .._keeping import Keeper, fingerprint
+from .._output import Screen, command_line, counted, file_word
+from .._rule_flags import load_game, own_flags, read_position, read_rules, usual_players
+from .._seats import Seat, read_seats, recall, remember
+from .._session import Quit, Session
 
 
 def play(arguments: Namespace, screen: Screen) -> None:
@@ -21,8 +21,7 @@ def play(arguments: Namespace, screen: Screen) -> None:
     if arguments.resume:
         game, seats, real_dice = _resume(arguments)
     else:
-        seats, real_dice = read_seats(arguments.operands or _usual_seats(arguments)), False
-        game = Game(read_rules(arguments, len(seats)), seed=arguments.seed)
+        (game, seats), real_dice = _begin(arguments), False
     players = [make_bot(seat.bot, arguments.model) if seat.bot else None for seat in seats]
 
     real_dice = real_dice or arguments.real_dice
@@ -38,8 +37,13 @@ def play(arguments: Namespace, screen: Screen) -> None:
         Session(keeper, seats, players, adviser, screen, real_dice=real_dice, delay=delay).run()
 
 
-def _usual_seats(arguments: Namespace) -> list[str]:
-    return ["You", *["expert"] * (arguments.model.rules.players - 1 if arguments.model else 1)]
+def _begin(arguments: Namespace) -> tuple[Game, list[Seat]]:
+    start = None if arguments.start is None else read_position(arguments.start, arguments)
+    players = start.rules.players if start else usual_players(arguments)
+    seats = read_seats(arguments.operands or ["You", *["expert"] * (players - 1)])
+    if start and len(seats) != players:
+        raise CantStopError(f"the position has {counted(players, 'seat')}: name them all, or none")
+    return Game(start or read_rules(arguments, len(seats)), seed=arguments.seed), seats
 
 
 def _resume(arguments: Namespace) -> tuple[Game, list[Seat], bool]:
@@ -58,14 +62,14 @@ def _resume(arguments: Namespace) -> tuple[Game, list[Seat], bool]:
 
 
 def _farewell(arguments: Namespace, game: Game, seats: Sequence[Seat], path: Path) -> str:
-    name, flags = file_word(path), own_variant_flags(arguments)
+    name, flags = file_word(path), own_flags(arguments, game.state.rules)
     if arguments.model:
         flags += ["--model", file_word(arguments.model_file)]
     if not game.state.is_over:
         words = [*_seat_words(seats), "--resume", name, *flags]
         return f"Saved. To go on: cantstop play {command_line(words)}"
     try:
-        analysis.hint(game.state, model=arguments.model)
+        analysis.hint(game.state, model=arguments.model, deep=False)
     except CantStopError:  # rules that cannot be reviewed
         return f"Saved in {name}"
     return f"Saved. To review it: cantstop review {command_line([name, *flags])}"

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from .. import Results, Rules, simulate
-from .._core.hooks._variant import overrides
-from ._bots import UNTRAINED, is_untrained, make_bot
-from ._output import (
+from ... import Results, Rules, simulate
+from ..._core.hooks._variant import overrides
+from .._bot_names import UNTRAINED, is_untrained, make_bot
+from .._cluster import executor_at
+from .._output import (
     PLAYER_COLORS,
     Screen,
     bar,
@@ -19,8 +20,8 @@ from ._output import (
     progress_bar,
     table,
 )
-from ._rules import read_rules
-from ._seats import numbered
+from .._rule_flags import read_rules
+from .._seats import numbered
 
 
 def compare(arguments: Namespace, screen: Screen) -> None:
@@ -28,13 +29,16 @@ def compare(arguments: Namespace, screen: Screen) -> None:
     rules = read_rules(arguments, len(names))
     players = [make_bot(name, arguments.model) for name in names]
     untrained = [is_untrained(bot, rules) for bot in players]
-    with progress_bar(unit="games") as progress:
+    if arguments.json:
+        rules.to_dict()  # what cannot be written fails before the work, not after it
+    with executor_at(arguments.dask) as executor, progress_bar(unit="games") as progress:
         results = simulate(
             players,
             games=arguments.games,
             rules=rules,
             seed=arguments.seed,
             threads=arguments.threads,
+            executor=executor,
             max_turns=arguments.max_turns,
             progress=progress,
         )
