@@ -35,7 +35,10 @@ def build(wheel: Path, pyodide: Path, site: Path) -> None:
     for name in PYODIDE:
         shutil.copy(pyodide / name, site / "pyodide")
     shutil.copy(wheel, site)
-    contents = {"wheel": wheel.name, "examples": examples()}
+    # By these the page knows a download that was cut short. A host may rewrite what is text.
+    binaries = [wheel.name, "pyodide/pyodide.asm.wasm", "pyodide/python_stdlib.zip"]
+    sizes = {name: (site / name).stat().st_size for name in binaries}
+    contents = {"wheel": wheel.name, "sizes": sizes, "examples": examples()}
     (site / "site.json").write_text(json.dumps(contents), encoding="utf-8")
 
 

@@ -1,11 +1,15 @@
-"""Browsers for the web example's tests, and ways to read its page."""
+"""Browsers for the tests of both pages, and ways to read them. See tools/browsers.sh."""
 
 import os
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-FIREFOX = os.environ.get("FIREFOX")  # only on request, as Playwright cannot drive every release
+import pytest
+
+BROWSER = os.environ.get("BROWSER_UNDER_TEST", "chromium")
+PROGRAM = {"chromium": "chromium", "firefox": "firefox-esr", "webkit": "WebKitWebDriver"}[BROWSER]
+PATIENCE = 90_000  # ms; Python takes long to load on a busy machine
 
 # Polls come sooner, and a replay has no pauses.
 HURRY = """{
@@ -92,20 +96,42 @@ FAIL_NEXT_POST = """(failure) => {
 }"""
 
 
-def launch(driver, name):
-    if name == "chromium":
-        return driver.chromium.launch(executable_path=CHROMIUM)
-    # This channel drives an ordinary Firefox, through WebDriver BiDi.
-    still = {"ui.prefersReducedMotion": 1}
-    return driver.firefox.launch(
-        channel="moz-firefox", executable_path=shutil.which(FIREFOX), firefox_user_prefs=still
-    )
+@contextmanager
+def browser():
+    """CHROMIUM or FIREFOX may name another program than Debian's."""
+    if not (path := shutil.which(os.environ.get(BROWSER.upper(), PROGRAM))):
+        pytest.skip(f"needs {PROGRAM} on PATH, or named by {BROWSER.upper()}")
+    if BROWSER != "chromium":
+        import webdriver_pages
+
+        yield webdriver_pages.Browser(BROWSER, path)
+        return
+    playwright = pytest.importorskip("playwright.sync_api")
+    playwright.expect.set_options(timeout=PATIENCE)
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=path)
+        yield launched
+        launched.close()
 
 
-def new_profile(browser):
-    """A phone with no animations, which draws soonest. Firefox is told so at its launch."""
-    still = {"reduced_motion": "reduce"} if browser.browser_type.name == "chromium" else {}
-    return browser.new_context(viewport={"width": 360, "height": 640}, **still)
+def new_profile(browser, viewport=None):
+    """By default a phone. It has no animations, so that it draws soonest."""
+    viewport = viewport or {"width": 360, "height": 640}
+    if BROWSER != "chromium":
+        return browser.new_context(viewport)
+    profile = browser.new_context(viewport=viewport, reduced_motion="reduce")
+    profile.set_default_timeout(PATIENCE)
+    return profile
+
+
+def expect(locator):
+    if BROWSER == "chromium":
+        from playwright import sync_api
+
+        return sync_api.expect(locator)
+    import webdriver_pages
+
+    return webdriver_pages.Expectation(locator)
 
 
 def game_id(page):

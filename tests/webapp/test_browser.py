@@ -5,29 +5,22 @@ from datetime import datetime
 import pytest
 import web_pages
 from recipes import cookbook
-from web_pages import button, check_board, game_id, wait_to_play
+from web_pages import button, check_board, expect, game_id, wait_to_play
 
 from cantstop import Game, Rules, State, analysis, bots, events, variants
 
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
 
 pytestmark = pytest.mark.slow
 
 SILENT = "The server is not answering."
 
 
-@pytest.fixture(scope="module", params=["chromium", *["firefox"] * bool(web_pages.FIREFOX)])
-def browser(request):
-    if request.param == "chromium" and web_pages.CHROMIUM is None:
-        pytest.skip("needs chromium on PATH, or named by CHROMIUM")
-    expect.set_options(timeout=30_000)
-    with playwright.sync_playwright() as driver:
-        browser = web_pages.launch(driver, request.param)
-        yield browser
-        browser.close()
+@pytest.fixture(scope="module")
+def browser():
+    with web_pages.browser() as launched:
+        yield launched
 
 
 @pytest.fixture

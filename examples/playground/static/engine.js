@@ -1,8 +1,11 @@
 // Asks the worker one thing at a time, and replaces it if it hangs or dies.
 
-const PATIENCE_SECONDS = 10;
+const PATIENCE_SECONDS = 10; // with a rule
+const STALL_SECONDS = 45; // with a download that does not move
+const START_SECONDS = 240; // with Python, once all is downloaded
 
-let worker, ready;
+let worker, ready, stall;
+let hasFailed = false;
 let settle = null; // of the request that is under way
 
 function nextMessage() {
@@ -10,30 +13,50 @@ function nextMessage() {
 }
 
 function finish(answer) {
+  clearTimeout(stall);
   settle?.(answer);
   settle = null;
 }
 
-function abandon(message) {
+function abandon(answer) {
   worker.terminate();
-  worker = null;
-  finish({ error: { message } });
+  worker = worker.onmessage = worker.onerror = null;
+  hasFailed ||= "failure" in answer;
+  finish(answer);
+}
+
+function watchLoading(isDownloading) {
+  const seconds = isDownloading ? STALL_SECONDS : START_SECONDS;
+  const failure = `${isDownloading ? "Python's download has not moved" : "Python has not started"} in ${seconds} seconds`;
+  clearTimeout(stall);
+  stall = setTimeout(() => abandon({ failure }), seconds * 1000);
 }
 
 function launch() {
-  worker = new Worker("worker.js", { type: "module" });
-  worker.onmessage = ({ data }) => finish(data);
+  let isLoaded = false;
+  worker = new Worker("worker.js", { type: "module", name: hasFailed ? "retry" : "" });
+  worker.onmessage = ({ data }) => {
+    if ("underWay" in data) return watchLoading(data.underWay > 0);
+    if (data.failure) return abandon(data);
+    isLoaded = true;
+    finish(data);
+  };
   worker.onerror = (event) => {
     event.preventDefault();
-    abandon(`Python stopped: ${event.message ?? "it could not be loaded"}`);
+    if (isLoaded) return abandon({ error: { message: `Python stopped: ${event.message}` } });
+    abandon({ failure: event.message ? `Python could not start: ${event.message}` : "Could not download worker.js" });
   };
   ready = nextMessage();
+  watchLoading(true);
 }
 
 let latest = 0;
 let working = null; // the answer that the worker owes
 
-// Resolves to the answer, which may hold an `error`, or to null if a later request replaced this.
+export let hooks = []; // known once Python has loaded
+
+// Resolves to the answer, or to null if a later request replaced this. The answer may hold the
+// rule's `error`, or the `failure` of the page to load.
 export async function ask(request) {
   const mine = ++latest;
   if (working) await interrupt();
@@ -41,13 +64,11 @@ export async function ask(request) {
   if (!worker) launch();
   const loaded = await ready;
   if (mine !== latest) return null;
-  if (loaded.error) return loaded;
+  if (loaded.failure) return loaded;
+  hooks = loaded.hooks;
 
-  const advice = "Does the rule have an endless loop?";
-  const timer = setTimeout(
-    () => abandon(`Stopped after ${PATIENCE_SECONDS} seconds with no answer. ${advice}`),
-    PATIENCE_SECONDS * 1000,
-  );
+  const message = `Stopped after ${PATIENCE_SECONDS} seconds with no answer. Does the rule have an endless loop?`;
+  const timer = setTimeout(() => abandon({ error: { message } }), PATIENCE_SECONDS * 1000);
   working = nextMessage();
   worker.postMessage(request);
   const answer = await working;
@@ -58,7 +79,7 @@ export async function ask(request) {
 
 // A moment's wait usually saves loading Python again.
 async function interrupt() {
-  const timer = setTimeout(() => working && abandon("Interrupted"), 500);
+  const timer = setTimeout(() => working && abandon({ error: { message: "Interrupted" } }), 500);
   await working;
   clearTimeout(timer);
 }

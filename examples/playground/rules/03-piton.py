@@ -16,8 +16,7 @@ class Piton(Variant):
     def after_choice(self, before, choice, after):
         if choice != "drive a piton":
             return after
-        data = {**after.data, f"piton.{before.player}": True}
-        safe = after.replace(data=data).stop()
+        safe = after.with_data({f"piton.{before.player}": True}).stop()
         if safe.is_over:
             return safe
         return safe.replace(player=before.player)

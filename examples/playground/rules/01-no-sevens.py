@@ -9,8 +9,8 @@ from cantstop import Rules, Variant
 class Closed(Variant):
     column: int = 7
 
-    def moves(self, state, moves):
-        return [move for move in moves if self.column not in move]
+    def may_climb(self, state, column, allowed):
+        return allowed and column != self.column
 
 
 rules = Rules(players=2, variants=[Closed()])
