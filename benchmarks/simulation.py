@@ -163,7 +163,9 @@ def compare_luck(games: int = 2000) -> None:
 
 
 def compare_threads() -> None:
-    contenders = {f"{count}": partial(play, [RANDOM, RANDOM], 500_000, count) for count in (1, 2)}
+    contenders: dict[str, Callable[[], int]] = {
+        f"{count}": partial(play, [RANDOM, RANDOM], 500_000, count) for count in (1, 2)
+    }
     with ProcessPoolExecutor(2) as pool:
         # Processes share nothing, so they show what these two cores can give.
         contenders["apart"] = lambda: sum(pool.map(play, [[RANDOM, RANDOM]] * 2, [250_000] * 2))

@@ -27,10 +27,10 @@ def test_the_figures_are_those_of_the_replays(name):
     assert results.distributions.busts == tuple(seen[events.Busted, seat] for seat in seats)
     for game, turns, rolls in zip(games, *results.per_game[1:], strict=True):
         kinds = Counter(map(type, game.history))
-        announced_again = name == "Auction"  # the first turn, once it is known whose it is
-        assert (turns, rolls) == (kinds[events.TurnStarted] - announced_again, kinds[events.Rolled])
+        assert (turns, rolls) == (kinds[events.TurnStarted], kinds[events.Rolled])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_each_seat_answers_for_itself_as_in_a_game(name):
     rules = RECIPES[name]

@@ -2,6 +2,7 @@ import itertools
 import pickle
 import tracemalloc
 from collections import Counter
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given
@@ -15,6 +16,7 @@ from cantstop import (
     IllegalActionError,
     Rules,
     State,
+    Variant,
     bots,
     events,
     simulate,
@@ -289,3 +291,25 @@ def test_results_can_be_stored():
 def test_bad_arguments(options, error, words):
     with pytest.raises(error, match=words):
         simulate(**{"bots": [RANDOM, RANDOM], "games": 1, **options})
+
+
+@dataclass(frozen=True)
+class Threes(Variant):
+    def pairings(self, rules, dice, pairings):
+        return [tuple((die,) for die in dice)]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        {"dice": 2},
+        {"dice": (4, 1), "occupied": "jump"},
+        {"dice": 6, "markers": 2, "variants": [variants.ClaimOnArrival()]},
+        {"dice": 5, "sides": 8, "columns": (4, 7, 9, 12), "heights": (2, 4, 4, 2)},
+        {"dice": 3, "variants": [Threes(), variants.SecondChance()]},
+    ],
+)
+def test_other_dice_play_the_same_games_in_c(board):
+    options = {"rules": Rules(**board), "seed": 3, "games": 30, "distributions": True}
+    players = [RANDOM, bots.Random(0.5)]
+    assert simulate(players, **options) == simulate([*map(ThroughPython, players)], **options)

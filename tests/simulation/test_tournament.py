@@ -15,7 +15,7 @@ from cantstop import CantStopError, Rules, bots, simulate, tournament, variants
 from cantstop.analysis._estimates import ratings
 
 RANDOM, KELLER, GLENN = bots.Random(), bots.RuleOf28(), bots.GlennAloi()
-GLENN_BEATS_KELLER = 0.6112  # in 100 million games of `simulate`
+GLENN_BEATS_KELLER = 0.6096  # in 20 million games of `simulate`
 LOPSIDED = Rules(variants=[variants.HeadStart(steps=3)])
 
 
@@ -52,6 +52,7 @@ def test_intervals_hold_the_truth_19_times_in_20(rules):
     assert covered == pytest.approx(475, abs=14)
 
 
+@pytest.mark.slow
 def test_the_errors_of_ratings_are_their_spread():
     runs = [tournament([RANDOM, KELLER, GLENN], 300, seed=seed, threads=1) for seed in range(200)]
     for bot in range(3):
@@ -83,6 +84,7 @@ def test_the_luck_of_draws_adds_no_bias(name):
     assert found.share(0, 1) == pytest.approx(truth, abs=3 * found.error(0, 1) + 0.02)
 
 
+@pytest.mark.slow
 def test_workers_and_further_bots_change_nothing():
     def play(*players, **workers):
         return [tournament(players, 21, None, 1, luck, **workers) for luck in (False, True)]

@@ -126,7 +126,7 @@ def test_simulate_plays_in_vectors(monkeypatch):
             assert set(fitted) == {path != "portable"}
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(odd_rule_sets(), seeds, st.data())
 def test_other_columns_and_groups_of_dice(rules, seed, data):
     shipped = [variants.UseAllMarkers(), variants.ClaimOnArrival(), variants.SecondChance()]

@@ -39,10 +39,10 @@ def text_table(rows: Rows, notes: Iterable[str] = ()) -> str:
 
 def html_table(rows: Rows, notes: Iterable[str] = ()) -> str:
     head, *body = rows
-    lines = ["".join(f"<th>{escape(text)}</th>" for text in head)]
-    lines += ["".join(f"<td>{escape(text)}</td>" for text in row) for row in body]
+    lines = ["".join(f"<th>{_shown(text)}</th>" for text in head)]
+    lines += ["".join(f"<td>{_shown(text)}</td>" for text in row) for row in body]
     table = f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
-    below = "<br>".join(map(escape, notes))
+    below = "<br/>".join(map(_shown, notes))
     return f"{table}<p>{below}</p>" if below else table
 
 
@@ -67,6 +67,10 @@ def html_page(title: str, body: str) -> str:
 def printable(text: str) -> str:
     """With escapes in place of whatever would steer a terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def _shown(text: str) -> str:
+    return escape(printable(text))
 
 
 def _width(text: str) -> int:

@@ -1,4 +1,4 @@
-/* Putting a game into a lane, and reading how it stands. _any_width.h includes this for each width. */
+/* Putting a game into a lane, and reading how it stands. _any_width.h includes this twice. */
 
 static inline uint8_t *byte_of(const Vec *vector, size_t lane) { return (uint8_t *)vector + lane; }
 

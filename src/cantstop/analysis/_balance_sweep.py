@@ -22,7 +22,16 @@ from ._balance_result import Balance, share_text
 from ._charts import interval_chart
 
 MAX_SETTINGS = 64
-_FIELDS = "players heights columns sides dice markers columns_to_win occupied".split()
+_FIELDS = (
+    "players",
+    "heights",
+    "columns",
+    "sides",
+    "dice",
+    "markers",
+    "columns_to_win",
+    "occupied",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -235,8 +244,7 @@ def _differences(settings: list[Rules]) -> tuple[str, ...]:
         for rules in settings
     ]
     labels = [
-        ", ".join(part for part in own if not all(part in other for other in parts))
-        or repr(rules)
+        ", ".join(part for part in own if not all(part in other for other in parts)) or repr(rules)
         for own, rules in zip(parts, settings, strict=True)
     ]
     if len(set(labels)) < len(set(settings)):  # they differ in the order of variants, say

@@ -132,7 +132,7 @@ VECTOR_INLINE void throw_dice(LaneDice *dice, Vec *faces) {
     if (v_any(at_most32(least_remainder, dice->throw_count))) {
         Words exact[QUARTERS];
         throw_one_by_one(dice, exact);
-        UNROLLED for (int each = 0; each < QUARTERS; each++) throws[each] = high_halves(exact[each]);
+        for (int each = 0; each < QUARTERS; each++) throws[each] = high_halves(exact[each]);
     }
     rest[0] = v_narrow32(throws[0], throws[1]);
     rest[1] = v_narrow32(throws[2], throws[3]);
