@@ -2,16 +2,13 @@
 
 import json
 import pickle
-import signal
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from interrupting import last_words, needs_signals
 from recipes import RECIPES
 
 from cantstop import CantStopError, Rules, Variant, analysis, bots, variants
@@ -178,7 +175,7 @@ except KeyboardInterrupt:
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@needs_signals
 @pytest.mark.parametrize(
     "call",
     [
@@ -188,12 +185,4 @@ except KeyboardInterrupt:
     ],
 )
 def test_ctrl_c_ends_it_at_once(call):
-    command = [sys.executable, "-c", LONG.format(call)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        try:
-            child.stdout.readline()
-            time.sleep(0.5)
-            child.send_signal(signal.SIGINT)
-            assert child.communicate(timeout=3)[0].split() == ["interrupted"]
-        finally:
-            child.kill()
+    assert last_words(LONG.format(call), within=3) == ["interrupted"]

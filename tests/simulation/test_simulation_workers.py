@@ -1,9 +1,6 @@
 """Threads, executors, progress and interruption."""
 
 import multiprocessing
-import signal
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import (
@@ -16,6 +13,7 @@ from concurrent.futures import (
 from concurrent.futures.process import BrokenProcessPool
 
 import pytest
+from interrupting import last_words, needs_signals
 from players import Cheat, Fatal, Moody, Timid
 
 from cantstop import IllegalActionError, Rules, bots, simulate, variants
@@ -174,7 +172,7 @@ except KeyboardInterrupt:
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@needs_signals
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -187,12 +185,4 @@ except KeyboardInterrupt:
     ],
 )
 def test_ctrl_c_stops_games_that_would_take_minutes(arguments):
-    command = [sys.executable, "-c", ENDLESS.format(arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        try:
-            child.stdout.readline()
-            time.sleep(0.3)
-            child.send_signal(signal.SIGINT)
-            assert child.communicate(timeout=10)[0] == "interrupted\n"
-        finally:
-            child.kill()
+    assert last_words(ENDLESS.format(arguments), within=10) == ["interrupted"]

@@ -47,7 +47,7 @@ class Results:
         self, match: Match, tally: Tally, records: "Records | None", trails: Sequence[int]
     ) -> None:
         self._match, self._tally, self._records, self._trails = match, tally, records, trails
-        self._replayer = Replayer(match, tally.games, trails)
+        self._replayer: Replayer | None = None
 
     @property
     def games(self) -> int:
@@ -132,6 +132,8 @@ class Results:
 
         :raises CantStopError: if a bot does not play as it did, for want of ``for_game``.
         """
+        if self._replayer is None:
+            self._replayer = Replayer(self._match, self.games, self._trails)
         return self._replayer.game(bounded(game, "game", 0, self.games - 1))
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Self, final
 
+from typing_extensions import disjoint_base
+
+from .._base._workers import current_run as current_run
 from .._core._core import Rules, State
 from ._match import Match
 from ._tally import Batch
@@ -12,6 +15,7 @@ def are_compiled(bots: Iterable[object]) -> bool: ...
 def nth_seed(seed: int, n: int) -> int: ...
 def sides_of(rules: Rules) -> list[int]: ...
 
+@disjoint_base
 class Ledger:
     def __new__(cls, match: Match, games: range) -> Self: ...
     def play(self) -> Batch: ...

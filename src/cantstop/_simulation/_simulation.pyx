@@ -40,7 +40,7 @@ from .._play._play import is_compiled
 from ._tally import Batch, Tally
 
 cdef enum:
-    GAMES_WORTH_A_VECTOR = 8
+    GAMES_WORTH_A_VECTOR = 16
     NANOSECONDS_BETWEEN_CHECKS = 25_000_000
     CACHE_LINE = 64
 

@@ -68,7 +68,11 @@ class Tally:
         return cls(wins=zeros, seat_wins=zeros, scores=zeros)
 
     def __add__(self, other: "Tally") -> "Tally":
-        counts = Counter(dict(self.counts)) + Counter(dict(other.counts))
+        if not self.games:
+            return other
+        counts = dict(self.counts)
+        for key, count in other.counts:
+            counts[key] = counts.get(key, 0) + count
         return Tally(
             wins=tuple(map(add, self.wins, other.wins)),
             seat_wins=tuple(map(add, self.seat_wins, other.seat_wins)),
