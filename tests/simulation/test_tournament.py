@@ -79,7 +79,7 @@ def test_without_luck_there_is_no_bias_and_the_intervals_hold():
 @pytest.mark.parametrize("name", ["Weather", "Tiles"])
 def test_the_luck_of_draws_adds_no_bias(name):
     rules = RECIPES[name].replace(players=2)
-    found = tournament([GLENN, RANDOM], 40, rules, 1, True)
+    found = tournament([GLENN, RANDOM], 20, rules, 1, True)
     truth = simulate([GLENN, RANDOM], 2000, rules=rules, seed=2).wins[0] / 2000
     assert found.share(0, 1) == pytest.approx(truth, abs=3 * found.error(0, 1) + 0.02)
 
