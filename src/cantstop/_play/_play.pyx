@@ -19,6 +19,8 @@ from .._core._core cimport (
     CHOICES,
     FEATURES,
     LABELS,
+    LANDING,
+    MAY_CLIMB,
     MAY_STOP,
     MOVES,
     OUTCOME,

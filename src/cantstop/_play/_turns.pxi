@@ -2,6 +2,7 @@
 
 cdef enum:
     ACTIONS_BETWEEN_YIELDS = 256
+    SHAPING_MOVES = 1 << <int>MOVES | 1 << <int>LANDING | 1 << <int>PAIRINGS | 1 << <int>MAY_CLIMB
 
 MAX_TURN_ACTIONS = _c_turn.MAX_TURN_ACTIONS
 
@@ -57,6 +58,9 @@ cdef class Player:
             if state.turn.phase >= CHOOSE:
                 return state.question.default if state.turn.phase == ASK else legal[0]
         if state.turn.phase == MOVE:
+            if self.compiled and not state.shared.rules.hooked & SHAPING_MOVES:
+                if (<CompiledBot>self.bot).is_blind():
+                    return blind_move(<CompiledBot>self.bot, state)
             legal = moves_for(state, state.turn.roll)
             if self.compiled:
                 return ask_move(<CompiledBot>self.bot, state, legal)
@@ -117,6 +121,17 @@ cdef class Player:
                 PyErr_CheckSignals()
         self.gave_up = True
         return state
+
+
+cdef inline tuple blind_move(CompiledBot bot, State state):
+    """Where the kernel gives the moves. Looking up their list would be a fifth of a game's time."""
+    cdef const Rulebook* book = &state.shared.rules.book
+    cdef const Board* board = &state.shared.board
+    cdef const Roll* roll = &book.rolls[state.turn.roll]
+    cdef unsigned chosen, offered = offers(book, board, &state.turn, roll)
+    with cython.critical_section(bot):
+        chosen = bot.choose(book, board, &state.turn, roll, offered, &bot.bot_state)
+    return move_of(roll.steps[chosen][0], roll.steps[chosen][1])
 
 
 cdef State unfinished(state):
