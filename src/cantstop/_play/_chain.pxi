@@ -45,8 +45,7 @@ cdef Chain linked(Rules rules):
         twinned = [hook for hook in methods if TWINNED >> <int>hook & 1]
         if not twinned:
             continue
-        named = {HOOKS[hook]: method for hook, method in methods.items()}
-        twin = adopted(variant, compiled_twin(variant, named, rules))
+        twin = adopted(variant, compiled_twin(variant, methods, rules))
         if twin is None:
             return None
         twins.append(twin)

@@ -74,7 +74,6 @@ from types import BuiltinMethodType
 
 from .._base._errors import IllegalActionError, VariantError, show
 from .._core._core import settled_by, sorted_dice
-from .._core.hooks._variant import HOOKS
 from ._bot_protocol import check_bot, checked_choice, checked_move, checked_stop
 from ._twins import compiled_twin
 

@@ -10,9 +10,9 @@ from .._core.hooks._variant import HOOKS, Variant
 _SMALL = range(128)  # what any C integer holds
 
 
-def compiled_twin(variant: Any, hooks: Mapping[str, Any], rules: Rules) -> object:
+def compiled_twin(variant: Any, hooks: Mapping[int, object], rules: Rules) -> object:
     """What a variant's `__compiled__` gives. None without one, or if the variant may behave
-    otherwise than the class that defines it. `hooks` are the methods that the rules call."""
+    otherwise than the class that defines it. `hooks` has the Rules' methods, by number."""
     cls = type(variant)
     author: Any = next((base for base in cls.__mro__ if "__compiled__" in vars(base)), None)
     if author is None or _is_patched(variant, author, hooks):
@@ -38,7 +38,7 @@ def _code_in(members: Mapping[str, object]) -> dict[str, object]:
     }
 
 
-def _is_patched(variant: Any, author: Any, hooks: Mapping[str, Any]) -> bool:
+def _is_patched(variant: Any, author: Any, hooks: Mapping[int, object]) -> bool:
     """Whether a method differs from the class as it was written, or did when the Rules took it."""
     written: dict[str, object] = {}
     # A twin that was attached to the class later is taken to restate it as it is now.
@@ -50,7 +50,7 @@ def _is_patched(variant: Any, author: Any, hooks: Mapping[str, Any]) -> bool:
         written |= code
     if not getattr(variant, "__dict__", {}).keys().isdisjoint(written):
         return True
-    called = {hook: hooks.get(hook, getattr(Variant, hook)) for hook in HOOKS}
+    called = {hook: hooks.get(n, getattr(Variant, hook)) for n, hook in enumerate(HOOKS)}
     return any(_function(called[hook]) is not _function(written[hook]) for hook in HOOKS)
 
 

@@ -11,8 +11,7 @@ class Sided(Hooks):
     def __init__(self, sides: Sequence[Sequence[int]]) -> None: ...
 
 @final
-class ClaimOnArrival(Hooks):
-    def __init__(self) -> None: ...
+class ClaimOnArrival(Hooks): ...
 
 @final
 class BustPenalty(Hooks):
