@@ -81,7 +81,7 @@ _HOMES = {
     "Pairing": "_core._types",
     "Question": "_core._types",
     "Reason": "_base._reasons",
-    "Results": "_simulation._results",
+    "Results": "_simulation._match_results",
     "SavedAction": "_formats._json_types",
     "Tournament": "analysis._standings",
     "json_schema": "_formats._schema",
@@ -112,7 +112,7 @@ if TYPE_CHECKING:
     from ._formats._json_types import Action, SavedAction
     from ._formats._schema import json_schema
     from ._game import CorrectionError, Game, ListenerError
-    from ._simulation._results import Results
+    from ._simulation._match_results import Results
     from ._simulation._simulate import simulate
     from .analysis._standings import Tournament
     from .analysis._tournament import tournament

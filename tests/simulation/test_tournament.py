@@ -4,6 +4,7 @@ import pickle
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
 from math import log10, sqrt
+from pathlib import Path
 from statistics import fmean, stdev
 from xml.etree import ElementTree
 
@@ -157,3 +158,11 @@ def test_an_untrained_expert_is_named():
 def test_bad_arguments(options, error, words):
     with pytest.raises(error, match=words):
         tournament(**{"bots": [RANDOM, RANDOM], "games": 1, **options})
+
+
+def test_stored_comparisons_open():
+    folder = Path(__file__).parents[1] / "fixtures" / "v3"
+    stored = pickle.loads((folder / "comparisons.pickle").read_bytes())
+    printed = json.loads((folder / "comparisons.json").read_bytes())
+    assert {name: str(each) for name, each in stored.items()} == printed
+    assert stored["a Python bot"].replay(4).state.is_over

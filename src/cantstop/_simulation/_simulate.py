@@ -14,7 +14,7 @@ from .._core._core import Rules, State, checked_state, rules_or_standard
 from .._core._limits import MAX_PLAYERS
 from .._play._bot_protocol import Bot, check_bot
 from ._match import MAX_TURNS, Match, every_order, one_order
-from ._results import Results
+from ._match_results import Results
 from ._simulation import are_compiled, needs_no_python, play
 from ._tally import Batch, Tally
 

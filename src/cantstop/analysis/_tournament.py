@@ -16,7 +16,7 @@ from .._expert.model import Model
 from .._expert.search._search import Coach, luck_of
 from .._play._bot_protocol import Bot, check_bot
 from .._simulation._match import Match, one_order
-from .._simulation._results import is_untrained, name_of
+from .._simulation._match_results import is_untrained, name_of
 from .._simulation._simulation import Host, needs_no_python, nth_seed, play, sides_of
 from ._estimates import FOLDS, UNIT, Sums, add_game, estimate
 from ._standings import Tournament
