@@ -107,6 +107,7 @@ def speed() -> None:
     games = [states_of(Rules(), seed) for seed in range(40)]
     every, rng = list(chain(*games)), random.Random(1)
     hints("a quick hint", every, False)
+    analysis.action_values([])  # loads NumPy
     cost("a row of action_values", lambda: analysis.action_values(every, threads=1), len(every))
     hints("a deep hint, about a new turn", rng.sample(every, 300))
     alone = hints("a deep hint, game by game", list(chain(*games[:8])))

@@ -81,7 +81,7 @@ def test_it_acts_legally_in_any_position(rules, level, data):
 
 
 @LEVELS
-@pytest.mark.parametrize("house_rules", [(), (variants.BustPenalty(),)], ids=["plain", "hooked"])
+@pytest.mark.parametrize("house_rules", [(), (variants.BustPenalty(2),)], ids=["plain", "hooked"])
 @pytest.mark.parametrize("markers", [3, 4], ids=["networks", "formula"])
 @pytest.mark.parametrize("rivals", [[], [{}], [{4: 7, 10: 7, 8: 10}]], ids=str)
 def test_it_never_passes_up_a_win(level, house_rules, markers, rivals):

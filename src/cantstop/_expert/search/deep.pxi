@@ -112,9 +112,11 @@ cdef class Deep:
             rate(climb, &stop)
         if not (exact or wins):
             self.value_start(&busted, &bust)
-            if may_stop:
+            if may_stop and kernel.topped(&at.turn):
                 value_turn_end(climb, &at.turn, True, &guess)
-            correct(climb, &roll, &bust, &stop if may_stop else NULL, &guess)
+                correct(climb, &roll, &bust, &stop, &guess)
+            else:
+                correct(climb, &roll, &bust, &bust, &climb.bust)
         if not may_stop:
             return [self.option("roll", &roll, exact)]
         if roll.merit > stop.merit and not at.turn.playable and not exact:
@@ -207,18 +209,17 @@ cdef int guess_again(Judge* judge, const Position* at, double* values) except -1
 cdef void correct(
     const Climb* climb, Cell* roll, const Cell* bust, const Cell* stop, const Cell* guessed_stop
 ) noexcept:
-    """Shift the value of rolling by the networks' errors on a bust, and on stopping now.
+    """Shift the value of rolling by the networks' errors on a bust and on the later stops.
 
-    The later stops are on boards much like this one's, or if there is none like the bust's.
+    Those share the error of `stop`, a board with the same claims. The few steps that are at stake
+    say no more about them than the bust's board does, and would only add noise.
     """
     cdef double changes[MAX_PLAYERS]
-    cdef double error, space, share = 1, floor = 0 if climb.judge.head.goal == WIN else -INFINITY
+    cdef double space, share = 1, floor = 0 if climb.judge.head.goal == WIN else -INFINITY
     cdef int player
     for player in range(climb.at.book.players):
-        error = bust.of[player] - climb.bust.of[player]
-        changes[player] = roll.busts * error + roll.stops * (
-            stop.of[player] - guessed_stop.of[player] if stop else error
-        )
+        changes[player] = roll.busts * (bust.of[player] - climb.bust.of[player])
+        changes[player] += roll.stops * (stop.of[player] - guessed_stop.of[player])
         space = climb.ceiling - roll.of[player] if changes[player] > 0 else roll.of[player] - floor
         if changes[player]:  # no estimate may become a certainty
             share = min(share, 0.9 * max(space, 0.0) / fabs(changes[player]))
