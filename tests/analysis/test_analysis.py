@@ -150,12 +150,12 @@ def test_a_review_goes_on_past_forfeits_and_resignations():
     game = Game(Rules(3), seed=1)
     for _ in range(4):
         game.play_turn(bots.RuleOf28())
-    before = analysis.review(game)
+    before = analysis.review(game, deep=False)
     game.roll(), game.forfeit_turn(), game.resign(0)
-    assert analysis.review(game) == before != ()
+    assert analysis.review(game, deep=False) == before != ()
     while not game.state.is_over:
         game.play_turn(bots.RuleOf28())
-    after = analysis.review(game)
+    after = analysis.review(game, deep=False)
     assert after[: len(before)] == before
     assert {decision.player for decision in after[len(before) :]} == {1, 2}
     assert analysis.evaluate(after[-1].state)[0] == 0
@@ -174,7 +174,7 @@ def test_options_are_actions():
 
 def test_results_are_tuples_that_pickle_and_display():
     game = played(Rules(1), bots.RuleOf28(), seed=1)
-    hint, review = analysis.hint(game.state_at(1)), analysis.review(game)
+    hint, review = analysis.hint(game.state_at(1)), analysis.review(game, deep=False)
     for result, key in (hint, "options"), (review, "decisions"):
         assert (result, repr(result)) == (tuple(result), repr(tuple(result)))
         stored = pickle.dumps(result)

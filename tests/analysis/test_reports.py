@@ -63,9 +63,9 @@ def test_leaving_is_not_luck():
 
 def test_turning_points_are_the_largest_swings():
     game = played(Rules(), bots.Expert(), seed=4)
-    report = analysis.report(game)
+    report = analysis.report(game, deep=False)
     starts = [event.state for event in game.history if isinstance(event, events.TurnStarted)]
-    assert report.values == tuple(map(analysis.evaluate, [*starts, game.state]))
+    assert report.values == tuple(analysis.evaluate(at, deep=False) for at in [*starts, game.state])
     swings = [abs(a[0] - b[0]) for a, b in zip(report.values, report.values[1:], strict=False)]
     found = sorted(abs(point.after - point.before) for point in report.turning_points)
     assert found == pytest.approx(sorted(swings)[-3:], abs=1e-6)

@@ -124,8 +124,8 @@ def test_it_does_not_stop_into_a_loss():
     assert not Expert().should_stop(position(ClaimsLose(), markers={2: 3, 3: 4, 12: 2}))
 
 
-def test_it_rolls_on_while_a_bust_would_be_forgiven():
-    state = position(variants.SecondChance(), markers={2: 2, 3: 2, 12: 1})
+def test_untrained_it_rolls_on_while_a_bust_would_be_forgiven():
+    state = position(variants.SecondChance(), banked=[{}, {}, {}], markers={2: 2, 3: 2, 12: 1})
     assert not Expert().should_stop(state)
     assert Expert().should_stop(state.roll((3, 3, 4, 4)))
 

@@ -8,6 +8,9 @@ cdef enum:
     START_BUDGET = 20_000  # the cells of a turn that is solved in order to value its start
     MOST_STARTS = 1000
 
+cdef double TURN_NETWORK_SHARE = 0.7  # fitted to solved turns, for one to four players
+cdef double ALL_BUT_CERTAIN = 0.99
+
 
 @cython.final
 @cython.internal
@@ -191,8 +194,8 @@ cdef class Deep:
 cdef int guess_again(Judge* judge, const Position* at, double* values) except -1:
     """Improve on `guess_start` by the turn network, over the first roll.
 
-    The two are about as good and err in different ways, so their mean is nearer. But only the
-    second sees a win that is all but certain.
+    The two err in different ways, so a mixture is nearer. But only the second sees a win that is
+    all but certain.
     """
     cdef double rolled[MAX_PLAYERS]
     cdef Worth worth
@@ -200,7 +203,8 @@ cdef int guess_again(Judge* judge, const Position* at, double* values) except -1
     look_ahead(judge, at, 1, &worth)
     read_worth(judge, &worth, rolled)
     rolled[0] -= judge.head.goal == TURNS
-    cdef double share = 1 if judge.head.goal == WIN and rolled[at.turn.player] >= 0.99 else 0.5
+    cdef bint sure = judge.head.goal == WIN and rolled[at.turn.player] >= ALL_BUT_CERTAIN
+    cdef double share = 1 if sure else TURN_NETWORK_SHARE
     for player in range(at.book.players):
         values[player] += share * (rolled[player] - values[player])
     return 0
