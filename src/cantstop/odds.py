@@ -24,7 +24,7 @@ from ._core._core import (
     turn_has_ended,
     uncached,
 )
-from ._core._limits import MAX_MARKERS
+from ._core._limits import MAX_MARKERS, MAX_OUTCOMES
 from ._core._phase import Phase
 from ._core.hooks._variant import overrides
 from ._play._play import holding
@@ -35,7 +35,6 @@ _MAX_ROLLS = 10_000
 _MAX_ROWS = 10_000
 _MAX_POSITIONS = 100_000  # that `survival` visits; a turn on the standard board has fewer
 _MAX_WORK = 5_000_000  # positions valued, each once more for every 20 rolls in its fraction
-_MAX_OUTCOMES = 10_000  # of the questions and draws that follow one action
 _OFFERING = "moves", "landing", "may_climb", "after_roll"
 
 _Where = State | Iterable[SupportsIndex]
@@ -206,7 +205,7 @@ def _answered(
     """Where an action from `before` comes to rest: draws are weighed, and players take the
     default. Without `before`, the end of a turn stops nothing."""
     waiting: list[tuple[_Weight, State | None, State]] = [(1, before, start)]
-    for _ in range(_MAX_OUTCOMES):
+    for _ in range(MAX_OUTCOMES):
         chance, previous, state = waiting.pop()
         question = state.question
         if before is not None and any(kind == "bust" for kind, _, _ in settled_by(state)[:1]):
@@ -226,7 +225,7 @@ def _answered(
             return
     raise CantStopError(
         f"cannot work out the odds under {show(start.rules.variants)}: one action leads to more "
-        f"than {_MAX_OUTCOMES:,} answers"
+        f"than {MAX_OUTCOMES:,} answers"
     )
 
 

@@ -19,6 +19,7 @@ from cantstop import (
     State,
     Variant,
     VariantError,
+    odds,
     perft,
     variants,
 )
@@ -251,6 +252,17 @@ def test_a_finished_game_has_no_question():
     over = state.with_token(0, 4, 7)
     assert (over.winners, over.question, over.choices()) == ((0,), None, ())
     assert over.ask(Listens(), "t", ["x"]) == over
+
+
+def test_the_chance_of_a_bust_weighs_a_draw():
+    @dataclass(frozen=True)
+    class Rescue(Again):
+        def after_roll(self, before, after):
+            return after if after.legal_moves() else after.draw(self, "t", {"bust": 3, "again": 1})
+
+    state = position(Rescue(), Weather(), markers=OUT).choose("fair")
+    assert state.bust_probability() == pytest.approx(13 / 162 * 3 / 4)
+    assert state.bust_probability() == pytest.approx(float(odds.bust(state)))
 
 
 def test_what_a_roll_would_offer_follows_after_roll():

@@ -1,6 +1,7 @@
 # Which moves a roll offers and where their steps land, under other dice and hooks.
 
 cdef enum:
+    MAX_OUTCOMES = 10_000  # of the questions and draws that follow one roll
     OFFERING = 1 << <int>MOVES | 1 << <int>MAY_CLIMB  # the hooks that decide whether a roll busts
 
 
@@ -46,21 +47,42 @@ cdef inline bint busts(State state, unsigned roll) except -1:
     return table.busts(&state.turn, &pairings_of(state.shared.rules).entries[roll])
 
 
-cdef int bust_throws(State state) except -1:
+cdef double bust_throws(State state) except -1:
     cdef const Rulebook* book = &state.shared.rules.book
-    cdef int roll, throws = 0
+    cdef int roll
+    cdef double throws = 0
     cdef bint amends = is_hooked(state.shared.rules, AFTER_ROLL)
-    cdef State after
     if not (amends or moves_are_hooked(state)):
         return kernel.bust_throws(book, &state.turn)
     cdef const Entry* entries = pairings_of(state.shared.rules).entries
     for roll in range(book.roll_count):
-        if amends:
-            after = thrown(state, roll)
-            throws += (awaits_move(after) and busts(after, after.turn.roll)) * entries[roll].ways
-        else:
-            throws += busts(state, roll) * entries[roll].ways
+        throws += entries[roll].ways * (
+            bust_share(rolled(state, roll)) if amends else <double>busts(state, roll)
+        )
     return throws
+
+
+cdef double bust_share(State state) except -1:
+    """The chance that a roll comes to a bust, with draws weighed and players taking defaults."""
+    cdef double chance, share = 0
+    cdef list left = [(1.0, state)]
+    for _ in range(MAX_OUTCOMES):
+        chance, state = left.pop()
+        settled = settled_by(state)
+        if settled and settled[0][0] == "bust":
+            share += chance
+        elif state.turn.phase == ASK and not state.shared.ended:
+            left.append((chance, forfeited(state)))
+        elif state.turn.phase == DRAW and not state.shared.ended:
+            chance /= sum(weights_of(state))
+            for answer, weight in zip(choices_of(state), weights_of(state)):
+                left.append((chance * weight, chosen(state, answer)))
+        if not left:
+            return share
+    raise VariantError(
+        f"a roll leads to more than {<int>MAX_OUTCOMES:,} answers under "
+        f"{names_of(state.shared.rules, 1u << <int>AFTER_ANSWER)}"
+    )
 
 
 cdef tuple standard_moves(State state):

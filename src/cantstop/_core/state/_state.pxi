@@ -216,7 +216,7 @@ cdef class State:
         note(self, EVERYTHING)
         if not may_roll(self):
             raise out_of_turn(self, "roll")
-        return <double>bust_throws(self) / self.shared.rules.book.throw_count
+        return bust_throws(self) / self.shared.rules.book.throw_count
 
     def roll(self, dice):
         """The position after these dice. After a bust, it has no :attr:`dice`.
