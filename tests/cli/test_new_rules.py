@@ -84,6 +84,11 @@ def test_a_rival_is_asked_and_a_veto_makes_the_mover_play_on():
     assert re.search(story, out, re.DOTALL)
 
 
+def test_a_stop_that_an_answer_lets_go_ahead_is_told():
+    out = run("play Ann Bo --variant cookbook:Veto", answers=["3434", "7+7", "s", "allow"]).out
+    assert "Bo chose allow for veto\nAnn climbed: 2 up on 7\n" in out
+
+
 def test_a_question_about_the_dice_says_what_each_answer_leads_to():
     line = "play Ann Bo --variant cookbook:RerollTokens --markers 1"
     out = run(line, answers=["1111", "keep", "", "6666", "forfeit"]).out

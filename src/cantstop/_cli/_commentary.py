@@ -32,6 +32,14 @@ def report(caused: Sequence[events.Event], seats: Sequence[Seat]) -> Iterator[Te
                 line = Text.assemble(colored(seats, event.player), " ", deed)
             roller = event.player if isinstance(event, events.Rolled) else None
             actor = event.player
+            if event.before.question:  # an answer may let a stop go ahead, or move any token
+                for player in range(len(seats)):
+                    if gains := _gains(event, player):
+                        yield line
+                        line, actor = (
+                            Text.assemble(colored(seats, player), f" climbed{gains}"),
+                            None,
+                        )
     yield from [line] if line else []
 
 
@@ -49,7 +57,7 @@ def _deed(event: events.Event) -> Text | None:
         case events.Stopped() if _plays_on(event):
             return Text("asked to stop" + ", and must play on" * (not event.state.question))
         case events.Stopped():
-            return Text(f"stopped{_gains(event)}")
+            return Text(f"stopped{_gains(event, event.player)}")
         case events.Forfeited() if asked := event.before.question:
             return Text.assemble("gave the default answer, ", (plain(asked.default), "bold"))
         case events.Forfeited():
@@ -64,13 +72,13 @@ def _deed(event: events.Event) -> Text | None:
 def _plays_on(event: events.Stopped) -> bool:
     """Whether a variant has held up the stop, or forbidden it."""
     after = event.state
-    return bool(after.markers) and after.mover == event.player and not _gains(event)
+    return bool(after.markers) and after.mover == event.player and not _gains(event, event.player)
 
 
-def _gains(event: events.Stopped) -> str:
+def _gains(event: events.Event, player: int) -> str:
     gains = [
         f"{change.new - change.old} up on {change.column}"
         for change in event.changes
-        if change.player == event.player and change.new > change.old
+        if change.player == player and change.new > change.old
     ]
     return f": {', '.join(gains)}" if gains else ""

@@ -63,7 +63,7 @@ def read_variant(text: str) -> Named:
     return Named(name, type(found), {}, found)
 
 
-def _read_settings(name: str, kind: type[Variant], settings: Sequence[str]) -> dict[str, Any]:
+def _read_settings(name: str, kind: type, settings: Sequence[str]) -> dict[str, Any]:
     values = {}
     for setting in settings:
         typed, value = setting.split("=", 1) if "=" in setting else ("", setting)
@@ -74,5 +74,5 @@ def _read_settings(name: str, kind: type[Variant], settings: Sequence[str]) -> d
     return values
 
 
-def _form(name: str, kind: type[Variant]) -> str:
+def _form(name: str, kind: type) -> str:
     return name + "".join(f":{field}=..." for field in field_types(kind))

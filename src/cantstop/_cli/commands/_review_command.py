@@ -209,7 +209,7 @@ def _summed(reviewed: Sequence[_Reviewed]) -> list[dict[str, Any]]:
 
 
 def _counts(decisions: Sequence[analysis.Decision]) -> dict[str, int]:
-    counts: Counter[str] = Counter(decision.grade for decision in decisions)
+    counts: Counter[str | None] = Counter(decision.grade for decision in decisions)
     return {grade: counts[grade] for grade in _GRADES}
 
 
