@@ -78,6 +78,8 @@ def test_the_standard_game_shows_each_chance_to_win(ask):
         ("\n\n1 / 0", "ZeroDivisionError", 3),
         ("import sys\nsys.exit(4)", "SystemExit: 4", 2),
         ("from cantstop import *\nrules = Rules(players=9)", "players", 2),
+        (HOOK.format("pass").replace("Mine()", "Mine(1)"), "Mine.__init__", 7),
+        (HOOK.format("pass").replace("after_advance", "after_advanc"), "after_advance", 5),
         ("rules = 5", "rules = Rules(", None),
         ("", "rules = Rules(", None),
     ],

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -104,7 +104,8 @@ def browser():
     if BROWSER != "chromium":
         import webdriver_pages
 
-        yield webdriver_pages.Browser(BROWSER, path)
+        with closing(webdriver_pages.Browser(BROWSER, path)) as launched:
+            yield launched
         return
     playwright = pytest.importorskip("playwright.sync_api")
     playwright.expect.set_options(timeout=PATIENCE)

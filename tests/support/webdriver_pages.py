@@ -29,8 +29,9 @@ addEventListener("error", (event) => pageErrors.push(event.message));
 addEventListener("unhandledrejection", (event) => pageErrors.push(String(event.reason)));"""
 EVALUATE = """const [source, ...args] = arguments, done = args.pop();
 (async () => {
-  const value = (0, eval)(source);
-  return JSON.stringify({ value: await (typeof value === "function" ? value(...args) : value) });
+  const value = window.eval(source);
+  const result = await (typeof value === "function" ? value(...args) : value);
+  return JSON.stringify({ value: result });
 })().then(done, (error) => done(JSON.stringify({ error: String(error) })));"""
 SHOWN = "(node) => node.checkVisibility() && node.getBoundingClientRect().height > 0"
 FIND = (
@@ -42,7 +43,7 @@ const labelOf = (node) => node.ariaLabel ?? node.labels?.[0]?.textContent;
 const within = (roots, css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
 const ways = {
   css: (roots, css) =>
-    within(roots, css.replace(":visible", "")).filter((n) => !css.includes(":visible") || shown(n)),
+    within(roots, css.replaceAll(":visible", "")).filter((n) => !css.includes(":visible") || shown(n)),
   role: (roots, role, name) => within(roots, roles[role])
     .filter((node) => node.checkVisibility() && has(labelOf(node) ?? node.textContent, name)),
   label: (roots, text) => within(roots, "*").filter((node) => has(labelOf(node) ?? "", text)),
@@ -96,41 +97,69 @@ def webkit(path, folder):
     return webdriver.WebKitGTK(options=options, service=service)
 
 
+class Session:
+    """A running browser. Its first window stays open, to keep it alive."""
+
+    def __init__(self, launch, path):
+        self.settings = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.driver = launch(path, self.settings.name)
+        self.driver.set_script_timeout(TIMEOUT)
+        self.first = self.current = self.driver.current_window_handle
+
+    def at(self, window):
+        if self.current != window:
+            self.driver.switch_to.window(window)
+            self.current = window
+        return self.driver
+
+    def close(self):
+        self.driver.quit()
+        self.settings.cleanup()
+
+
 class Browser:
-    """Each context is a browser of its own."""
+    """One Firefox keeps many contexts apart. In WebKit, each needs a browser of its own."""
 
     def __init__(self, name, path):
-        self.launch, self.path = {"firefox": firefox, "webkit": webkit}[name], path
+        self.path = path
+        self.shared = Session(firefox, path) if name == "firefox" else None
 
     def new_context(self, viewport):
-        return Context(self, viewport)
+        if self.shared:
+            return Context(self.shared, viewport, self.shared.driver.browser.create_user_context())
+        return Context(Session(webkit, self.path), viewport, None)
+
+    def close(self):
+        if self.shared:
+            self.shared.close()
 
 
 class Context:
-    def __init__(self, browser, viewport):
-        self.settings = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.driver = browser.launch(browser.path, self.settings.name)
-        self.driver.set_script_timeout(TIMEOUT)
-        self.viewport, self.scripts, self.pages = viewport, [LISTEN], []
-        self.current = self.driver.current_window_handle  # stays open, to keep the session
+    def __init__(self, session, viewport, user):
+        self.session, self.viewport, self.user = session, viewport, user
+        self.scripts, self.pages = [LISTEN], []
 
     def add_init_script(self, script):
         self.scripts.append(script)
 
     def new_page(self):
-        self.driver.switch_to.new_window("window")
-        self.current = self.driver.current_window_handle
-        self.pages.append(page := Page(self))
+        driver = self.session.at(self.session.first)
+        if self.user:
+            window = driver.browsing_context.create(type="window", user_context=self.user)
+        else:
+            driver.switch_to.new_window("window")
+            window = self.session.current = driver.current_window_handle
+        self.pages.append(page := Page(self, window))
         page.set_viewport_size(self.viewport)
         return page
 
     def close(self):
         try:
-            for page in self.pages:
-                page.report_errors()
+            for page in self.pages[:]:
+                page.close()
         finally:
-            self.driver.quit()
-            self.settings.cleanup()
+            if not self.user:
+                self.session.close()
 
 
 class Finder:
@@ -150,17 +179,14 @@ class Finder:
 
 
 class Page(Finder):
-    def __init__(self, context):
-        self.context, self.window = context, context.current
+    def __init__(self, context, window):
+        self.context, self.window = context, window
         self.page, self.steps, self.listeners = self, [], []
         self.keyboard = Keyboard(self)
 
     @property
     def driver(self):
-        if self.context.current != self.window:
-            self.context.driver.switch_to.window(self.window)
-            self.context.current = self.window
-        return self.context.driver
+        return self.context.session.at(self.window)
 
     def on(self, event, listener):
         assert event == "pageerror"
@@ -187,8 +213,7 @@ class Page(Finder):
         self.report_errors()
         self.driver.close()
         self.context.pages.remove(self)
-        self.context.current = self.context.driver.window_handles[0]
-        self.context.driver.switch_to.window(self.context.current)
+        self.context.session.at(self.context.session.first)
 
     def set_viewport_size(self, size):
         wanted = [size["width"], size["height"]]
@@ -205,7 +230,9 @@ class Page(Finder):
         patiently(attempt)
 
     def evaluate(self, source, *arguments):
-        answer = json.loads(self.driver.execute_async_script(EVALUATE, source, *arguments))
+        text = self.driver.execute_async_script(EVALUATE, source, *arguments)
+        assert text, "the page has gone elsewhere meanwhile"
+        answer = json.loads(text)
         if "error" in answer:
             raise exceptions.JavascriptException(answer["error"])
         return answer.get("value")

@@ -266,7 +266,7 @@ def tap(page, selector, x, count):
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_a_double_tap_plays_once_and_quick_taps_elsewhere_count(server, play, count):
     page = play(Game(seed=1), "Ann", "Bo")
-    page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { get: () => 1000 })")
+    page.evaluate("void Object.defineProperty(Event.prototype, 'timeStamp', { get: () => 1000 })")
     tap(page, ".roll", 100, count)
     tap(page, ".move", 105, count)
     assert page.locator(".move").count() > 0  # a tap that plays takes the buttons away at once

@@ -100,7 +100,7 @@ def describe(error: BaseException, source: str) -> dict[str, Any]:
     frames = frames_of(error)
     line = frames[-1][1] if frames else None
     if isinstance(error, CantStopError | TypeError) and not any(map(is_hook, frames)):
-        line = line_named(message, source) or line
+        line = line_named(message, source, line)
     return {"message": message, "line": line}
 
 
@@ -108,14 +108,15 @@ def is_hook(place: tuple[FrameType, int]) -> bool:
     return place[0].f_code.co_name in vars(Variant)
 
 
-def line_named(message: str, source: str) -> int | None:
+def line_named(message: str, source: str, line: int | None) -> int | None:
     """A hook that gave a wrong answer has returned, so only the message says which it was."""
     words = set(re.findall(r"\w+", message))
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ClassDef) and node.name in words:
             methods = (each for each in node.body if isinstance(each, ast.FunctionDef))
-            return next((each.lineno for each in methods if each.name in words), node.lineno)
-    return None
+            named = (each.lineno for each in methods if each.name in words)
+            return next(named, line or node.lineno)
+    return line
 
 
 class Table:

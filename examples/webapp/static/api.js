@@ -42,6 +42,8 @@ export async function api(path, { token = "", body, patient = false } = {}) {
 
 // A notice stays until the player dismisses it or tries again, or until it has lapsed.
 export function notify(text, lapsed = never) {
+  // WebKit does not restyle `:has(:empty)` when text comes, so CSS cannot do this.
+  $("#refusal").parentElement.hidden = !text;
   write("#refusal", text);
   hasLapsed = lapsed;
 }
