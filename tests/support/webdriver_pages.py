@@ -49,7 +49,7 @@ const ways = {
   label: (roots, text) => within(roots, "*").filter((node) => has(labelOf(node) ?? "", text)),
   text: (roots, text) => within(roots, "body *").filter((node) =>
     has(node.textContent, text) && ![...node.children].some((c) => has(c.textContent, text))),
-  nth: (roots, index) => roots.slice(index, index + 1),
+  nth: (roots, index) => roots.slice(index).slice(0, 1),
 };
 return arguments[0].reduce((roots, [way, ...details]) => ways[way](roots, ...details), [document]);
 """
@@ -293,6 +293,10 @@ class Locator(Finder):
     @property
     def first(self):
         return self.nth(0)
+
+    @property
+    def last(self):
+        return self.nth(-1)
 
     def all(self):
         return [self.nth(index) for index in range(self.count())]
