@@ -42,7 +42,7 @@ VARIANT_EFFORT, MAIN_VARIANT_EFFORT = 0.25, 1  # the latter for two players and 
 # The effort, and the millions of options before averaging begins.
 HOUSE_RULES = {
     Rules(variants=[variants.AdjacentColumns()]): (0.6, 30),
-    Rules(variants=[variants.BustPenalty()]): (0.45, 10),
+    Rules(variants=[variants.BustPenalty()]): (1.8, 0),
     Rules(variants=[variants.ClaimOnArrival()]): (0.45, 10),
     Rules(variants=[variants.ExtraTurn()]): (0.4, 5),
     Rules(variants=[variants.SecondChance()]): (0.45, 10),

@@ -61,6 +61,12 @@ def test_stored_models_keep_their_values():
         assert analysis.evaluate(state, model=model) == pytest.approx((0.8600, 0.1400), abs=0.01)
 
 
+def test_a_stored_model_knows_its_rule_again():
+    stored = pickle.loads((FIXTURES / "v3/model.pickle").read_bytes())
+    for model in (stored, Model.load(FIXTURES / "v3/model.weights", rules=RULES)):
+        assert analysis.evaluate(STATE, model=model)[0] == pytest.approx(VALUE, abs=1e-4)
+
+
 PLAIN = RULES.replace(variants=[])
 ROUTED = PLAIN.replace(variants=[variants.AdjacentColumns(), variants.SecondChance()])
 

@@ -122,6 +122,11 @@ def test_data_for_which_there_is_no_room_is_refused(pile, message):
         train(Rules(variants=[variant(after_stop=hoard)]), LEAST)
 
 
+def test_data_that_no_hook_of_play_reads_needs_no_room():
+    rules = under(DUEL, variant(setup=lambda state: remember(state, pile=tuple(range(200)))))
+    assert Expert(model=train(rules, LEAST)).knows(rules)
+
+
 def test_a_wide_range_of_numbers_keeps_its_ends():
     vocabulary = Vocabulary()
     for number in range(-5, 500):

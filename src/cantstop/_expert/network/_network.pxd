@@ -68,9 +68,9 @@ cdef inline float random_weight(uint64_t bits, int most) noexcept nogil:
 
 # The Expert's values of positions, under any rules.
 #
-# The board network values the start of a turn, which prices a stop and a bust. The turn network says
-# how much a roll that does not bust improves on stopping now. With the odds of a bust, that gives the
-# value of rolling. Whatever an action leads to is asked of the Referee, so variants are followed.
+# The board network values the start of a turn, which prices a stop and a bust. The turn network
+# says how much a roll that does not bust improves on stopping now. With the odds of a bust, that
+# gives the value of rolling. The Referee says what an action leads to, so variants are followed.
 # Their questions and draws are too: see questions.pxi.
 #
 #     judge = allocate(1, sizeof(Judge))
@@ -193,7 +193,7 @@ cdef int follow(
     Judge* judge, const Position* before, const Position* after, bint ended, Scope scope,
     Rated* rated
 ) except -1 nogil
-# The outcome that the player to act plays for, as `merit` takes it: a win, or a draw if that is all.
+# What the player to act plays for, as `merit` takes it: a win, or a draw if that is all.
 cdef int aim_of(Judge* judge, const Position* at) noexcept nogil
 
 # The Expert's decisions. `rate_moves` fills `judge.moves`, and gives the index of the best.

@@ -46,6 +46,7 @@ cdef object unmet_error(const Judge* judge):
 cdef int note_unmet(Judge* judge, place, item) except -1:
     if judge.unmet:
         (<set>judge.unmet).add((place, item))
+    if judge.unmet != NULL or place in QUESTION_PLACES:
         return 0
     key, *path = place if type(place) is tuple else (place,)
     indices = "".join([f"[{index}]" for index in path])
@@ -72,7 +73,9 @@ cdef inline bint is_within(const Feature* feature, float number) noexcept nogil:
     return feature.count and feature.numbers[0] <= number <= feature.numbers[feature.count - 1]
 
 
-cdef inline int show_data(Judge* judge, const Position* at, int row, Inputs* inputs) except -1 nogil:
+cdef inline int show_data(
+    Judge* judge, const Position* at, int row, Inputs* inputs
+) except -1 nogil:
     cdef const Feature* feature
     cdef int slot, before = inputs.count
     if has_data(at):
@@ -141,7 +144,9 @@ cdef bint knows_question(Judge* judge, const Position* at) except -1:
     )
 
 
-cdef int show_question(Judge* judge, const Position* at, int row, Inputs* inputs) except -1 with gil:
+cdef int show_question(
+    Judge* judge, const Position* at, int row, Inputs* inputs
+) except -1 with gil:
     for place, part in zip(QUESTION_PLACES, parts_of_question(judge, at)):
         show_item(judge, place, part, row, inputs)
     return 0

@@ -74,7 +74,8 @@ TARGET static inline void ON_PATH(forward)(const cantstop_Dense *dense, cantstop
         for (unit = 0; unit < CANTSTOP_DEEP; unit += 4) {
             CANTSTOP_UNROLL for (part = 0; part < 4; part++) {
                 Narrow weight = NARROW_AT(dense->output[unit + part], v);
-                parts[part] = NARROW_PLUS_TIMES(parts[part], weight, NARROW(set1)(both[unit + part]));
+                Narrow input = NARROW(set1)(both[unit + part]);
+                parts[part] = NARROW_PLUS_TIMES(parts[part], weight, input);
             }
         }
         parts[0] = NARROW(add)(parts[0], parts[1]);
@@ -100,11 +101,11 @@ TARGET CANTSTOP_INLINE void ON_PATH(add_scaled)(
 /* The products are added as eight lanes would add them, whatever the path's own width. */
 TARGET CANTSTOP_INLINE float ON_PATH(dot)(const float *one, const float *other, size_t width) {
     float lanes[8];
-    size_t start, v;
+    size_t at, v;
     ALONG_EIGHT(v) {
         Narrow total = NARROW(mul)(NARROW_AT(one, v), NARROW_AT(other, v));
-        for (start = 8; start < width; start += 8)
-            total = NARROW_PLUS_TIMES(total, NARROW_AT(one + start, v), NARROW_AT(other + start, v));
+        for (at = 8; at < width; at += 8)
+            total = NARROW_PLUS_TIMES(total, NARROW_AT(one + at, v), NARROW_AT(other + at, v));
         NARROW_PUT(lanes, v, total);
     }
     return ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5]))

@@ -205,8 +205,9 @@ class _School:
         for actor in self._actors:
             while actor.unmet:
                 self._vocabulary.add(*actor.unmet.pop())
-        old, features = self.networks, self._vocabulary.features()
-        if old.architecture.hooked and features != old.architecture.features:
+        old = self.networks
+        features = self._vocabulary.features() if old.architecture.hooked else ()
+        if features != old.architecture.features:
             self.networks = Networks(old.rules, replace(old.architecture, features=features))
             self.networks.inherit(old)
             self._learner = Learner(self.networks, self._kept)
