@@ -46,7 +46,7 @@ HOUSE_RULES = {
     Rules(variants=[variants.ClaimOnArrival()]): (0.45, 10),
     Rules(variants=[variants.ExtraTurn()]): (0.4, 5),
     Rules(variants=[variants.SecondChance()]): (0.45, 10),
-    Rules(variants=[variants.UseAllMarkers()]): (0.3, 0),
+    Rules(variants=[variants.UseAllMarkers()]): (1.3, 0),
     Rules(4, variants=[variants.Teams()]): (0.6, 25),
 }
 

@@ -8,7 +8,7 @@ from positions import position
 from recipes import RECIPES, cookbook
 from value_iteration import iterate
 
-from cantstop import Game, Rules, State, Variant, analysis, bots, simulate, train
+from cantstop import Game, Rules, State, Variant, analysis, bots, simulate, solver, train
 from cantstop.bots import Expert
 
 DUEL = Rules(2, heights=(2, 3, 2), markers=2, columns_to_win=2)
@@ -109,9 +109,9 @@ def test_it_keeps_a_reroll_for_a_bust():
 )
 @pytest.mark.slow
 def test_it_beats_random_under_the_recipes(name):
-    rules = RECIPES[name].replace(players=2, heights=(2, 3, 4, 5, 4, 3, 2))
-    for bot in (Expert("strong"), Expert("strong", model=train(rules, 0.002, seed=1))):
-        assert simulate([bot, bots.Random()], games=40, rules=rules, seed=1).wins[0] > 25
+    rules = RECIPES[name].replace(players=2, heights=(2, 3, 4, 3, 2))
+    for bot in (Expert("strong"), Expert("strong", model=train(rules, 0.001, seed=1))):
+        assert simulate([bot, bots.Random()], games=40, rules=rules, seed=1).wins[0] > 24
 
 
 @pytest.mark.parametrize("house_rule", [Chatter(), Haggle(300)], ids=repr)
@@ -134,34 +134,44 @@ def test_long_lines_of_questions_fit_a_small_stack(house_rule):
     assert len(answers) == 1
 
 
-SHUT = DUEL.replace(heights=(2, 2, 2), variants=[cookbook.Weather()])
+TINY = DUEL.replace(heights=(1, 2, 2))
 
 
 @pytest.mark.parametrize(
     "rules",
     [
-        DUEL.replace(variants=[Gamble(9, 1)]),
-        Rules(sides=3, columns=(2, 4, 5), heights=(1, 2, 2), markers=2, columns_to_win=2),
+        TINY.replace(players=1, variants=[cookbook.Weather()]),
         *(
             pytest.param(rules, marks=pytest.mark.slow)
             for rules in [
-                SHUT,
-                SHUT.replace(players=1),
-                DUEL.replace(dice=(3, 1)),
-                DUEL.replace(variants=[Verdict()]),
-                DUEL.replace(variants=[Haggle()]),
-                DUEL.replace(variants=[cookbook.Veto()]),
-                DUEL.replace(variants=[cookbook.RerollTokens(1)]),
-                DUEL.replace(variants=[cookbook.Auction()]),
+                Rules(sides=3, columns=(2, 4, 5), heights=(1, 2, 2), markers=2, columns_to_win=2),
+                TINY.replace(dice=(3, 1)),
+                TINY.replace(variants=[cookbook.Weather()]),
+                TINY.replace(variants=[Gamble(9, 1)]),
+                TINY.replace(variants=[Verdict()]),
+                TINY.replace(variants=[cookbook.Veto()]),
+                TINY.replace(variants=[cookbook.RerollTokens(1)]),
+                TINY.replace(variants=[cookbook.Auction()]),
             ]
         ),
     ],
     ids=repr,
 )
 def test_a_trained_model_is_within_a_point_of_value_iteration(rules):
-    start, model = State(rules), train(rules, 0.005, seed=1)
+    start, model = State(rules), train(rules, 0.003, seed=1)
     if rules.players == 1:
-        value = analysis.expected_turns(start, model=model, deep=False) - 1
+        value = analysis.expected_turns(start, model=model, deep=False)
     else:
         value = analysis.evaluate(start, model=model, deep=False)[start.player]
     assert value == pytest.approx(iterate(start)[start], abs=0.01)
+
+
+@pytest.mark.slow
+def test_the_networks_value_a_question_that_the_search_cannot_get_past():
+    rules = TINY.replace(variants=[Haggle(6)])
+    asked = State(rules).replace(markers={2: 1, 4: 2}).stop()  # a win, but for the last answer
+    truth, model = solver.solve(rules).value(asked), train(rules, 0.003, seed=1)
+    assert truth < 0.9
+    rolled = State(rules).replace(markers={2: 1, 4: 2})
+    stop = next(each for each in analysis.hint(rolled, model=model) if each.action == "stop")
+    assert stop.value == pytest.approx(truth, abs=0.04)

@@ -136,7 +136,7 @@ def test_a_wide_range_of_numbers_keeps_its_ends():
 
 
 def doom(before, after):
-    return after.with_data({"doomed": before.player}) if 3 in before.markers else after
+    return after.with_data({"doomed": after.data.get("doomed", len(before.markers) % 2)})
 
 
 def doomed_to_lose(state, winners):
@@ -368,6 +368,6 @@ def test_partners_learn_to_win_together():
     rules = Rules(heights=(2, 3, 4, 5, 4, 3, 2), variants=[Together()])
     untrained, trained = Expert("strong"), Expert("strong", model=train(rules, 0.004, seed=1))
     lost = [
-        simulate([bot] * 2, games=100, rules=rules, seed=1).draws for bot in (untrained, trained)
+        simulate([bot] * 2, games=300, rules=rules, seed=1).draws for bot in (untrained, trained)
     ]
     assert lost[0] > 2 * lost[1]

@@ -152,6 +152,7 @@ cdef struct Judge:  # one for each thread; what it caches never changes a value
     bint odds_vary  # the hooks may change which rolls bust, or what a bust leads to by its dice
     bint trained  # for these very rules, and not only for their board
     bint met_loss  # it has seen a game end with no winner
+    unsigned later_answers  # a count of those rated to a question that followed another
     uint64_t salt  # stands in cache keys for the lifetime of the Positions' origins
     int slot_count  # the keys in a Position's memory,
     int slots[MAX_MEMORY]  # and the number of each one's feature, or -1
@@ -208,12 +209,6 @@ cdef int rate_choice(
 ) except -1
 cdef int look_ahead(Judge* judge, const Position* at, int depth, Worth* mean) except -1 nogil
 cdef int value_lost_turn(Judge* judge, const Position* at, Worth* worth) except -1 nogil
-
-# The actions of the Referee, or of the kernel where there is none.
-cdef int list_moves(const Judge* judge, const Position* at, Move* moves) except -1 nogil
-cdef int play_roll(const Judge* judge, Position* at, unsigned roll) except -1 nogil
-cdef int play_move(const Judge* judge, Position* at, Move move) except -1 nogil
-cdef int play_stop(const Judge* judge, Position* at) except -1 nogil
 
 # For training: the parts of the above, and what each network is shown.
 cdef bint dice_bust(const Judge* judge, const Position* at, unsigned roll) noexcept nogil

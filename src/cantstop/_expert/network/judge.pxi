@@ -11,14 +11,6 @@ cdef enum:
         | 1 << <int>AFTER_TURN
     )
 
-include "reading.pxi"
-include "data.pxi"
-include "viewing.pxi"
-include "formula.pxi"
-include "options.pxi"
-include "questions.pxi"
-include "lookahead.pxi"
-
 
 cdef int init_judge(
     Judge* judge, const Rulebook* book, Referee referee, const Evaluator* evaluator, bint trained,

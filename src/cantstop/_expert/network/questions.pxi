@@ -39,6 +39,7 @@ cdef int weigh_question(
     cdef float highest = 0, total
     cdef int each, best = 0
     cdef tuple options = question.options, weights = question.weights
+    judge.later_answers += len(options) * (inquiry.spread > 1)
     inquiry.spread *= max(len(options), 2)
     memset(worth, 0, sizeof(Worth))
     total = sum(weights or ())

@@ -66,22 +66,6 @@ cdef const Odds* odds_of(Judge* judge, const Position* at) noexcept nogil:
     return odds
 
 
-cdef int list_moves(const Judge* judge, const Position* at, Move* moves) except -1 nogil:
-    return switch.list_moves(judge.referee, at, at.turn.roll, moves)
-
-
-cdef int play_roll(const Judge* judge, Position* at, unsigned roll) except -1 nogil:
-    return switch.play_roll(judge.referee, at, roll)
-
-
-cdef int play_move(const Judge* judge, Position* at, Move move) except -1 nogil:
-    return switch.play_move(judge.referee, at, move)
-
-
-cdef int play_stop(const Judge* judge, Position* at) except -1 nogil:
-    return switch.play_stop(judge.referee, at)
-
-
 cdef int read_scores(
     const Judge* judge, const Position* at, const Board* board, Worth* worth
 ) except -1 nogil:

@@ -97,4 +97,7 @@ from ..network.worth cimport (
 
 from ..._base._errors import CantStopError
 
+include "examples.pxi"
+include "learner.pxi"
 include "selfplay.pxi"
+include "lessons.pxi"

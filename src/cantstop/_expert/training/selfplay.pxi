@@ -21,9 +21,6 @@ cdef float CALM_TRACE = 0.9
 cdef float CLOSE_REPLAYS = 0.85
 cdef float OTHER_REPLAYS = 0.3
 
-include "examples.pxi"
-include "learner.pxi"
-
 
 cdef struct Lesson:  # for the board network
     Position at
@@ -124,9 +121,6 @@ cdef void new_game(Stage* stage, Game* game) noexcept nogil:
         game.slips[player] = 0.25 if happens(stage, 0.15 + 0.6 * stage.roaming) else 0.03
         # A player who always spent at once would never learn what saving is worth.
         game.thrifty[player] = stage.judge.referee and happens(stage, 0.3)
-
-
-include "lessons.pxi"
 
 
 cdef bint is_settled(const Head* head, const Worth* worth) noexcept nogil:
@@ -242,7 +236,7 @@ cdef class Actor:
         cdef Stage* stage = self.stage
         examples.clear(self.networks)
         stage.batch, stage.carry, stage.work = &examples.batch, carry, 0
-        stage.averages = averages
+        stage.averages, stage.judge.later_answers = averages, 0
         clear_caches(&stage.judge)
         if self.needs_python:
             self.forget_origins()
@@ -250,7 +244,7 @@ cdef class Actor:
         else:
             with nogil:
                 play_turns(stage)
-        return stage.work
+        return stage.work + stage.judge.later_answers // 8
 
     cdef int forget_origins(self) except -1:
         """Drop the data of past positions, which could otherwise fill the memory."""
