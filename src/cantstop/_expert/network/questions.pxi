@@ -112,6 +112,7 @@ cdef int frame_question(Judge* judge, const Position* at, Prospect* prospect) ex
         kernel.stop(judge.book, &banked.board, &banked.turn)
         value_next_turn(judge, at, &banked.board, &prospect.base)
         value_lost_turn(judge, at, &prospect.bust)
+        blend(&prospect.base, &prospect.bust, 0.5)  # the answers may lead to either
         prospect.stake = stake_of(judge, prospect, &prospect.bust)
     else:
         value_start(judge, at, &at.board, at.turn.player, ROLL, &prospect.base)
