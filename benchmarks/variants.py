@@ -74,6 +74,7 @@ def boards(yardstick: Yardstick) -> None:
         "Columns 4 to 10": Rules(columns=range(4, 11), heights=heights[2:-2], sides=6),
         "Even columns": Rules(columns=range(2, 13, 2), heights=heights[::2], sides=6),
         "Five dice, one apart": Rules(dice=(4, 1)),
+        "Six dice, one apart": Rules(dice=(5, 1)),
         "Six dice, columns 4 to 10": Rules(
             dice=6, columns=range(4, 11), heights=heights[2:-2], sides=6
         ),
