@@ -2,7 +2,7 @@
 
 The result is the same, byte for byte, on any machine. `standard` takes about 70 minutes of
 processor time. `jump` and `no_stop` start from its file, and take about 6 minutes each.
-So does `variants`.
+`variants` starts from it too, and takes about 8.
 """
 
 import argparse
@@ -46,7 +46,7 @@ HOUSE_RULES = {
     Rules(variants=[variants.ClaimOnArrival()]): (0.45, 10),
     Rules(variants=[variants.ExtraTurn()]): (0.4, 5),
     Rules(variants=[variants.SecondChance()]): (0.45, 10),
-    Rules(variants=[variants.UseAllMarkers()]): (1.3, 0),
+    Rules(variants=[variants.UseAllMarkers()]): (0.3, 0),
     Rules(4, variants=[variants.Teams()]): (0.6, 25),
 }
 

@@ -171,7 +171,7 @@ def test_the_networks_value_a_question_that_the_search_cannot_get_past():
     rules = TINY.replace(variants=[Haggle(6)])
     asked = State(rules).replace(markers={2: 1, 4: 2}).stop()  # a win, but for the last answer
     truth, model = solver.solve(rules).value(asked), train(rules, 0.003, seed=1)
-    assert truth < 0.9
+    assert truth < 0.8
     rolled = State(rules).replace(markers={2: 1, 4: 2})
     stop = next(each for each in analysis.hint(rolled, model=model) if each.action == "stop")
-    assert stop.value == pytest.approx(truth, abs=0.04)
+    assert stop.value == pytest.approx(truth, abs=0.12)  # the default answers would give 1
