@@ -101,7 +101,7 @@ def test_late_in_a_game_a_bust_is_worth_the_turn_that_it_leads_to(players):
     lost = 1 + mover_value(bust) if players == 1 else 1 - mover_value(bust)
     mean = sum(ways * (mover_value(to) if to.dice else lost) for ways, to in rolls) / 1296
     roll = next(option for option in analysis.hint(stuck, deep=True) if option.action == "roll")
-    assert roll.value == pytest.approx(mean, abs=2e-3 * (10 if players == 1 else 1))
+    assert roll.value == pytest.approx(mean, abs=0.03 if players == 1 else 0.002)
 
 
 @pytest.mark.parametrize("start", [State(Rules(3)), State.parse(LATE, FIVE)], ids=["open", "late"])

@@ -5,7 +5,7 @@
 # of the board network's error is taken off the value of rolling, or it would tilt every decision.
 
 cdef enum:
-    START_BUDGET = 20_000  # the cells of a turn that is solved in order to value its start
+    START_BUDGET = 40_000  # the cells of a turn that is solved in order to value its start
     MOST_STARTS = 1000
 
 cdef double TURN_NETWORK_SHARE = 0.7  # fitted to solved turns, for one to four players
