@@ -113,7 +113,8 @@ def visit(server):
 def loaded(visit):
     """One page for most tests, since loading Python takes seconds."""
     page = visit()
-    page.wait_for_selector(".roll")
+    page.wait_for_selector(".roll, #problem:not(:empty)")
+    assert page.inner_text("#problem") == ""
     return page
 
 

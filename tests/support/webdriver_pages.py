@@ -16,7 +16,7 @@ from selenium import webdriver
 from selenium.common import exceptions
 from selenium.webdriver.common.keys import Keys
 
-TIMEOUT = 90
+TIMEOUT = 150  # seconds; Python takes long to load on a busy machine
 NAMED_KEYS = {"Enter": Keys.RETURN, "Space": " ", "Tab": Keys.TAB, "Control": Keys.CONTROL}
 NOT_YET = (
     exceptions.ElementClickInterceptedException,
@@ -42,8 +42,8 @@ const has = (text, part) => text.replace(/\\s+/g, " ").toLowerCase().includes(pa
 const labelOf = (node) => node.ariaLabel ?? node.labels?.[0]?.textContent;
 const within = (roots, css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
 const ways = {
-  css: (roots, css) =>
-    within(roots, css.replaceAll(":visible", "")).filter((n) => !css.includes(":visible") || shown(n)),
+  css: (roots, css) => within(roots, css.replaceAll(":visible", ""))
+    .filter((node) => !css.includes(":visible") || shown(node)),
   role: (roots, role, name) => within(roots, roles[role])
     .filter((node) => node.checkVisibility() && has(labelOf(node) ?? node.textContent, name)),
   label: (roots, text) => within(roots, "*").filter((node) => has(labelOf(node) ?? "", text)),

@@ -334,7 +334,7 @@ def test_no_stored_name_is_blank_or_turns_the_text_around(play):
     game = Game(Rules(players=3))
     game.roll((1, 1, 1, 1))
     page = play(game, "\u202eAnn", "\u200b", "שרה")
-    assert page.locator("#players b").all_inner_texts() == ["Ann", "Player 2", "\u2068שרה\u2069"]
+    assert page.locator("#players b").all_text_contents() == ["Ann", "Player 2", "\u2068שרה\u2069"]
     expect(page.locator("#headline")).to_have_text("Your turn, Ann")
 
 

@@ -35,7 +35,7 @@ async function download(address) {
 
 async function load(script) {
   await download(script);
-  return import(here(script)).catch((error) => fail(`Could not load ${script.split("/").at(-1)}`, error));
+  return import(here(script)).catch((error) => fail(`Could not download ${script.split("/").at(-1)}`, error));
 }
 
 try {

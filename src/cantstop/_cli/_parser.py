@@ -92,7 +92,9 @@ def _parsers() -> tuple[ArgumentParser, Mapping[str, ArgumentParser]]:
     add = sub.add_argument
     where = "where the markers are, as 6 7 8 or 6:1 7:13; or a position (default: every set)"
     add("operands", nargs="*", metavar="COLUMN", help=where)
-    rolls = "how many to look ahead (default: 10; 3 in the table, or where more would be slow)"
+    rolls = (
+        "how many to look ahead (default: 10; 3 in the table, or with a free marker or a variant)"
+    )
     add("--rolls", type=whole(1, 100), metavar="N", help=rolls)
     _add_rules(sub)
 

@@ -27,9 +27,7 @@ def calculate(arguments: Namespace, screen: Screen) -> None:
         rules = read_rules(arguments)
         where = _read_markers(tidy(text), rules) if ":" in text else _read_columns(text, arguments)
     # Each free marker multiplies the positions that the rolls can lead to, and hooks slow each.
-    is_slow = isinstance(where, State) and (
-        rules.variants or len(where.markers) + 1 < rules.markers
-    )
+    is_slow = isinstance(where, State) and (rules.variants or len(where.markers) < rules.markers)
     rolls = arguments.rolls or (3 if is_slow else 10)
     if arguments.json:
         print_json(_entry(where, odds.bust(where, rules=rules), rolls, rules), screen)
