@@ -17,7 +17,7 @@ from ._core._core import Rules, State
 from ._core._phase import Phase
 from ._core.hooks._variant import Variant
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Action",

@@ -23,7 +23,7 @@ from ._formats import _json_types as json_types
 from ._formats._data import listed
 from ._formats._json_types import EventDict
 from ._formats._status import status_of
-from ._formats._upgrade_game import upgrade_winners
+from ._formats.upgrade import upgrade_winners
 
 __all__ = [
     "Advanced",

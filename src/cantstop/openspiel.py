@@ -25,7 +25,7 @@ from ._core._types import Dice
 from ._core.hooks._variant import overrides
 from ._formats._data import is_hidden
 from ._formats._spiel_parameters import HORIZON, checked_limits, named, parameters_of, read_rules
-from ._formats._upgrade_rl import _unpickled_state as _unpickled_state
+from ._formats.upgrade import _unpickled_state as _unpickled_state
 from .variants import Teams
 
 with needs_extra(__name__, "openspiel"):

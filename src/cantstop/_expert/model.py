@@ -9,7 +9,7 @@ from .._base._errors import CantStopError, FormatError, show
 from .._base._files import write_atomically
 from .._core._core import Rules, check_is_rules
 from .._core.hooks._variant import Variant
-from .._formats._upgrade_net import upgrade_architecture
+from .._formats.upgrade import upgrade_architecture
 from .network._network import Networks
 from .weights.file import MAGIC, Stored, restored, split_weights, stored_form, write_weights
 from .weights.library import SHIPPED, Library, serves

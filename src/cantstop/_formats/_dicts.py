@@ -19,8 +19,8 @@ from .._core._limits import MAX_CHOICES, MAX_COLUMN, MAX_DICE, MAX_VARIANTS, MAX
 from .._core._phase import Phase
 from .._core.hooks._variant import Variant
 from ._data import json_integer, json_integers, listed, read_values
-from ._upgrade_dicts import upgrade_rules, upgrade_state, upgrade_state_winners
 from ._variant_fields import read_fields, write_fields
+from .upgrade import upgrade_rules, upgrade_state, upgrade_state_winners
 
 VERSION = 3
 MAX_VARIANT_TYPES = 10_000

@@ -12,7 +12,7 @@ from .._core._limits import MAX_SEED
 from .._core.hooks._variant import HOOKS, Variant
 from ._data import whole
 from ._game_notes import exact_notes, read_notes
-from ._upgrade_game import upgrade_game
+from .upgrade import upgrade_game
 
 FORMAT = "cantstop-game"
 VERSION = 3

@@ -11,7 +11,7 @@ from .._base._intervals import wilson
 from .._base._tables import html_table, text_table
 from .._core._core import Rules
 from .._core.hooks._variant import overrides
-from .._formats._upgrade_sim import results_state
+from .._formats.upgrade import upgrade_results
 from .._game import Game
 from ._match import Match
 from ._replay import Replayer
@@ -197,7 +197,7 @@ class Results:
         }
 
     def __setstate__(self, stored: object) -> None:
-        state = results_state(stored)
+        state = upgrade_results(stored)
         if state["version"] != VERSION:
             raise FormatError(
                 f"these Results are of version {show(state['version'])}; upgrade cantstop"

@@ -3,7 +3,7 @@
 import sys
 
 from .._base._extras import needs_extra
-from .._formats import _upgrade_rl
+from .._formats import upgrade
 
 with needs_extra(__name__, "rl"):
     import gymnasium
@@ -18,7 +18,7 @@ from ._settings import MAX_EPISODE_STEPS
 
 __all__ = ["CantStopEnv", "CantStopSelfPlayEnv", "CantStopVectorEnv", "aec_env"]
 
-sys.modules.update(dict.fromkeys(_upgrade_rl.MOVED, _upgrade_rl))
+sys.modules.update(dict.fromkeys(upgrade.MOVED, upgrade))
 
 gymnasium.register(
     "CantStop-v0",

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from .._base._errors import FormatError, show
-from .._formats._upgrade_rl import upgraded_environment
+from .._formats.upgrade import upgrade_environment
 
 _VERSION = 2
 
@@ -16,7 +16,7 @@ class Stored:
         return others | {"_form": {"version": _VERSION, **self._to_form()}}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        others = dict(upgraded_environment(stored))
+        others = dict(upgrade_environment(stored))
         form = others.pop("_form")
         if form["version"] != _VERSION:
             raise FormatError(

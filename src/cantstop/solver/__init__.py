@@ -12,7 +12,7 @@ from .._core._core import Rules, State, check_is_rules
 from .._exact._exact import MOST_POSITIONS
 from .._exact.counting import count_ahead
 from .._formats._behaviour import check_behaviour
-from .._formats._upgrade_solver import upgraded_solution
+from .._formats.upgrade import upgrade_solution
 from ._explored import ExploredSolution
 from ._filling import fill, throttled
 from ._solver import VERSION, Solution, ValueTable, count_positions, fits_table, memory_needed
@@ -123,11 +123,11 @@ def _size(count: int) -> str:
 def _restore(version: int, *stored: Any) -> Solution:
     """Pickles name this function. They hold the rules, the byte order, the values and the goal.
 
-    A table's values are in the order of ``_numbering.pxi``. An explored solution adds its limits,
+    A table's values are in the order of ``_spots.pxi``. An explored solution adds its limits,
     the rest of what ``Graph.dump`` gives, and a record of how its rules behave.
     """
     check_version("the solution", version, VERSION)
-    rules, byteorder, values, goal, *explored = upgraded_solution(version, stored)
+    rules, byteorder, values, goal, *explored = upgrade_solution(version, stored)
     _check_goal(rules, goal)
     if byteorder != sys.byteorder:
         doubles = array("d", values)

@@ -42,8 +42,8 @@ import sys
 
 from .._base._errors import CantStopError, FormatError, show
 
-include "_numbering.pxi"
-include "_values.pxi"
+include "_spots.pxi"
+include "_value_table.pxi"
 include "_climber.pxi"
 include "_cycles.pxi"
 include "_levels.pxi"

@@ -10,7 +10,7 @@ from ..._base._errors import CantStopError, FormatError
 from ..._core._core import Rules
 from ..._core.hooks._variant import Variant
 from ..._formats._behaviour import check_behaviour
-from ..._formats._upgrade_net import upgrade_model
+from ..._formats.upgrade import upgrade_model
 from ..network._network import Networks, needs_hooks
 from ..network.architecture import read_architecture
 
