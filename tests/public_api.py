@@ -1,4 +1,4 @@
-"""The public surface as lines of text. Run this file to record it, so that a diff shows a change."""
+"""The public surface as lines of text. Run this file to record it, so a diff shows a change."""
 
 import argparse
 import dataclasses
@@ -6,6 +6,7 @@ import enum
 import importlib
 import inspect
 import pkgutil
+import re
 from pathlib import Path
 
 SNAPSHOT = Path(__file__).parent / "data" / "public_api.txt"
@@ -49,7 +50,8 @@ def public_objects():
     """Each public name with its value; None for an attribute that only instances have."""
     package = importlib.import_module("cantstop")
     found = pkgutil.walk_packages(package.__path__, "cantstop.")
-    for name in ["cantstop", *(module.name for module in found if "._" not in module.name)]:
+    private = re.compile(r"\._|\.native$")
+    for name in ["cantstop", *(each.name for each in found if not private.search(each.name))]:
         module = importlib.import_module(name)
         yield name, module
         for export in module.__all__:

@@ -129,7 +129,9 @@ def test_should_stop_returns_a_bool():
     assert bots.decide(Says(np.False_), DECIDING) == {"type": "roll"}
 
 
-@pytest.mark.parametrize("bot", [bots.Random(stop=1), bots.RuleOf28(0), Timid()], ids=repr)
+@pytest.mark.parametrize(
+    "bot", [bots.Random(stop=1), bots.RuleOf28(0), Timid()], ids=lambda bot: type(bot).__name__
+)
 def test_a_bot_that_must_roll_rolls(bot):
     assert bots.decide(bot, DECIDING) == {"type": "stop"}
     assert bots.decide(bot, DECIDING.reroll()) == {"type": "roll"}

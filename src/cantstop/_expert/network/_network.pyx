@@ -98,11 +98,11 @@ from ..._base._errors import show as quoted
 from ..._core._core import agenda_of
 
 include "networks.pxi"
-include "reading.pxi"
-include "data.pxi"
+include "position_facts.pxi"
+include "data_inputs.pxi"
 include "viewing.pxi"
 include "formula.pxi"
 include "judge.pxi"
-include "options.pxi"
+include "rating.pxi"
 include "questions.pxi"
 include "lookahead.pxi"
