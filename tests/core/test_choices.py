@@ -70,7 +70,7 @@ def test_a_compulsory_choice(dice):
     assert state.choose("a").notation() == '-/- p0 6:1,7:1,8:1 decide chose="a"'
     assert State.parse(state.notation(), state.rules) == state == pickle.loads(pickle.dumps(state))
     assert State.from_dict(state.to_dict(), [Notes]) == state
-    assert state.to_dict()["version"] == 2
+    assert state.to_dict()["version"] == 3
 
 
 def test_a_compulsory_choice_with_none_on_offer():
