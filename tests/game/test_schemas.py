@@ -10,6 +10,7 @@ from typing import Annotated
 
 import pytest
 from omens import Omens
+from recipes import cookbook
 from stored_rules import LEDGER, Ledger, play_on
 from tables import QUIET, Earthquake, Shop, act_in_any_way, played
 
@@ -56,6 +57,7 @@ def games():
 def told():
     rare = [
         *played(1).undo(),
+        *Game(Rules(variants=[cookbook.Auction()])).history,
         *Game(Rules(variants=[SuddenDeath()])).roll(QUIET),
         *Game(State(Rules(variants=[Shop()])).replace(markers={2: 3})).roll((1, 1, 1, 1)),
     ]

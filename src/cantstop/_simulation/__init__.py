@@ -1,1 +1,5 @@
 """Playing many games between bots."""
+
+from .._core._core import vector_path
+
+vector_path()  # refuses an impossible CANTSTOP_VECTOR_PATH

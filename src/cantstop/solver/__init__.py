@@ -8,7 +8,7 @@ from typing import Any, Literal, SupportsIndex
 from .._base._arguments import bounded
 from .._base._errors import CantStopError, check_version, show
 from .._base._options import Progress, check_progress, cores, usable_threads
-from .._core._core import Rules, State, check_is_rules
+from .._core._core import Rules, State, check_is_rules, vector_path
 from .._exact._exact import MOST_POSITIONS
 from .._exact.counting import count_ahead
 from .._formats._behaviour import check_behaviour
@@ -18,6 +18,8 @@ from ._filling import fill, throttled
 from ._solver import VERSION, Solution, ValueTable, count_positions, fits_table, memory_needed
 
 __all__ = ["Solution", "solve"]
+
+vector_path()  # refuses an impossible CANTSTOP_VECTOR_PATH
 
 _MOST_THREADS = 256
 _USEFUL_THREADS = 16  # a level has few shares with two players

@@ -173,7 +173,7 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
 
     def to_dict(self):
         """These rules as a versioned dict that is ready for JSON."""
-        return dicts_module().rules_to_dict(self)
+        return _dicts_module().rules_to_dict(self)
 
     @classmethod
     def from_dict(cls, d, variant_types=()):
@@ -181,10 +181,10 @@ columns_to_win=3, occupied='stack', dice=4, variants=(), columns=None, sides=Non
 
         It builds only the shipped variants and the classes in ``variant_types``.
         """
-        return dicts_module().rules_from_dict(d, variant_types)
+        return _dicts_module().rules_from_dict(d, variant_types)
 
-    __get_pydantic_core_schema__ = classmethod(pydantic_core_schema)
-    __get_pydantic_json_schema__ = classmethod(pydantic_json_schema)
+    __get_pydantic_core_schema__ = classmethod(_pydantic_core_schema)
+    __get_pydantic_json_schema__ = classmethod(_pydantic_json_schema)
 
     def __eq__(self, other):
         if not isinstance(other, Rules):

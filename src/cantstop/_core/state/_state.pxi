@@ -392,11 +392,11 @@ cdef class State:
         """
         rules = rules_or_standard(rules)
         state = read_as_written(text, rules)
-        return notation_module().read(text, rules) if state is None else state
+        return _notation_module().read(text, rules) if state is None else state
 
     def to_dict(self):
         """The position and its rules, as a versioned dict that is ready for JSON."""
-        return dicts_module().state_to_dict(self)
+        return _dicts_module().state_to_dict(self)
 
     @classmethod
     def from_dict(cls, d, variant_types=()):
@@ -404,10 +404,10 @@ cdef class State:
 
         It builds only the shipped variants and the classes in ``variant_types``.
         """
-        return dicts_module().state_from_dict(d, variant_types)
+        return _dicts_module().state_from_dict(d, variant_types)
 
-    __get_pydantic_core_schema__ = classmethod(pydantic_core_schema)
-    __get_pydantic_json_schema__ = classmethod(pydantic_json_schema)
+    __get_pydantic_core_schema__ = classmethod(_pydantic_core_schema)
+    __get_pydantic_json_schema__ = classmethod(_pydantic_json_schema)
 
     def __eq__(self, other):
         if not isinstance(other, State):

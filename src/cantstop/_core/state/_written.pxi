@@ -11,23 +11,23 @@ cdef enum:
 
 # An import statement takes longer than writing a line.
 @cache
-def notation_module():
+def _notation_module():
     from .._formats import _notation
     return _notation
 
 
 @cache
-def dicts_module():
+def _dicts_module():
     from .._formats import _dicts
     return _dicts
 
 
-def pydantic_core_schema(cls, source, handler):
+def _pydantic_core_schema(cls, source, handler):
     from .._formats._pydantic import core_schema
     return core_schema(cls)
 
 
-def pydantic_json_schema(cls, schema, handler):
+def _pydantic_json_schema(cls, schema, handler):
     from .._formats._pydantic import json_schema
     return json_schema(cls, handler)
 
@@ -74,7 +74,7 @@ cdef str notation_of(State state):
         text += ("" if phase is PHASES[MOVE] else "choose:") + line[:at - line - 1].decode("ascii")
     if shared.resigned or shared.data:
         rest = players_in(shared.resigned), agenda_of(state), data_in(shared)
-        text += notation_module().write_rest(*rest)
+        text += _notation_module().write_rest(*rest)
     return text
 
 
@@ -141,5 +141,5 @@ cdef State read_as_written(text, Rules rules):
         return assembled(rules, player, banked, markers, dice and tuple(dice), {}, phase, (), None)
     if left > LONGEST_REST or at[0] != c" " or not c"_" <= at[1] <= c"z":
         return None
-    resigned, agenda, data = notation_module().read_short_rest((<str>text)[at - start:])
+    resigned, agenda, data = _notation_module().read_short_rest((<str>text)[at - start:])
     return assembled(rules, player, banked, markers, dice, data, phase, resigned, agenda)
