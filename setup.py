@@ -1,5 +1,6 @@
 """Builds the extensions and the description for PyPI. Everything else is in pyproject.toml."""
 
+import gc
 import os
 import re
 import sys
@@ -8,14 +9,17 @@ from pathlib import Path
 # No -march: a wheel must run on any machine of its platform. No fused multiply-add: seeded
 # results must not depend on the processor. CFLAGS with -O0 or -O1 asks for a build to debug.
 FLAGS = [] if sys.platform == "win32" else ["-ffp-contract=off", "-Wno-sign-compare"]
-if FLAGS and {"-O0", "-O1"}.isdisjoint(os.environ.get("CFLAGS", "").split()):
-    FLAGS = ["-O3", *FLAGS, "-g0"]
+OPTIMISES = FLAGS and {"-O0", "-O1"}.isdisjoint(os.environ.get("CFLAGS", "").split())
+# The modules whose loops gain from -O3. The others only take longer to compile with it.
+LOOPING = {"_simulation", "_network", "_training", "_solver", "_native", "_encoding"}
 
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
     "autotestdict": False,
     "freethreading_compatible": True,
+    "emit_code_comments": False,
+    "optimize.unpack_method_calls": False,  # much code at every call, for what CPython does anyway
     # Plain C methods are the fastest to call; the embedded text gives them a signature.
     "binding": False,
     "embedsignature": True,
@@ -23,6 +27,11 @@ DIRECTIVES = {
 }
 
 RELATIVE = r"(?![a-z]+:|#)"
+
+
+def flags_for(source: Path) -> list[str]:
+    level = "-O3" if source.stem in LOOPING else "-O2"
+    return [level, *FLAGS, "-g0"] if OPTIMISES else FLAGS
 
 
 def for_pypi(readme: str, source_url: str | None) -> str:
@@ -54,6 +63,7 @@ if __name__ == "__main__":  # Cython's worker processes and the tests import thi
     from Cython.Build import cythonize
     from setuptools import Extension, setup
 
+    gc.disable()  # it would find little to free, and search Cython's trees again and again
     # Cython sees the headers that it names, but not those that they include.
     headers = sorted(header.as_posix() for header in Path("src").rglob("*.h"))
     extensions = [
@@ -62,7 +72,7 @@ if __name__ == "__main__":  # Cython's worker processes and the tests import thi
             [source.as_posix()],
             include_dirs=["src"],
             depends=headers,
-            extra_compile_args=FLAGS,
+            extra_compile_args=flags_for(source),
         )
         for source in sorted(Path("src").rglob("*.pyx"))
     ]
