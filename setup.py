@@ -10,8 +10,8 @@ from pathlib import Path
 # results must not depend on the processor. CFLAGS with -O0 or -O1 asks for a build to debug.
 FLAGS = [] if sys.platform == "win32" else ["-ffp-contract=off", "-Wno-sign-compare"]
 OPTIMISES = FLAGS and {"-O0", "-O1"}.isdisjoint(os.environ.get("CFLAGS", "").split())
-# The modules whose loops gain from -O3. The others only take longer to compile with it.
-LOOPING = {"_simulation", "_network", "_training", "_solver", "_native", "_encoding"}
+# The modules that gain nothing from -O3, and only take longer to compile with it.
+AT_O2 = {"_arguments", "_core", "_game", "_search", "kernel"}
 
 DIRECTIVES = {
     "language_level": 3,
@@ -30,7 +30,7 @@ RELATIVE = r"(?![a-z]+:|#)"
 
 
 def flags_for(source: Path) -> list[str]:
-    level = "-O3" if source.stem in LOOPING else "-O2"
+    level = "-O2" if source.stem in AT_O2 else "-O3"
     return [level, *FLAGS, "-g0"] if OPTIMISES else FLAGS
 
 

@@ -73,6 +73,18 @@ def test_simulations_play_the_same_games(rules, seed, bot):
     assert simulate(seated, **options) == simulate(list(map(ThroughPython, seated)), **options)
 
 
+@pytest.mark.parametrize("columns", [(2, 3, 7, 8, 12, 23, 24), (4, 6, 9, 10, 11, 15, 20)])
+def test_columns_are_adjacent_across_gaps(columns):
+    rules = Rules(columns=columns, heights=[1] * 7, sides=12, variants=[variants.AdjacentColumns()])
+    referee = Referee(rules)
+    for *claimed, last in itertools.permutations(columns, 3):
+        before = State(rules).replace(
+            banked=[dict.fromkeys(claimed, 1), {}], markers={last: 1}, phase="decide"
+        )
+        places = sorted(map(columns.index, [*claimed, last]))
+        assert referee.follow(before, ("stop",))[0].is_over == (places[2] - places[0] == 2)
+
+
 @pytest.mark.slow
 def test_every_order_of_three():
     board = Rules(4, heights=(2, 3, 4, 5, 4, 3, 2), columns_to_win=2, occupied="jump")

@@ -156,12 +156,15 @@ cdef class Sided(Hooks):
 
 cdef inline uint32_t claims_of(const Position* at, unsigned side) noexcept nogil:
     """A side's claims, with a bit for each column of the board and none for its gaps."""
-    cdef uint32_t claims = 0, rest = at.book.columns
-    cdef int owner
+    cdef uint32_t claims = 0, rest = at.board.claimed, below
     while rest:
-        owner = claimant(at.book, &at.board, lowest(rest))
-        claims = claims << 1 | (owner != NOTHING and has(side, owner))
+        claims |= has(side, claimant(at.book, &at.board, lowest(rest))) << lowest(rest)
         rest &= rest - 1
+    rest = ~at.book.columns & ~(bit(lowest(at.book.columns)) - 1)  # the gaps, and all past the end
+    while claims >> lowest(rest):
+        below = bit(lowest(rest)) - 1
+        claims = claims & below | claims >> 1 & ~below
+        rest = (rest & rest - 1) >> 1
     return claims
 
 
