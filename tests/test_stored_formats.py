@@ -277,3 +277,10 @@ def test_a_state_of_version_3(name):
     assert state.to_dict() == saved["dict"]  # or else the format needs a new version
     assert State.parse(saved["notation"], state.rules) == state
     assert pickle.loads((V3 / "states.pickle").read_bytes())[name] == state
+
+
+def test_solutions_of_version_3():
+    explored, table = pickle.loads(gzip.decompress((V3 / "solutions.pickle.gz").read_bytes()))
+    assert len(explored._graph) == 3021  # so nothing had to be solved again
+    assert explored.value(State(explored.rules)) == pytest.approx(16 / 17)
+    assert table.value(State(table.rules)) == pytest.approx(0.96786389)
