@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import pickle
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from itertools import combinations
 from math import log10, sqrt
 from pathlib import Path
@@ -12,7 +13,7 @@ import pytest
 from players import Moody, Timid
 from recipes import RECIPES
 
-from cantstop import CantStopError, Rules, bots, simulate, tournament, variants
+from cantstop import CantStopError, Rules, Variant, bots, simulate, tournament, variants
 from cantstop.analysis._estimates import ratings
 
 RANDOM, KELLER, GLENN = bots.Random(), bots.RuleOf28(), bots.GlennAloi()
@@ -113,6 +114,19 @@ def test_draws_and_unfinished_games_are_half():
 def test_a_bot_takes_a_whole_team(teams):
     rules = Rules(4, variants=[variants.Teams(teams) if teams else variants.Teams()])
     assert tournament([GLENN, bots.Random(stop=0)], 10, rules, 1).share(0, 1) == 1
+
+
+@dataclass(frozen=True)
+class SendingOff(Variant):
+    def after_bust(self, before, dice, after):
+        return after.resign(before.mover) if before.mover > 1 else after
+
+
+@pytest.mark.parametrize("remove_luck", [False, True])
+def test_a_team_wins_without_a_partner_who_has_left(remove_luck):
+    rules = Rules(4, variants=[variants.Teams(), SendingOff()])
+    found = tournament([GLENN, bots.Random(stop=0)], 30, rules, 1, remove_luck)
+    assert found.share(0, 1) == pytest.approx(1, abs=0.15 * remove_luck)
 
 
 def test_it_is_shown_and_stored():

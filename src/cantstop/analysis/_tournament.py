@@ -140,19 +140,23 @@ def _play_pair(
         else:
             batch = play(match, own)
             winners = bytes(batch.records[0]) if batch.records else b""
-            won, lost = winners.count(ours), winners.count(theirs)
-            for points, times in enumerate([lost, len(own) - won - lost, won]):
-                add_game(sums, half, 0, points, 0, times)
+            for seats in set(winners):
+                add_game(sums, half, 0, _points(seats, ours, theirs), 0, winners.count(seats))
         sums["unfinished", 0, 0] += batch.tally.unfinished
     return sums
+
+
+def _points(winners: int, ours: int, theirs: int) -> int:
+    """Each is a bit for each seat. A side also wins if only some of it is left."""
+    return 1 + bool(winners & ours) - bool(winners & theirs)
 
 
 class _Watcher:
     """Notes each game's half points and luck, for the side in some seats."""
 
     def __init__(self, coach: Coach, start: State, ours: int, theirs: int) -> None:
-        self._coach, self._start = coach, start
-        self._ours, self._theirs = (side.bit_length() - 1 for side in (ours, theirs))
+        self._coach, self._start, self._ours, self._theirs = coach, start, ours, theirs
+        self._seats = [seat for seat in range(start.rules.players) if ours >> seat & 1]
         self.games: list[tuple[int, int]] = []
 
     def look(self, steps: list[tuple[tuple[Any, ...], State]]) -> None:
@@ -160,7 +164,8 @@ class _Watcher:
         for action, after in steps:
             if action[0] in ("roll", "draw"):
                 check_wanted()
-                luck += luck_of(self._coach, before, after, self._ours)
+                playing = [seat for seat in self._seats if seat not in before.resigned]
+                luck += luck_of(self._coach, before, after, (playing or self._seats)[-1])
             before = after
-        points = 1 + (self._ours in before.winners) - (self._theirs in before.winners)
+        points = _points(sum(1 << seat for seat in before.winners), self._ours, self._theirs)
         self.games.append((points, round(luck * UNIT)))
