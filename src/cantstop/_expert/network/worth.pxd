@@ -78,6 +78,9 @@ cdef inline void set_prior(
     cdef int each
     for each in range(OUTPUTS):
         worth.of[each] = (each < head.outcomes) & ~resigned >> each
+    if resigned and head.has_partners:  # the networks cannot see that a side has fewer turns
+        for each in range(head.players):
+            worth.of[each] *= count_columns(head.sides[each] & ~resigned) * head.shares[each]
     if head.rules_out:
         for each in range(head.players):
             worth.of[each] *= can_win(book, board, each)
@@ -121,9 +124,17 @@ cdef inline void apply_outputs(
             if each != unit:
                 worth.of[each] *= exponential(logs[each] - logs[unit])
         for each in range(head.outcomes):
-            total += worth.of[each] * head.shares[each]
+            total += worth.of[each] * (share_of_side(head, worth, each) if head.has_partners else 1)
         for each in range(head.outcomes):
             worth.of[each] /= max(total, <float>1e-30)
+
+
+cdef inline float share_of_side(const Head* head, const Worth* worth, int outcome) noexcept nogil:
+    """Like `shares`, but among the partners who have a chance: one who has left has none."""
+    cdef int partner, count = 0
+    for partner in range(head.players if outcome < head.players else 0):
+        count += head.sides[outcome] >> partner & (worth.of[partner] > 0)
+    return 1.0 / max(count, 1)
 
 
 cdef inline void pool_sides(const Head* head, float* logs) noexcept nogil:
