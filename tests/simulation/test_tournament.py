@@ -77,6 +77,12 @@ def test_without_luck_there_is_no_bias_and_the_intervals_hold():
     assert 134 <= sum(low < GLENN_BEATS_KELLER < high for low, high in intervals) <= 149
 
 
+def test_without_luck_a_few_games_do_not_seem_surer_than_they_are():
+    runs = [tournament([GLENN, KELLER], 4, None, seed, True) for seed in range(100)]
+    intervals = [run.interval(0, 1) for run in runs]
+    assert sum(low < GLENN_BEATS_KELLER < high for low, high in intervals) >= 93
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["Weather", "Tiles"])
 def test_the_luck_of_draws_adds_no_bias(name):

@@ -38,7 +38,8 @@ def estimate(sums: Sums) -> tuple[float, float]:
             squares += (rr - 2 * weight * rl + weight**2 * ll) / UNIT**2
         means.append(total / games)
         if games > 1 and any(sums["ll", half, fold] for fold in range(FOLDS)):
-            variance = max(squares - total**2 / games, 0.0) / (games - 1)
+            # A few games may agree by chance, so add the spread of one that is a toss of a coin.
+            variance = (max(squares - total**2 / games, 0.0) + 0.25) / (games - 1)
         else:  # one more win and one more loss keep a clean sweep from seeming certain
             variance = (squares + 1) / (games + 2) - ((total + 1) / (games + 2)) ** 2
         variances.append(variance / games)
