@@ -95,6 +95,8 @@ def test_a_dict_may_give_only_what_differs():
     assert env.encoding.rules == Rules(3, markers=2, variants=[variants.BustPenalty(2)])
     assert [bot.level for bot in env._matchup.opponents] == ["casual", "expert"]
     assert rl.aec_env({"players": 3}).encoding.rules == Rules(3)
+    sent = {"players": 3.0, "heights": [2.0, 3.0, 2.0]}
+    assert rl.aec_env(sent).encoding.rules == Rules(3, heights=(2, 3, 2))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +107,7 @@ def test_a_dict_may_give_only_what_differs():
         ({"opponents": ["expert:"]}, CantStopError, "level"),
         ({"opponents": "random"}, TypeError, "sequence"),
         ({"rules": {"colour": 1}}, TypeError, "colour"),
+        ({"rules": {"markers": 2.5}}, TypeError, "markers"),
         ({"rules": {"variants": [{"id": "Unheard", "fields": {}}]}}, FormatError, "Unheard"),
         ({"mask_in_observation": "ab"}, TypeError, "two keys"),
         ({"mask_in_observation": ("a", "a")}, TypeError, "two keys"),

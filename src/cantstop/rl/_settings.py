@@ -11,6 +11,7 @@ from .._base._arguments import bounded, integer, sequence
 from .._base._errors import CantStopError, show
 from .._core._core import Rules
 from .._core._limits import MAX_PLAYERS, MAX_SEED
+from .._formats._data import whole
 from .._play._bot_protocol import check_bot
 from ..encoding import Encoding
 from ._episodes import Bytes, Matchup
@@ -33,7 +34,10 @@ def checked_rules(rules: RulesArgument, players: int = Rules().players) -> Rules
         raise TypeError(f"rules must be a Rules, a dict or None, not {show(rules)}")
     if rules and "version" in rules:
         return Rules.from_dict(rules)
-    fields = dict(rules or {})
+    fields: dict[str, Any] = {
+        name: [*map(whole, value)] if isinstance(value, list) else whole(value)
+        for name, value in (rules or {}).items()
+    }
     if "variants" in fields:
         saved = Rules().to_dict() | {"variants": fields["variants"]}
         fields["variants"] = Rules.from_dict(saved).variants
