@@ -41,6 +41,11 @@ def test_a_sweep_is_the_librarys():
     assert Path("page.html").read_text("utf-8") == wanted.to_html()
 
 
+def test_the_chart_of_gaps_ends_at_a_whole():
+    out = run("balance --sweep columns-to-win=3..4 --games 1 --seed 1").out
+    assert re.search(r"(?m)^ +[0-9.]+% +100.0% *$", out)
+
+
 def test_what_a_sweep_stands_for():
     head_start, extra = variants.HeadStart, variants.ExtraTurn()
     assert swept("--sweep head-start:steps=0..2,4 --variant extra-turn") == {

@@ -45,10 +45,14 @@ def interval_bars(
     rows: Sequence[tuple[str, float, float]],
     label: Callable[[float], str],
     screen: Screen,
-    floor: float = -inf,
+    span: tuple[float, float] = (-inf, inf),
 ) -> Table:
     """A line for each name, value and standard error: the value, within its 95% interval."""
-    ends = [(max(value - _Z * error, floor), value + _Z * error) for _, value, error in rows]
+    floor, ceiling = span
+    ends = [
+        (max(value - _Z * error, floor), min(value + _Z * error, ceiling))
+        for _, value, error in rows
+    ]
     low, high = min(start for start, _ in ends), max(end for _, end in ends)
     room = min(max(screen.width // 2, 16), 48)
     line, dot = "-o" if screen.options.ascii_only else "\u2500\u25cf"

@@ -68,7 +68,7 @@ def _sweep(arguments: Namespace, screen: Screen) -> None:
     gaps = list(zip(found.labels, found.gaps, found.gap_errors, strict=True))
     screen.print(table_of(found.rows()))
     screen.print("\nThe gap between the best seat and the worst:")
-    screen.print(interval_bars(gaps, percent, screen, floor=0))
+    screen.print(interval_bars(gaps, percent, screen, span=(0, 1)))
     screen.print()
     for note in found.notes():
         screen.print(plain(note))
