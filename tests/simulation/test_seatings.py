@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from players import Moody, ThroughPython, Timid
+from recipes import RECIPES
 
 from cantstop import CantStopError, FormatError, Results, bots, simulate
 
@@ -94,6 +95,23 @@ def test_a_bot_that_plays_otherwise_is_noticed(bot, games):
             CantStopError, match=f"{bot.__name__} does not play as it did.*for_game"
         ):
             each.replay(0)
+
+
+class Chooser(bots.RuleOf28):
+    answer = 0
+
+    def make_choice(self, state):
+        return state.choices()[self.answer]
+
+
+def test_a_shipped_bot_with_choices_of_its_own_is_checked_too():
+    bot, rules = Chooser(), RECIPES["RerollTokens"].replace(players=2)
+    asked, unasked = (simulate([bot, GLENN], 20, rules=each, seed=1) for each in (rules, None))
+    assert asked.replay(3).state.is_over
+    bot.answer = 1
+    assert unasked.replay(3).state.is_over
+    with pytest.raises(CantStopError, match="Chooser does not play as it did"):
+        asked.replay(3)
 
 
 def test_it_is_noticed_in_a_pickle_that_kept_no_trails():

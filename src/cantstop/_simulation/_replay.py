@@ -2,12 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from inspect import isbuiltin
 from typing import Any
 
 from .._base._errors import CantStopError
 from .._game import Game
+from .._play._bot_protocol import Bot
 from ._match import Match
-from ._simulation import Host, are_compiled, nth_seed
+from ._simulation import Host, are_compiled, needs_no_python, nth_seed
+
+
+def bots_in_python(match: Match) -> list[Bot]:
+    """Those that may not play the same way twice. A compiled bot's subclass that only makes its
+    own choices is one, unless it is never asked."""
+    if needs_no_python(match):
+        return []
+    return [
+        bot
+        for bot in match.bots
+        if not (are_compiled([bot]) and isbuiltin(getattr(bot, "make_choice", len)))
+    ]
 
 
 class Replayer:
@@ -21,8 +35,8 @@ class Replayer:
     def game(self, number: int) -> Game:
         steps: list[tuple[tuple[Any, ...], object]] = []
         batch = Host(self._match, range(number, number + 1)).watch_actions(steps.extend)
-        if not are_compiled(self._match.bots) and batch.trails[number] != self._trail(number):
-            names = {type(bot).__name__ for bot in self._match.bots if not are_compiled([bot])}
+        names = {type(bot).__name__ for bot in bots_in_python(self._match)}
+        if names and batch.trails[number] != self._trail(number):
             raise CantStopError(
                 f"game {number} cannot be replayed: {' or '.join(sorted(names))} does not play as "
                 "it did. A bot with randomness or memory of its own needs a for_game(seed) that "

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import SupportsIndex
 
@@ -15,7 +16,8 @@ from .._core._limits import MAX_PLAYERS
 from .._play._bot_protocol import Bot, check_bot
 from ._match import MAX_TURNS, Match, every_order, one_order
 from ._match_results import Results
-from ._simulation import are_compiled, needs_no_python, play
+from ._replay import bots_in_python
+from ._simulation import needs_no_python, play
 from ._tally import Batch, Tally
 
 MAX_GAMES = 10**15
@@ -77,8 +79,9 @@ def simulate(
         bounded(max_turns, "max_turns", 1, MOST_TURNS),
         bool(distributions),
         bool(per_game),
-        games_in_a_trail=0 if are_compiled(players) else -(-count // TRAILS),
     )
+    if bots_in_python(match):
+        match = replace(match, games_in_a_trail=-(-count // TRAILS))
     return _play_match(match, count, workers)
 
 
