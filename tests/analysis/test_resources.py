@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cantstop import Game, State, analysis, bots
+from cantstop import Game, State, analysis, bots, simulate, tournament
 from cantstop._expert.search import shelf
 
 STORED = Path(__file__).parents[1] / "fixtures" / "v2" / "advice.pickle.gz"
@@ -68,6 +68,25 @@ except KeyboardInterrupt:
     print(time.process_time() - began)
 """
     assert float(run(code)) < 1.3
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda bot: bot.choose_move(State().roll((1, 2, 3, 4))),
+        lambda bot: bot.should_stop(State().replace(markers={2: 1})),
+        lambda bot: Game(seed=1).play_turn(bot),
+        lambda bot: simulate([bot, bot], 1, seed=1),
+        lambda bot: tournament([bot, bot], 1, seed=1),
+    ],
+)
+def test_ctrl_c_in_the_masters_search_reaches_the_caller(play, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(shelf.SHELF, "put", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        play(bots.Expert("master"))
 
 
 def test_games_in_turn_cost_about_what_they_do_one_by_one():

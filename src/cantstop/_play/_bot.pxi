@@ -28,15 +28,15 @@ cdef class CompiledBot:
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
         return 0
 
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         return lowest(offered)
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         return True
 
     cdef bint is_blind(self) noexcept nogil:

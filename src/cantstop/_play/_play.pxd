@@ -90,14 +90,14 @@ cdef class CompiledBot:
     # The first two are for positions that the kernel alone plays.
     # `offered` is the kernel's `offers` or a part of it, never empty; the result is the number
     # of one of its bits. `turn.roll` is set.
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil
+    ) except -1 nogil
     # Asked in DECIDE, and only where stopping is allowed.
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil
+    ) except -1 nogil
 
     # Whether it goes by nothing but the number of moves and the rng, and so plays any rules alike.
     cdef bint is_blind(self) noexcept nogil

@@ -60,10 +60,10 @@ difficulty=None)\n--\n
         WeightedBot.__init__(bot, **changes)
         return bot
 
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef const Formula* formula = &self.formulas[book.sides]
         cdef int candidate, score, best = 0, best_score = INT_MIN
         cdef unsigned first, second
@@ -99,7 +99,7 @@ difficulty=None)\n--\n
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         if stopping_wins(book, board, turn):
             return True
         if turn.playable & ~turn.held:  # a marker can still be placed

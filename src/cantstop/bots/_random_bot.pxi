@@ -70,15 +70,15 @@ cdef class Random(CompiledBot):
         note_unseeded(bot, is_unseeded)
         return bot
 
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         return random_choice(offered, &bot_state.rng)
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         return random_stop(self.stop_below, &bot_state.rng)
 
     cdef bint is_blind(self) noexcept nogil:

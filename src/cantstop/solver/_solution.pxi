@@ -114,10 +114,10 @@ cdef class Solution(CompiledBot):
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
         return sizeof(Memory) - sizeof(Climber) + climber_size(&self.table.numbering, 1)
 
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef Memory* memory = <Memory*>bot_state.scratch
         cdef unsigned candidate = 0
         if offered & offered - 1:
@@ -128,7 +128,7 @@ cdef class Solution(CompiledBot):
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef const Numbering* numbering = &self.table.numbering
         cdef Board banked = board[0]
         cdef Turn following = turn[0]

@@ -60,13 +60,13 @@ cdef class Coach:
 
         A `deep` of None is true where the kernel alone plays.
         """
-        return self.options(self.checked(state), deep, True)
+        return self.options(self.checked(state), deep)
 
     def values(self, state, deep=False):
         """Each player's value of a position, under the best option."""
         cdef State checked = self.checked(state)
         if not checked.turn.outcome:
-            return self.options(checked, deep, True)[0][2]
+            return self.options(checked, deep)[0][2]
         if self.goal == "score":
             return tuple(map(float, checked.scores))
         if self.goal == "win":
@@ -150,7 +150,7 @@ cdef class Coach:
                     at.turn.outcome |= (state.turn.outcome >> player & 1) << seat
         return 0
 
-    cdef list options(self, State state, deep, bint interruptible):
+    cdef list options(self, State state, deep):
         cdef Position at
         if state.turn.outcome:
             return []
@@ -160,7 +160,7 @@ cdef class Coach:
         elif self.judge.referee:
             options = search_variants(self, state, &at)
         else:
-            options = search_kernel(self.judge, self.networks, &at, interruptible)
+            options = search_kernel(self.judge, self.networks, &at)
             if self.judge.head.goal == TURNS:
                 return [(each[0], each[1], (1 - each[2][0],), each[3]) for each in options]
         return [(each[0], each[1], self.by_player(each[2]), each[3]) for each in options]

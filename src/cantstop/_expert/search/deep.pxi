@@ -34,14 +34,14 @@ cdef class Ascent:  # what is known of one player's turn on one board
         return sizeof(Climb) + self.climb.room * self.climb.cell_size + slots
 
 
-cdef list search_kernel(Judge* judge, Networks networks, const Position* at, bint interruptible):
+cdef list search_kernel(Judge* judge, Networks networks, const Position* at):
     """The options as a Coach gives them, but with values as in a Cell."""
     deep_key, turn_key = (networks, "deep"), (networks, name_of(at))
     cdef Deep deep = next(SHELF.take(deep_key), None) or Deep()
     cdef Ascent own = next(SHELF.take(turn_key), None) or Ascent()
     own.attach(judge, deep.bench)
     deep.spare.attach(judge, deep.bench)
-    deep.networks, deep.own, deep.interruptible = networks, own, interruptible
+    deep.networks, deep.own = networks, own
     options = deep.rank(at)
     deep.own = deep.endgame = None
     if own.climb.room or own.starts:
@@ -63,7 +63,6 @@ cdef class Deep:
     cdef Networks networks
     cdef Ascent own
     cdef SolvedEndgame endgame
-    cdef bint interruptible
 
     def __cinit__(self):
         self.bench, self.spare = <Bench*>allocate(1, sizeof(Bench)), Ascent()
@@ -79,7 +78,7 @@ cdef class Deep:
             exact = self.value_start(at, &start)
             start.of[0] += self.own.climb.judge.head.goal == TURNS  # this turn is not after itself
             return [self.option("roll", &start, exact)]
-        self.endgame = endgame_for(&self.spare.climb, self.networks, at, self.interruptible)
+        self.endgame = endgame_for(&self.spare.climb, self.networks, at)
         return self.rated_moves(at) if at.turn.phase == MOVE else self.rated_stop_and_roll(at)
 
     cdef list rated_moves(self, const Position* at):
@@ -171,7 +170,7 @@ cdef class Deep:
         if at.turn.outcome:
             return True
         if solved is None:
-            solved = endgame_for(climb, self.networks, at, self.interruptible)
+            solved = endgame_for(climb, self.networks, at)
         if solved is not None:
             known = values_at(
                 &solved.endgame, number_of(&solved.endgame, &at.board), at.turn.player

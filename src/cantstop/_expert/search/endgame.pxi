@@ -18,9 +18,7 @@ cdef class SolvedEndgame:  # it never changes once it is solved, so threads shar
         release(self.endgame.values)
 
 
-cdef SolvedEndgame endgame_for(
-    Climb* climb, Networks networks, const Position* at, bint interruptible
-):
+cdef SolvedEndgame endgame_for(Climb* climb, Networks networks, const Position* at):
     """The values of all the boards from some one on, or None if there are too many."""
     cdef SolvedEndgame solved
     cdef size_t cells = cells_of_endgame(at), players = at.book.players
@@ -36,7 +34,7 @@ cdef SolvedEndgame endgame_for(
         number_boards(&solved.endgame, &networks.rules.book, &at.board)
         solved.endgame.values = <double*>allocate(solved.endgame.size * players**2, sizeof(double))
         make_room(climb, cells)
-        solve_endgame(climb, &solved.endgame, at, interruptible)
+        solve_endgame(climb, &solved.endgame, at)
     SHELF.put(key, solved, solved.endgame.size * players**2 * sizeof(double))
     return solved
 
@@ -58,9 +56,7 @@ cdef size_t cells_of_endgame(const Position* at) noexcept:
     return most if boards * total <= ENDGAME_BUDGET else 0
 
 
-cdef int solve_endgame(
-    Climb* climb, Endgame* endgame, const Position* first, bint interruptible
-) except -1:
+cdef int solve_endgame(Climb* climb, Endgame* endgame, const Position* first) except -1:
     cdef Position at = first[0]
     cdef size_t left = endgame.size
     climb.endgame, climb.horizon = endgame, FURTHEST + 1
@@ -72,8 +68,7 @@ cdef int solve_endgame(
                 solve_board(climb, &at, values_at(endgame, left, 0))
                 if left % <size_t>BOARDS_PER_PAUSE == 0:
                     break
-        if interruptible:
-            pause()
+        pause()
     return 0
 
 

@@ -113,10 +113,10 @@ cdef class Expert(CompiledBot):
     cdef size_t scratch_size(self, const Rulebook* book) noexcept nogil:
         return sizeof(Player)
 
-    cdef unsigned choose(
+    cdef int choose(
         self, const Rulebook* book, const Board* board, const Turn* turn, const Roll* roll,
         unsigned offered, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef Move moves[CANDIDATES]
         cdef Position at
         cdef int _, count
@@ -124,13 +124,13 @@ cdef class Expert(CompiledBot):
             return lowest(offered)
         count = switch.list_offers(roll, offered, moves)
         at.turn, at.board, at.book, at.origin = turn[0], board[0], book, NULL
-        for _ in range(pick_in_kernel(self, &at, moves, count, bot_state)):
+        for _ in range(self.pick_move(None, &at, moves, count, bot_state)):
             offered &= offered - 1
         return lowest(offered)
 
     cdef bint stops(
         self, const Rulebook* book, const Board* board, const Turn* turn, BotState* bot_state
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef Position at
         at.turn, at.board, at.book, at.origin = turn[0], board[0], book, NULL
         return self.wants_stop(None, &at, bot_state)
@@ -167,13 +167,6 @@ cdef class Expert(CompiledBot):
         cdef float stop = merit(judge.head, &prospect.stop, prospect.aim)
         stop += error_in(player, at, 2) * (stop - merit(judge.head, &prospect.bust, prospect.aim))
         return stop >= merit(judge.head, &prospect.roll, prospect.aim)
-
-
-cdef int pick_in_kernel(
-    Expert bot, const Position* at, const Move* moves, int count, BotState* bot_state
-) noexcept nogil:
-    """With no hook to call, this does not fail. If it did, 0 would still be a legal answer."""
-    return bot.pick_move(None, at, moves, count, bot_state)
 
 
 cdef Settings settings_of(level, model):
@@ -266,8 +259,7 @@ cdef list deep_options(const Player* player, Referee referee, const Position* at
         state = referee.state_at(at)
     cdef Coach coach = Coach(state.shared.rules, untrained=True)
     coach.library = (<Settings>player.settings).library
-    # The kernel's callers cannot hear of an error, so Ctrl-C has to wait.
-    return coach.options(state, True, referee is not None)
+    return coach.options(state, True)
 
 
 cdef int deep_move(

@@ -96,7 +96,7 @@ cdef bytearray tabulate(Coach coach, list states, dict numbers, Py_ssize_t width
                 coach.load(&plain[each], state)
                 last = state
                 continue
-            for action, detail, values, _ in coach.options(state, False, True):
+            for action, detail, values, _ in coach.options(state, False):
                 if action != "draw":
                     place = numbers[action, detail]
                     rows[each * width + <Py_ssize_t>place] = values[actor(&state.turn)]
