@@ -239,6 +239,47 @@ def test_a_mover_who_resigns_answers_first():
     assert log(after) == [("a", "t", "y", 0, "roll"), ("end", 0), ("begin", 1)]
 
 
+def test_a_lone_player_resigns_between_turns():
+    left = position(Fine(), players=1, banked=[{5: 2}], markers=OUT).roll(BUST).resign(0)
+    assert left == State.parse("- p0 - over resigned:0 owes=0", left.rules)
+
+
+@dataclass(frozen=True)
+class Fine(Variant):
+    name: str = "fine"
+
+    def after_bust(self, before, dice, after):
+        if after.phase is Phase.DECIDE:
+            return after
+        return after.with_data({"owes": before.mover}).draw(self, self.name, {"1": 1, "2": 1})
+
+    def after_answer(self, topic, answer, state):
+        return logged(state, state.data["owes"], answer)
+
+
+@pytest.mark.parametrize("others", [(), (Fine("second"),), (Again(),)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_forgiven_bust_takes_its_questions_with_it(others, order):
+    def bust(state):
+        state = state.roll(BUST)
+        return state.choose("bust") if "bust" in state.choices() else state
+
+    chosen = [Fine(), *others, variants.SecondChance()][::order]
+    forgiven = bust(position(*chosen, markers=OUT))
+    assert (forgiven.question, forgiven.markers, forgiven.can_stop) == (None, OUT, True)
+    assert log(bust(forgiven).choose("2")) == [(0, "2")]
+
+
+def test_a_question_of_the_variant_that_forgives_stays():
+    @dataclass(frozen=True)
+    class Insurance(Listens):
+        def after_bust(self, before, dice, after):
+            return before.ask(self, "pay", ["yes", "no"])
+
+    state = position(Fine(), Insurance(), variants.SecondChance(), markers=OUT).roll(BUST)
+    assert (state.question.topic, state.choose("yes").question) == ("pay", None)
+
+
 def test_one_who_left_while_in_line_is_answered_for():
     state = (
         position(Listens(), players=3).ask(Listens(), "t", ["x"], 1).ask(Listens(), "u", ["y"], 2)

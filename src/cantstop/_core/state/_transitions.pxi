@@ -95,11 +95,23 @@ cdef State landed(State state, unsigned roll, Line line):
 cdef State busted(State state, unsigned roll, Line line):
     cdef Rules rules = state.shared.rules
     dice = rules.table.dice[roll]
-    if line is not None:
-        line.passed = True
-        record(line, "bust", state, dice)
-    after = judged(passed_on(state.shared, &state.turn))
-    return amended(rules, AFTER_BUST, (state, dice), after, line)
+    cdef State given, after = judged(passed_on(state.shared, &state.turn))
+    if line is None:
+        return amended(rules, AFTER_BUST, (state, dice), after, None)
+    line.passed = True
+    record(line, "bust", state, dice)
+    cdef Py_ssize_t index, asked, earlier = len(line.questions)
+    for index in range(in_force(rules, AFTER_BUST)):
+        given, asked = after, len(line.questions)
+        after = amended_by(rules, override_of(rules, AFTER_BUST, index), (state, dice, given), line)
+        if is_back_at(after, state) and not is_back_at(given, state):
+            # Forgiven: the earlier variants' questions go the way of their edits.
+            line.questions = line.questions[:earlier] + line.questions[asked:]
+    return after
+
+
+cdef inline bint is_back_at(State state, State before) noexcept:
+    return state.turn.phase == DECIDE and not memcmp(&state.turn, &before.turn, sizeof(Turn))
 
 
 cdef inline State stepped(State state, tuple move):
@@ -185,7 +197,7 @@ cdef State left_by(State state, unsigned player):
         state = defaults_taken(state, player, line)
     after = without_player(state, player)
     if line is not None and line.then is THEN_TURN:  # no turn is under way
-        skip_resigned(after.shared, &after.turn)
+        after = passed_on(after.shared, &after.turn) if is_mover else after
         return proceeded(state, judged(after), line)
     if player != state.turn.player:
         after = judged(after)
