@@ -68,6 +68,50 @@ def test_chance_in_a_hook_that_returns_a_state_is_caught_at_once(hook):
         position(rule).roll((1, 2, 3, 4)).advance((3, 7)).stop()
 
 
+def from_a_deck():
+    deck = [1, 1, 1, 2] * 5
+    return lambda: deck.pop(0)
+
+
+def from_a_count():
+    count = 0
+
+    def take():
+        nonlocal count
+        count += 1
+        return 1 + count // 4
+
+    return take
+
+
+@pytest.mark.parametrize("source", [from_a_deck, from_a_count])
+def test_memory_in_a_hook_is_caught_the_first_time_that_it_is_used(source):
+    take, other = source(), source()
+    cards = variant(after_stop=lambda old, new: new.with_data({"n": 2 in old.markers and take()}))
+    ladder = variant(landing=lambda state, column, height: other() if column == 2 else height)
+    for _ in range(20):
+        position(cards, markers=OUT).stop()
+    with impure("after_stop"):
+        position(cards, markers={2: 1}).stop()
+    start = position(ladder)
+    for _ in range(20):
+        start.roll((3, 4, 3, 4)).advance((6, 8))
+    with impure("landing"):
+        start.roll((1, 1, 3, 4)).advance((2, 7))
+
+
+def test_an_iterator_in_a_hook_that_returns_a_state_is_caught():
+    weather = itertools.cycle(["fair", "storm"])
+    with impure("before_turn"):
+        position(variant(before_turn=lambda state: state.with_data({"sky": next(weather)})))
+
+
+def test_a_hook_that_keeps_a_log_is_called_once():
+    calls = []
+    position(variant(after_stop=lambda old, new: calls.append(old) or new), markers=OUT).stop()
+    assert len(calls) == 1
+
+
 def test_chance_in_the_pairings_is_caught():
     with impure("pairings"):
         position(variant(pairings=lambda rules, dice, pairings: [random.choice(pairings)]))

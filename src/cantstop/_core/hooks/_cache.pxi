@@ -66,7 +66,7 @@ cdef object ask(Override override, State state, tuple arguments):
     if not override.caches:
         answer = call_hook(rules, override, (state,) + arguments)
         return checked_answer(override, state, arguments, answer)
-    cdef int repeats = repeats_due(override)
+    cdef int repeats = repeats_due(override, True)
     cdef bint trusted = is_trusted(override), nested
     write_key(&key, override, state, arguments)
     with cython.critical_section(override):
@@ -83,7 +83,7 @@ cdef object ask(Override override, State state, tuple arguments):
     answer = call_hook(rules, override, (shown,) + arguments, &nested)
     answer = checked_answer(override, state, arguments, answer)
     if trusted:
-        excuse_own_changes(override)
+        repeats += excuse_own_changes(override)
     if filed is not None and filed.answer != answer:
         raise impure(override, filed.answer, answer)
     for _ in range(repeats - (filed is not None)):

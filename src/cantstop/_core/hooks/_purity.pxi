@@ -4,7 +4,7 @@
 cdef enum:
     PROBATION = 4  # asks for which no filed answer is trusted
     SPOT_CHECK = 512  # one ask in so many is made twice
-    FIRST_REPEATS = 8  # on probation, for a hook that seems to use chance
+    FIRST_REPEATS = 8  # on probation, for a hook that seems to use chance or to keep count
     KEPT_OUTSIDES = 256
 
 cdef object CHANCY = object()  # in `Override.outside`, in place of the watches
@@ -27,9 +27,11 @@ cdef object outside_of(method):
     return found
 
 
-cdef int begin_watching(Override override) except -1:
+cdef int begin_watching(Override override, bint filed) except -1:
     found = outside_of(override.method)
     watches = CHANCY if found.chancy else found.watches
+    if not (filed or found.chancy):  # no answer can go stale, so only what a hook writes matters
+        watches = tuple([watch for watch in watches if not callable(watch[2])])
     override.suspect = found.chancy or found.opaque
     with cython.critical_section(override):
         override.outside = watches
@@ -41,12 +43,12 @@ cdef inline object watches_of(Override override):
         return override.outside
 
 
-cdef inline int repeats_due(Override override) except -1:
+cdef inline int repeats_due(Override override, bint filed) except -1:
     """Count an ask, and say how many more times a hook should be called to check its answer."""
     if not override.caches:
         return 0
     if override.outside is None:
-        begin_watching(override)
+        begin_watching(override, filed)
     override.asks += 1
     if override.outside is CHANCY:
         return FIRST_REPEATS if override.asks <= PROBATION else 1
@@ -72,13 +74,24 @@ cdef bint passes_watches(Override override) except -1:
 
 
 cdef inline int excuse_own_changes(Override override) except -1:
-    """After a call: stop watching what the hook itself writes to, such as a log or a memo."""
+    """After a call: stop watching what the hook itself writes to, and say how many more times it
+    should be called to check its answer. A log or a memo only grows, unlike a deck or a count."""
     cdef tuple watches = watches_of(override)
-    if len(watches) and not are_unchanged(watches):
-        watches = tuple([watch for watch in watches if are_unchanged((watch,))])
-        with cython.critical_section(override):
-            override.outside = watches
-    return 0
+    return excused(override, watches) if len(watches) and not are_unchanged(watches) else 0
+
+
+cdef int excused(Override override, tuple watches) except -1:
+    cdef list kept = []
+    cdef int repeats = 0
+    for watch in watches:
+        if are_unchanged((watch,)):
+            kept.append(watch)
+        elif watch[0] is not None or len(watch[2]) <= len(watch[3]):
+            repeats = FIRST_REPEATS
+    watches = tuple(kept)
+    with cython.critical_section(override):
+        override.outside = watches
+    return repeats
 
 
 cdef bint are_unchanged(tuple watches) except -1:
@@ -111,8 +124,10 @@ cdef object impure(Override override, first, second):
 
 cdef object call_pure_hook(Rules rules, Override override, tuple arguments):
     """The answer of a hook whose answers are not filed."""
-    cdef int repeats = repeats_due(override)
+    cdef int repeats = repeats_due(override, False)
     answer = call_hook(rules, override, arguments)
+    if override.caches and not repeats:
+        repeats = excuse_own_changes(override) or override.suspect and on_probation(override)
     for _ in range(repeats if isinstance(answer, (State, dict, tuple)) else 0):
         again = call_hook(rules, override, arguments)
         if again != answer:
