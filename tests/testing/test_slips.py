@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hooked import variant
 
-from cantstop import Rules, Variant, variants
+from cantstop import InvalidStateError, Rules, Variant, variants
 from cantstop.testing import CheckError, check_rules
 
 SMALL = Rules(heights=(2, 3, 4, 3, 2), columns_to_win=2, markers=2)
@@ -70,6 +70,61 @@ def test_hooks_that_nothing_leads_to():
     assert "def choices(self, state, choices)" in advice(rule(after_choice=lambda s, b, c, a: a))
     assert "state.ask(self" in advice(rule(after_answer=lambda self, topic, answer, state: state))
     assert "Idle overrides no hook" in advice(variants.ExtraTurn(), variant("Idle"))
+
+
+def test_a_choice_that_nothing_takes():
+    idle = rule(choices=lambda self, state, choices: [*choices, "zap"])
+    assert "def after_choice(self, before, choice, after)" in advice(idle)
+    assert "def after_choice(self, before, choice, after)" in advice(idle, variants.ExtraTurn())
+
+
+def drops_data(self, before, after):
+    after.with_data({f"stops.{before.player}": after.data.get("stops", 0) + 1})
+    return after
+
+
+def drops_a_chain(self, old, new):
+    if old.markers:
+        new.with_token(0, column=2, height=max(0, 1)).without_data("key")
+    return new
+
+
+def drops_a_draw(self, before, after):
+    after.draw(self, "weather", {"fair": 5, "storm": 1})
+    return after
+
+
+def tries_an_edit(self, before, after):
+    try:
+        after.with_token(0, 2, 1)
+    except InvalidStateError:
+        return after
+    len(after.with_data({"key": 1}).data)
+    return after
+
+
+def uses_its_edits(self, before, after):
+    len(after.with_data({"key": 1}).data)
+    callable(after.stop)
+    return after.with_data({"key": 1 if before.markers else 0}).without_data("key")
+
+
+@pytest.mark.parametrize(
+    ("hook", "call"),
+    [
+        (drops_data, "after.with_data"),
+        (drops_a_chain, "new.with_token"),
+        (drops_a_draw, "after.draw"),
+    ],
+)
+def test_an_edit_that_is_thrown_away(hook, call):
+    said = advice(rule(after_stop=hook, after_answer=lambda self, topic, answer, state: state))
+    assert said.startswith(f"Mine.after_stop throws away what {call}(...) returns")
+
+
+@pytest.mark.parametrize("hook", [tries_an_edit, uses_its_edits])
+def test_an_edit_that_is_put_to_use(hook):
+    check_rules(SMALL.replace(variants=[rule(after_stop=hook)]), games=1)
 
 
 WIPERS = {

@@ -49,8 +49,8 @@ def check_rules(
     ``mismatch``    A variant's compiled hooks and its Python ones disagree.
     ``error``       A hook raised, or returned something impossible.
     ``slip``        The rule cannot do what was meant: a method, setting or hook is
-                    never used, the game is over before it begins, or a hook
-                    wipes other variants' ``data``.
+                    never used, an edit is thrown away, the game is over before
+                    it begins, or a hook wipes other variants' ``data``.
     ==============  ===============================================================
 
     :param games: how many to play.

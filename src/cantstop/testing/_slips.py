@@ -13,6 +13,8 @@ from .._core.hooks._variant import HOOKS, hooks_of, overrides
 
 _SETTINGS = inspect.signature(Rules).parameters.keys() - {"variants"}
 _ENGINES = {"state", "before", "after", "rules"}  # names whose attributes are not a variant's own
+_EDITS = {"with_token", "with_marker", "with_data", "without_data", "replace"}
+_EDITS |= {"ask", "draw", "reroll", "stop", "forfeit_turn", "resign"}
 # The hook that a method's name suggests; the first match counts.
 _GUESSES = {
     r"(start|begin|new|pre|before).*turn|turn.*(start|begin)": "before_turn",
@@ -105,17 +107,61 @@ def _slips(variant: Variant, rules: Rules, reading: _Reading) -> Iterator[str]:
             f"{title} overrides no hook, so it changes nothing: give it a method such as "
             f"{_heading('may_stop')}. The hooks are {', '.join(HOOKS)}"
         )
-    reacts = getattr(hooks.get("after_choice"), "__module__", "cantstop.variants")
-    if reacts != "cantstop.variants" and not overrides(rules.variants, "choices"):
+    for name, member in members.items():
+        for state, edit in _dropped_edits(_function_in(member)):
+            yield (
+                f"{title}.{name} throws away what {state}.{edit}(...) returns. A State never "
+                f"changes: write {state} = {state}.{edit}(...), and return that"
+            )
+    if _is_own(hooks.get("after_choice")) and not overrides(rules.variants, "choices"):
         yield (
             f"{title}.after_choice is never called, since nothing offers a choice: write "
             f"{_heading('choices')}. The answer to state.ask goes to {_heading('after_answer')}"
+        )
+    reactions = [method for _, method in overrides(rules.variants, "after_choice")]
+    if "choices" in hooks and not any(map(_is_own, reactions)):
+        yield (
+            f"{title}.choices offers what changes nothing, since nothing takes the choice: write "
+            f"{_heading('after_choice')}"
         )
     if "after_answer" in hooks and reading.is_whole and reading.names.isdisjoint({"ask", "draw"}):
         yield (
             f"{title}.after_answer is never called, since no hook asks anything: return "
             "state.ask(self, topic, options) or state.draw(self, topic, weights) from one"
         )
+
+
+def _is_own(method: object) -> bool:
+    return getattr(method, "__module__", "cantstop.variants") != "cantstop.variants"
+
+
+def _dropped_edits(function: object) -> Iterator[tuple[str, str]]:
+    """Each statement such as `after.with_data(...)`, as the State's name and the method's."""
+    steps = list(dis.get_instructions(function)) if isinstance(function, FunctionType) else []
+    if any(step.opname == "CHECK_EXC_MATCH" for step in steps):
+        return  # it may only be trying whether the edit is possible
+    for at, (load, method) in enumerate(pairwise(steps)):
+        if ("FAST" in load.opname or "DEREF" in load.opname) and _is_edit(method):
+            name = load.argval[-1] if isinstance(load.argval, tuple) else load.argval
+            if name != "self" and _is_dropped(steps[at + 1 :]):
+                yield name, method.argval
+
+
+def _is_edit(step: dis.Instruction) -> bool:
+    is_attribute = step.opname in ("LOAD_ATTR", "LOAD_METHOD")
+    return is_attribute and step.argval in _EDITS and dis.stack_effect(step.opcode, step.arg) == 1
+
+
+def _is_dropped(steps: list[dis.Instruction]) -> bool:
+    """Whether nothing takes the result of the chain of edits with which these steps begin."""
+    depth = 0
+    for step, following in pairwise(steps):
+        if step.opcode in dis.hasjrel:
+            break
+        depth += dis.stack_effect(step.opcode, step.arg)
+        if depth == 0 and not _is_edit(following):
+            return following.opname == "POP_TOP"
+    return False
 
 
 def _members(variant: Variant) -> dict[str, object]:

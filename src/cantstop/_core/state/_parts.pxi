@@ -41,7 +41,10 @@ cdef class ReadOnlyDict(dict):
 
 
 cdef int refuse() except -1:
-    raise TypeError("a State cannot be changed: build another, as with state.replace(...)")
+    raise TypeError(
+        "a State's mappings cannot be changed: make another State, as with state.with_data(...) or "
+        "state.replace(...), or a copy with dict(...)"
+    )
 
 
 cdef object read_only():
