@@ -16,6 +16,7 @@ class Suit(Enum):
     CLUBS = auto()
     PAIR = (1, 2)
     ODD = frozenset({1})
+    NO_TRUMP = None
 
 
 class Right(Flag):

@@ -175,10 +175,10 @@ def _spelled_out(value: Any) -> Any:
     """The same, with every class named."""
     name = _full_name(type(value))
     if isinstance(value, Enum):
-        try:
-            return {"class": name, "value": _spelled_out(value.value)}
-        except TypeError:
-            return {"class": name, "name": value.name}
+        with suppress(TypeError):
+            if value.value is not None:  # which would load as it stands
+                return {"class": name, "value": _spelled_out(value.value)}
+        return {"class": name, "name": value.name}
     if not isinstance(value, tuple):
         return listed(value)
     members = [_spelled_out(member) for member in value]
