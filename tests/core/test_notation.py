@@ -127,6 +127,18 @@ def test_dice_that_are_not_four(dice):
         State.parse(f"-/- p0 - {dice}")
 
 
+@pytest.mark.parametrize("dice", ["4 5 6 | 1", "654|1", "4,5,6|1", "4-5-6 |1"])
+def test_a_die_apart_as_the_pictures_show_it(dice):
+    rules = Rules(dice=(3, 1))
+    assert State.parse(f"-/- p0 - {dice} a=1", rules).dice == (4, 5, 6, 1)
+
+
+@pytest.mark.parametrize("dice", ["1 | 4 5 6", "45|61", "456|1|2", "456|"])
+def test_a_bar_in_the_wrong_place(dice):
+    with pytest.raises(FormatError, match="cannot read"):
+        State.parse(f"-/- p0 - {dice}", Rules(dice=(3, 1)))
+
+
 def test_capitals_in_data_are_kept():
     assert State.parse('-/- P0 - Roll Host="Ann" won=True').data == {"Host": "Ann", "won": True}
 

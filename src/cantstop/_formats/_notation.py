@@ -22,10 +22,10 @@ _EXAMPLE = "'6:2,7:13/3:4 p1 5:6,12:1 decide'"
 _WORDS: dict[str, DataValue] = {"true": True, "false": False, "none": None}
 # Pasted text may begin with a byte-order mark, and word processors turn hyphens into dashes.
 _TYPED = str.maketrans({"\ufeff": " ", "\u2013": "-", "\u2014": "-", "\u2212": "-"})
-_SPACE_BY_SIGN = re.compile(r" ?([,:/=]) ?|(?<=\() | (?=\))")
+_SPACE_BY_SIGN = re.compile(r" ?([,:/=|]) ?|(?<=\() | (?=\))")
 _SPOT = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 _PLAYER = re.compile(r"p([0-9]{1,9})")
-_DICE = re.compile(r"[0-9]{1,9}(?:[,/+-][0-9]{1,9}){0,9}")
+_DICE = re.compile(r"[0-9]{1,9}(?:[,/+|-][0-9]{1,9}){0,9}")
 _RESIGNED = re.compile(r"resigned:([0-9]{1,9}(?:,[0-9]{1,9}){0,9})")
 _NAME = "[^:,/]++"
 _ASK = re.compile(
@@ -102,7 +102,8 @@ def read(text: object, rules: Rules) -> State:
         raise _unreadable("the player", player, "p0, p1 and so on")
     count = sum(dice_groups(rules))
     apart = list(takewhile(_DICE.fullmatch, rest[:count]))  # dice typed with spaces
-    phase, dice = _read_pending(",".join([pending.lower(), *apart]), count)
+    pending = ",".join([pending.lower(), *apart])
+    phase, dice = _read_pending(_without_bars(pending, dice_groups(rules)), count)
     rows = tokens.split("/")[: rules.players + 1]  # one too many is enough to be refused
     banked = [_read_heights(row, "tokens") for row in rows]
     held = _read_heights(markers, "markers")
@@ -178,6 +179,20 @@ def _read_heights(text: str, part: str) -> dict[int, int]:
             raise _unreadable(part, text, f"column {int(spot[1])} only once")
         heights[int(spot[1])] = int(spot[2])
     return heights
+
+
+def _without_bars(text: str, sizes: tuple[int, ...]) -> str:
+    """Dice typed as the pictures show them, with a bar between groups."""
+    if "|" not in text:
+        return text
+    phase, colon, dice = text.rpartition(":")
+    groups = [re.split("[,/+-]", group) for group in dice.split("|")]
+    for group, size in zip(groups, sizes, strict=False):
+        if len(group) == 1 < size:  # they run together
+            group[:] = group[0]
+    if tuple(map(len, groups)) != sizes:
+        raise _unreadable("the dice", dice, f"{' | '.join(map(str, sizes))} of them")
+    return phase + colon + ",".join([face for group in groups for face in group])
 
 
 def _read_pending(text: str, count: int) -> tuple[Phase, list[int] | None]:
