@@ -111,7 +111,7 @@ class RerollTokens(Variant):
 
     def after_roll(self, before: State, after: State) -> State:
         left = after.data.get(f"tokens.{after.mover}", self.tokens)
-        return after.ask(self, "reroll", ["keep", "reroll"]) if left else after
+        return after.ask(self, "reroll", ["keep", "reroll"]) if left and after.dice else after
 
     def after_answer(self, topic: str, answer: str, state: State) -> State:
         key = f"tokens.{state.mover}"

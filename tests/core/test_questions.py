@@ -270,6 +270,17 @@ def test_a_forgiven_bust_takes_its_questions_with_it(others, order):
     assert log(bust(forgiven).choose("2")) == [(0, "2")]
 
 
+def test_a_stop_that_is_taken_back_takes_its_questions_with_it():
+    @dataclass(frozen=True)
+    class Prize(Listens):
+        def after_stop(self, before, after):
+            return after.draw(self, "prize", {"x": 1})
+
+    slips = variant(after_stop=lambda before, after: before.reroll())
+    state = position(Prize(), slips, markers=OUT)
+    assert state.stop() == state.reroll()
+
+
 def test_a_question_of_the_variant_that_forgives_stays():
     @dataclass(frozen=True)
     class Insurance(Listens):
@@ -278,6 +289,51 @@ def test_a_question_of_the_variant_that_forgives_stays():
 
     state = position(Fine(), Insurance(), variants.SecondChance(), markers=OUT).roll(BUST)
     assert (state.question.topic, state.choose("yes").question) == ("pay", None)
+
+
+def asker(hook):
+    """A variant that draws in one hook, about whoever is then in mid-turn or about to begin."""
+
+    def draws(self, *given):
+        state = given[-1]
+        is_due = hook == "before_turn" or state.phase is not Phase.ROLL
+        return state.draw(self, f"for {state.mover}", {"x": 1}) if is_due else state
+
+    return dataclass(frozen=True)(type("Asker", (Listens,), {hook: draws}))()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("hook", "act"),
+    [
+        ("after_roll", lambda state: state.roll(SEVENS)),
+        ("after_advance", lambda state: state.roll(SEVENS).advance((7, 7))),
+        ("before_stop", State.stop),
+    ],
+)
+def test_a_question_lapses_when_another_variant_ends_the_turn(hook, act, order):
+    ender = variant(**{hook: lambda *given: given[-1].forfeit_turn()})
+    after = act(position(*[asker(hook), ender][::order], markers=OUT))
+    assert (after.question, after.mover, after.markers) == (None, 1, {})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("skip", [State.forfeit_turn, lambda state: state.replace(player=2)])
+def test_the_turn_after_one_that_is_skipped_begins_once(order, skip):
+    skips = variant(before_turn=lambda state: skip(state) if state.mover == 1 else state)
+    rules = Rules(3, variants=[asker("before_turn"), Diary(), skips][::order])
+    state = State(rules).choose("x").without_data("log").forfeit_turn()
+    assert state.question.topic == "for 2"
+    assert state.choose("x").question is None
+    assert log(state).count(("begin", 2)) == log(state).count(("end", 1)) == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stop_that_became_a_forfeit_cannot_be_vetoed(order):
+    after = position(
+        *[variant(before_stop=State.forfeit_turn), Veto()][::order], markers=OUT
+    ).stop()
+    assert (after.question, after.mover, after.banked) == (None, 1, ({}, {}))
 
 
 def test_one_who_left_while_in_line_is_answered_for():

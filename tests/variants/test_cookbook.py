@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from hooked import variant
 from positions import position
 from recipes import LEARNABLE, RECIPES, cookbook
 from strategies import random_action, random_game
@@ -255,6 +256,13 @@ def test_an_accepted_bust_is_a_bust_to_other_variants():
     bust = position(*rules, banked=[{6: 5}, {}], markers={6: 7, 7: 1, 8: 1}).roll(ONES)
     assert bust.choose("keep").notation() == "6:3/- p1 - roll"
     assert bust.choose("reroll").banked[0] == {6: 5}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_roll_that_ended_the_turn_cannot_be_rolled_again(order):
+    ends = variant(after_roll=lambda before, after: after.forfeit_turn())
+    state = position(*[ends, cookbook.RerollTokens()][::order], markers=OUT)
+    assert state.roll(ONES).notation() == "-/- p1 - roll"
 
 
 def test_a_leaver_does_not_lengthen_the_rounds():

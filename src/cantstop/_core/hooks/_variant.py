@@ -138,8 +138,8 @@ class Variant:
     def after_roll(self, before: "State", after: "State") -> "State":
         """Return the position to go on from after a roll.
 
-        ``after`` has the dice waiting, even if they bust. A bust is settled once no question is
-        left.
+        ``after`` has the dice waiting, even if they bust, unless an earlier variant has seen to
+        them. A bust is settled once no question is left.
         """
         return after
 

@@ -6,6 +6,10 @@ cdef enum:
         1 << <int>AFTER_ADVANCE | 1 << <int>AFTER_STOP | 1 << <int>AFTER_BUST
         | 1 << <int>AFTER_CHOICE | 1 << <int>AFTER_TURN
     )
+    BEFORE_HOOKS = 1 << <int>BEFORE_TURN | 1 << <int>BEFORE_STOP
+    MID_TURN_HOOKS = (
+        BEFORE_HOOKS | 1 << <int>AFTER_ROLL | 1 << <int>AFTER_ADVANCE | 1 << <int>AFTER_CHOICE
+    )
 
 
 cdef SharedBoard share(Rules rules, const Board* board, tuple data, unsigned resigned=0):
@@ -95,23 +99,11 @@ cdef State landed(State state, unsigned roll, Line line):
 cdef State busted(State state, unsigned roll, Line line):
     cdef Rules rules = state.shared.rules
     dice = rules.table.dice[roll]
-    cdef State given, after = judged(passed_on(state.shared, &state.turn))
-    if line is None:
-        return amended(rules, AFTER_BUST, (state, dice), after, None)
-    line.passed = True
-    record(line, "bust", state, dice)
-    cdef Py_ssize_t index, asked, earlier = len(line.questions)
-    for index in range(in_force(rules, AFTER_BUST)):
-        given, asked = after, len(line.questions)
-        after = amended_by(rules, override_of(rules, AFTER_BUST, index), (state, dice, given), line)
-        if is_back_at(after, state) and not is_back_at(given, state):
-            # Forgiven: the earlier variants' questions go the way of their edits.
-            line.questions = line.questions[:earlier] + line.questions[asked:]
-    return after
-
-
-cdef inline bint is_back_at(State state, State before) noexcept:
-    return state.turn.phase == DECIDE and not memcmp(&state.turn, &before.turn, sizeof(Turn))
+    if line is not None:
+        line.passed = True
+        record(line, "bust", state, dice)
+    after = judged(passed_on(state.shared, &state.turn))
+    return amended(rules, AFTER_BUST, (state, dice), after, line)
 
 
 cdef inline State stepped(State state, tuple move):
@@ -269,11 +261,28 @@ cdef inline State playable(State state):
 
 
 cdef State amended(Rules rules, Hook hook, tuple context, State state, Line line):
-    """Pass a State through the overrides of a hook that returns one."""
-    cdef Py_ssize_t index
+    """Pass a State through the overrides of a hook that returns one. Where one of them ends the
+    turn, or takes back a bust or a stop, the questions of those before it lapse."""
+    cdef Py_ssize_t index, asked
+    cdef State given, start = state
+    cdef bint mid_turn = MID_TURN_HOOKS >> <int>hook & 1
     for index in range(in_force(rules, hook)):
-        state = amended_by(rules, override_of(rules, hook, index), context + (state,), line)
+        given, asked = state, 0 if line is None else len(line.questions)
+        state = amended_by(rules, override_of(rules, hook, index), context + (given,), line)
+        if line is None or state.turn.outcome:
+            continue
+        if mid_turn and ends_turn(&start.turn, &state.turn, line.passed):
+            mid_turn, line.questions = False, line.questions[asked:]
+            if BEFORE_HOOKS >> <int>hook & 1:  # the later ones would take the next turn for this
+                break
+        elif asked and (hook == AFTER_BUST or hook == AFTER_STOP):
+            if is_back_at(state, context[0]) and not is_back_at(given, context[0]):
+                line.questions = line.questions[asked:]
     return state
+
+
+cdef inline bint is_back_at(State state, State before) noexcept:
+    return state.turn.phase == DECIDE and not memcmp(&state.turn, &before.turn, sizeof(Turn))
 
 
 cdef State amended_by(Rules rules, Override override, tuple arguments, Line line):
