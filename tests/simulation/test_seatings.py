@@ -97,6 +97,37 @@ def test_a_bot_that_plays_otherwise_is_noticed(bot, games):
             each.replay(0)
 
 
+class Lender(Timid):
+    """Has a shipped bot play each game."""
+
+    def __init__(self, make):
+        self.make = make
+
+    def for_game(self, seed):
+        return self.make(seed)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda seed: bots.Random().for_game(seed + 1),
+        lambda seed: bots.RuleOf28(threshold=29),
+    ],
+)
+def test_a_shipped_bot_that_stands_in_is_replayed_only_as_it_played(make):
+    bot = Lender(make)
+    results = simulate([bot, GLENN], 300, seed=1, max_turns=4)
+    ends = [results.replay(number).state for number in range(300)]
+    bot.make = lambda seed: bots.Random().for_game(seed) if seed % 2 else bots.RuleOf28()
+    refused = 0
+    for number, end in enumerate(ends):
+        try:
+            assert results.replay(number).state == end
+        except CantStopError:
+            refused += 1
+    assert refused > 100
+
+
 class Chooser(bots.RuleOf28):
     answer = 0
 

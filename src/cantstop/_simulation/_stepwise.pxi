@@ -26,6 +26,7 @@ cdef class Guest:  # a bot, ready to play
 @cython.final
 cdef class Host(Ledger):
     cdef list regulars  # by bot: its Guest, or None if it gives a new bot for each game
+    cdef unsigned shipped  # a bit for each bot that is compiled
     cdef object run
     cdef uint64_t pauses, games_in_a_trail
     # Of the game under way, for a watcher; or None.
@@ -47,6 +48,7 @@ cdef class Host(Ledger):
     cdef object play_all(self, after_each):
         cdef Ticket ticket
         self.run, self.games_in_a_trail = current_run.get(), self.match.games_in_a_trail
+        self.shipped = sum([is_compiled_bot(bot) << place for place, bot in enumerate(self.bots)])
         self.regulars = [
             self.guest(bot) if getattr(bot, "for_game", None) is None else None
             for bot in self.bots
@@ -73,9 +75,10 @@ cdef class Host(Ledger):
     cdef int play_game(self, const Ticket* ticket) except -1:
         cdef State state = self.opening
         cdef SeededDice dice = SeededDice(key_of(ticket.seed), 0, 0)
-        cdef uint64_t turns = 0
+        cdef uint64_t turns = 0, course = 0
         cdef int ending = ENDED
-        cdef unsigned seat, bot, outcome
+        cdef unsigned seat, bot, outcome, column
+        cdef bint stands_in = False
         cdef Guest guest
         cdef list guests = [], players = []
         for seat in range(self.players):
@@ -84,16 +87,23 @@ cdef class Host(Ledger):
             if guest is None:
                 guest = self.guest(bot_for_game(self.bots[bot], bot_seed(ticket.seed, bot)))
             guest.player.trail = 0
+            # A shipped bot leaves no trail. Where it plays for one in Python, its generator and
+            # the tokens after each turn tell its games apart.
+            if guest.player.compiled and not self.shipped >> bot & 1:
+                guest.player.trail, stands_in = (<CompiledBot>guest.player.bot).bot_state.rng, True
             guests.append(guest)
             players.append(guest.player)
         self.pause()
         while ending and not state.turn.outcome and turns < self.max_turns:
             turns += 1
-            guest = <Guest>guests[state.turn.player]
+            seat = state.turn.player
+            guest = <Guest>guests[seat]
             if guest.in_c:
                 state = self.play_in_c(guest, state, &dice, &ending)
             else:
                 state = self.play_in_python(players, state, &dice, &ending)
+            for column in range(ROW if stands_in else 0):
+                course = word(course, state.shared.board.banked[seat][column])
             if self.turn_ends is not None:
                 self.turn_ends.append(state)
             self.pause()
@@ -103,7 +113,8 @@ cdef class Host(Ledger):
         for seat, score in enumerate(scores_of(state)):
             self.counts.scores[ticket.bots[seat]] += <int64_t>score
         if self.games_in_a_trail:
-            self.add_trail(ticket.number, players, (dice.rolls << 8 | outcome) ^ scramble(turns))
+            course ^= (dice.rolls << 8 | outcome) ^ scramble(turns)
+            self.add_trail(ticket.number, players, course)
         return 0
 
     cdef State play_in_c(self, Guest guest, State state, SeededDice* dice, int* ending):
