@@ -81,3 +81,29 @@ def test_no_extension_turns_the_gil_on():
     assert (
         subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"False"
     )
+
+
+@pytest.mark.skipif(not hasattr(os, "SCHED_BATCH"), reason="needs the scheduler of Linux")
+def test_other_threads_run_beside_a_loop_that_holds_the_gil():
+    code = """if True:
+        import dataclasses, os, threading, time
+        from cantstop import *
+
+        @dataclasses.dataclass(frozen=True)
+        class Idle(Variant):
+            def moves(self, state, moves):
+                return moves
+
+        def wake_often():
+            # As on a busy machine, this thread does not run the moment that it is woken.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            for _ in range(30):
+                time.sleep(0.001)
+            os._exit(0)
+
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        threading.Thread(target=wake_often, daemon=True).start()
+        simulate([bots.Random(stop=0)], 1, rules=Rules(1, variants=[Idle()]), max_turns=10**9)
+        os._exit(1)
+    """
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=20)

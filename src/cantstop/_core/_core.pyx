@@ -97,6 +97,7 @@ from .._base._errors import (
     show,
     show_move,
 )
+from .._base._pause import pause
 from ._phase import Phase
 from .hooks._declaring import check_instance
 from .hooks._identity import identity_of

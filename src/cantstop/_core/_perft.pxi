@@ -71,7 +71,7 @@ cdef int64_t count_with_hooks(State state, int depth) except -1:
     cdef int64_t total = 0
     if depth == 0 or state.turn.outcome:
         return depth == 0
-    PyErr_CheckSignals()
+    pause()
     for name in choices_of(state):
         total += count_with_hooks(chosen(state, name), depth - 1)
     if state.turn.phase >= CHOOSE:

@@ -1,7 +1,6 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Exact values: the graph of the positions that play can reach."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
@@ -27,6 +26,7 @@ from .._engine._position cimport ASK, DRAW, MAX_MEMORY, NOTHING, actor
 from .._engine._random cimport scramble
 
 from .._base._errors import CantStopError, FormatError, show
+from .._base._pause import pause
 
 include "graph_store.pxi"
 include "graph_values.pxi"

@@ -108,9 +108,7 @@ cdef inline int count_work(Graph graph, size_t work) except -1:
     graph.work += work
     if graph.work >= WORK_PER_PAUSE:
         graph.work = 0
-        with nogil:  # lets other threads run
-            pass
-        PyErr_CheckSignals()
+        pause()
         if graph.report is not None:
             graph.report(graph.solved, graph.nodes.count)
     return 0

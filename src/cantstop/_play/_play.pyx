@@ -2,7 +2,6 @@
 """Playing under any rules: the Referee, the base of the compiled bots, and a bot's turn."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT32_MAX, uint32_t, uint64_t
 from libc.string cimport memcmp
 
@@ -73,6 +72,7 @@ from ._switch cimport list_offers, may_stop, play_bust, play_stop, two_steps
 from types import BuiltinMethodType
 
 from .._base._errors import IllegalActionError, VariantError, show
+from .._base._pause import pause
 from .._core._core import settled_by, sorted_dice
 from ._bot_protocol import check_bot, checked_choice, checked_move, checked_stop
 from ._twins import compiled_twin

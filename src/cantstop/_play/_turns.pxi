@@ -116,9 +116,7 @@ cdef class Player:
                 self.ended, self.busted = True, has_busted(state, action is ROLL)
                 return state
             if actions % ACTIONS_BETWEEN_YIELDS == 0:
-                with nogil:  # compiled bots and cached hooks would never let another thread run
-                    pass
-                PyErr_CheckSignals()
+                pause()  # compiled bots and cached hooks would never let another thread run
         self.gave_up = True
         return state
 

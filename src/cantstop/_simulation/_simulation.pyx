@@ -34,6 +34,7 @@ from ._sweep cimport (
 
 from array import array
 
+from .._base._pause import pause
 from .._base._workers import check_wanted, current_run
 from .._play._bot_protocol import bot_for_game
 from .._play._play import is_compiled

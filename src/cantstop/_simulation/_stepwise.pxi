@@ -155,8 +155,7 @@ cdef class Host(Ledger):
     cdef inline int pause(self) except -1:
         self.pauses += 1
         if self.pauses % TURNS_BETWEEN_YIELDS == 0:
-            with nogil:  # compiled bots and cached hooks would never let another thread run
-                pass
+            pause()  # compiled bots and cached hooks would never let another thread run
         if self.run.abandoned:
             check_wanted()
         return PyErr_CheckSignals()
