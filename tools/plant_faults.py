@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-BUILT = {"_arguments", "_core", "_formats", "_variants", "kernel"}  # what reading a dict needs
+BUILT = {"_arguments", "_core", "_variants", "kernel"}  # what reading a dict needs
 TESTS = [
     f"tests/core/test_{name}.py" for name in ("rulings", "perft", "state", "replace", "reference")
 ]
