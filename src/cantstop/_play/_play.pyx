@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cython: optimize.unpack_method_calls=True
 """Playing under any rules: the Referee, the base of the compiled bots, and a bot's turn."""
 
 cimport cython

@@ -16,7 +16,7 @@ typedef struct { /* by seat, from the player whose turn it is */
 } LaneStart;
 
 typedef struct { /* by player, with the kernel's sets of columns */
-    uint32_t open, tops[LANE_SEATS];
+    uint32_t open;
     uint8_t player, ended, turns_left;
     uint8_t claim_count[LANE_SEATS], turns[LANE_SEATS], busts[LANE_SEATS];
 } LaneReport;
@@ -48,6 +48,7 @@ typedef struct { /* by player, with the kernel's sets of columns */
     CALL_ON(path, begin_lane, games, lane, pattern, start)
 #define allow_turns_on(path, games, lane, turns) CALL_ON(path, allow_turns, games, lane, turns)
 #define read_lane_on(path, games, lane, report) CALL_ON(path, read_lane, games, lane, report)
+#define read_token_on(path, ...) CALL_ON(path, read_token, __VA_ARGS__)
 #define sweep_on(path, groups, count, due) CALL_ON(path, sweep, groups, count, due)
 
 #endif

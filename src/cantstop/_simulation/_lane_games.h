@@ -40,6 +40,11 @@ static inline void allow_turns(Games *games, size_t lane, uint8_t turns) {
     *byte_of(&games->turns_left, lane) = turns;
 }
 
+/* Seats count from the player whose turn it is, and columns from 0. */
+static inline uint8_t read_token(Games *games, size_t lane, size_t seat, size_t column) {
+    return *byte_of(&games->at.tokens[seat][column], lane);
+}
+
 /* This also clears the lane's census. */
 static inline void read_lane(Games *games, size_t lane, LaneReport *report) {
     const Positions *at = &games->at;
@@ -49,13 +54,6 @@ static inline void read_lane(Games *games, size_t lane, LaneReport *report) {
     report->turns_left = *byte_of(&games->turns_left, lane);
     for (int seat = 0; seat < players; seat++) {
         report->claim_count[player] = *byte_of(&at->claim_count[seat], lane);
-        if (games->variants.judges_claims) {
-            report->tops[player] = 0;
-            ROLLED for (int column = 0; column < games->rules.columns; column++)
-                report->tops[player] |= (uint32_t)(
-                    *byte_of(&at->tokens[seat][column], lane) == games->rules.top[column]
-                ) << (column + 2);
-        }
         player = (player + 1) & -(player + 1 < players);
     }
     if (!games->takes_census) return;

@@ -49,10 +49,7 @@ cdef class Host(Ledger):
         cdef Ticket ticket
         self.run, self.games_in_a_trail = current_run.get(), self.match.games_in_a_trail
         self.shipped = sum([is_compiled_bot(bot) << place for place, bot in enumerate(self.bots)])
-        self.regulars = [
-            self.guest(bot) if getattr(bot, "for_game", None) is None else None
-            for bot in self.bots
-        ]
+        self.regulars = [self.regular(bot) for bot in self.bots]
         while self.next_game < self.end:
             ticket = self.next_ticket()
             try:
@@ -67,6 +64,11 @@ cdef class Host(Ledger):
                 for seen in filter(None, [self.turn_ends, self.actions, self.states]):
                     seen.clear()
         return self.batch()
+
+    cdef Guest regular(self, bot):
+        if type(bot) is Random:  # one copy will do, seeded anew for each game
+            return self.guest(bot.for_game(0))
+        return self.guest(bot) if getattr(bot, "for_game", None) is None else None
 
     cdef Guest guest(self, bot):
         # The loop in C keeps no record.
@@ -86,6 +88,9 @@ cdef class Host(Ledger):
             guest = self.regulars[bot]
             if guest is None:
                 guest = self.guest(bot_for_game(self.bots[bot], bot_seed(ticket.seed, bot)))
+            elif type(guest.player.bot) is Random:
+                guest.bot_state.rng = key_of(bot_seed(ticket.seed, bot))
+                (<Random>guest.player.bot).bot_state.rng = guest.bot_state.rng
             guest.player.trail = 0
             # A shipped bot leaves no trail. Where it plays for one in Python, its generator and
             # the tokens after each turn tell its games apart.

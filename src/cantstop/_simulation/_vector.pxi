@@ -10,7 +10,6 @@ cdef extern from "cantstop/_simulation/_any_width.h" nogil:
 
     ctypedef struct LaneReport:
         uint32_t open
-        uint32_t tops[LANE_SEATS]
         uint8_t player, ended, turns_left
         uint8_t claim_count[LANE_SEATS]
         uint8_t turns[LANE_SEATS]
@@ -24,6 +23,7 @@ cdef extern from "cantstop/_simulation/_any_width.h" nogil:
     ) noexcept
     void allow_turns_on(int path, void* games, size_t lane, uint8_t turns) noexcept
     void read_lane_on(int path, void* games, size_t lane, LaneReport* report) noexcept
+    uint8_t read_token_on(int path, void* games, size_t lane, size_t seat, size_t column) noexcept
     void sweep_on(int path, void* groups, int count, uint64_t* due) noexcept
 
 cdef enum:
@@ -163,7 +163,7 @@ cdef class VectorLanes(Ledger):
             self.counts.seat_turns[player] += report.turns[player]
             self.counts.busts[player] += report.busts[player]
         if self.pattern.variants.judges_claims:
-            show_claims(at, report.tops)
+            self.show_claims(lane, report.player)
             self.referee.judge(at)
         else:
             at.turn.outcome = kernel.outcome(at.book, &at.board)
@@ -174,6 +174,23 @@ cdef class VectorLanes(Ledger):
             return self.fill(lane)
         self.allow_turns(lane, turns)
         return 0
+
+    cdef inline void show_claims(self, size_t lane, unsigned player) noexcept nogil:
+        """Leave on the scratch board only the tokens that hold its claimed columns."""
+        cdef Position* at = &self.scratch
+        cdef void* games = self.groups[lane // MAX_LANES]
+        cdef uint32_t rest = at.board.claimed
+        cdef unsigned seat, column, top, players = self.players
+        cdef int path = self.path
+        memset(at.board.banked, 0, sizeof(at.board.banked))
+        while rest:
+            column, rest = kernel.lowest(rest), rest & rest - 1
+            top = at.book.top[column]
+            for seat in range(players):
+                at.board.banked[player][column] = top * (
+                    read_token_on(path, games, lane % MAX_LANES, seat, column - 2) == top
+                )
+                player = following(player, players)
 
     cdef inline int count_if_over(
         self, size_t lane, const Position* at, uint64_t turns, uint64_t rolls
@@ -236,15 +253,3 @@ cdef class VectorLanes(Ledger):
         self.lanes[lane].first_sweep = self.sweeps - dice.rolls
         self.allow_turns(lane, under_way)
         return True
-
-
-cdef void show_claims(Position* at, const uint32_t* tops) noexcept nogil:
-    """Leave on the board only the tokens that hold its claimed columns."""
-    cdef unsigned player
-    cdef uint32_t rest
-    memset(at.board.banked, 0, sizeof(at.board.banked))
-    for player in range(at.book.players):
-        rest = tops[player] & at.board.claimed
-        while rest:
-            at.board.banked[player][kernel.lowest(rest)] = at.book.top[kernel.lowest(rest)]
-            rest &= rest - 1

@@ -62,6 +62,7 @@
 #define random_move RENAMED(random_move)
 #define random_stop RENAMED(random_stop)
 #define read_lane RENAMED(read_lane)
+#define read_token RENAMED(read_token)
 #define roll_stage RENAMED(roll_stage)
 #define set_word RENAMED(set_word)
 #define sort_two RENAMED(sort_two)

@@ -154,6 +154,13 @@ cdef class Sided(Hooks):
             self.count = self.count % MAX_PLAYERS + 1
 
 
+cdef inline int count_claims(const Position* at, unsigned side) noexcept nogil:
+    cdef int player, claims = 0
+    for player in range(at.book.players):
+        claims += at.board.claim_count[player] * has(side, player)
+    return claims
+
+
 cdef inline uint32_t claims_of(const Position* at, unsigned side) noexcept nogil:
     """A side's claims, with a bit for each column of the board and none for its gaps."""
     cdef uint32_t claims = 0, rest = at.board.claimed, below
@@ -174,6 +181,8 @@ cdef class AdjacentColumns(Sided):
         cdef uint32_t row
         cdef int side, _
         for side in range(self.count):
+            if count_claims(at, self.sides[side]) < at.book.columns_to_win:
+                continue
             row = claims_of(at, self.sides[side])
             for _ in range(at.book.columns_to_win - 1):
                 row &= row >> 1
@@ -191,15 +200,12 @@ cdef class Teams(Sided):
         self.counts_claims = counts_claims
 
     cdef int outcome(self, const Position* at, int outcome) except -1 nogil:
-        cdef int side, player, claims
+        cdef int side
         if outcome > OVER:
             for side in range(self.count):
                 outcome |= self.sides[side] if self.sides[side] & outcome else 0
             return outcome
         for side in range(self.count if self.counts_claims else 0):
-            claims = 0
-            for player in range(at.book.players):
-                claims += at.board.claim_count[player] * has(self.sides[side], player)
-            if claims >= at.book.columns_to_win:
+            if count_claims(at, self.sides[side]) >= at.book.columns_to_win:
                 return OVER | self.sides[side]
         return outcome
