@@ -118,6 +118,26 @@ cdef inline uint64_t all_if(bint condition) noexcept nogil:
     return -<uint64_t>condition
 
 
+cdef inline uint64_t offers_on_markers(
+    const Rulebook* book, const Board* board, const Turn* turn, const Steps* steps
+) noexcept nogil:
+    """`offers` once no marker is free, when few columns are playable."""
+    cdef uint64_t allowed = 0, earlier = 0, absorbed = 0
+    cdef uint32_t rest = turn.playable
+    cdef unsigned column
+    while rest:
+        column, rest = kernel.lowest(rest), rest & rest - 1
+        allowed |= steps[column].alone | steps[column].any & earlier
+        allowed |= steps[column].twice & all_if(has_room(book, board, turn, column, 2))
+        earlier |= steps[column].any
+    allowed &= ~(<uint64_t>1 << NEVER)
+    rest = turn.playable
+    while rest:
+        column, rest = kernel.lowest(rest), rest & rest - 1
+        absorbed |= steps[column].alone & all_if(steps[column].any & ~allowed == 0)
+    return allowed & ~absorbed
+
+
 cdef inline uint64_t offers(
     const Rulebook* book, const Board* board, const Turn* turn, const Entry* entry
 ) noexcept nogil:
@@ -125,6 +145,8 @@ cdef inline uint64_t offers(
     cdef uint64_t barred = <uint64_t>1 << NEVER, one = 0, two = 0, entering, absorbed = 0
     cdef unsigned column, end = max(2 * book.sides, book.last) + 1
     cdef const Steps* steps = entry.steps
+    if not turn.free:
+        return offers_on_markers(book, board, turn, steps)
     for column in range(2, end):
         barred |= steps[column].any & all_if(not kernel.has(turn.playable, column))
         barred |= steps[column].twice & all_if(not has_room(book, board, turn, column, 2))
