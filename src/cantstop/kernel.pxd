@@ -13,7 +13,7 @@ cdef enum:
     OVER = _kernel.OVER  # an outcome is 0 during play, and else this plus 1 << each winner
     NOTHING = _position.NOTHING
     # Of this file and what it includes, which callers compile in. A test gives the new value.
-    _CHECKSUM = 1998955497
+    _CHECKSUM = 1621303734
 
 
 cdef enum:  # a twin that declares what it reacts to is not asked at other moments
