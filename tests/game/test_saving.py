@@ -402,7 +402,7 @@ def test_saving_keeps_permissions_and_links(old):
     assert Game.load(old).action_count == 9
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can give files away")
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="only root gives files away")
 @pytest.mark.parametrize("may_give_away", [True, False])
 def test_saving_keeps_the_owner_and_the_group(old, may_give_away, monkeypatch):
     def refuse(*arguments):
