@@ -204,10 +204,13 @@ class Page(Finder):
         self._navigate(lambda: self.driver.refresh())
 
     def _navigate(self, go):
+        def prepare():
+            if not self.evaluate("'pageErrors' in window"):
+                self.evaluate("\n".join([*self.context.scripts, ";0"]))
+
         self.report_errors()
         go()
-        if not self.evaluate("'pageErrors' in window"):
-            self.evaluate("\n".join([*self.context.scripts, ";0"]))
+        patiently(prepare)  # the page may be reloading itself
 
     def close(self):
         self.report_errors()
