@@ -53,7 +53,10 @@ current_run = ContextVar("current_run", default=_ALWAYS_WANTED)
 
 
 def check_wanted() -> None:
-    """Raise in a batch that is no longer wanted. Call it often wherever one item takes long."""
+    """Raise in a batch that is no longer wanted. Call it often wherever one item takes long.
+
+    From compiled code it also does what `_pause.pause` does, so Ctrl-C is heard.
+    """
     if current_run.get().abandoned:
         raise AbandonedError
 

@@ -2,7 +2,6 @@
 """What looks ahead with the networks: the Coach, the deep search and the Expert."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, NAN, fabs
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset

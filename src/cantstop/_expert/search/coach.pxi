@@ -11,13 +11,6 @@ cdef int players_left(const Rulebook* book, unsigned resigned) except -1:
     return book.players - (<object>resigned).bit_count()
 
 
-cdef int pause() except -1:
-    """Give up long work on Ctrl-C, here or in the thread or process that wants it."""
-    PyErr_CheckSignals()
-    check_wanted()
-    return 0
-
-
 @cython.final
 cdef class Coach:
     """A Judge and all that it needs, for one thread.

@@ -68,7 +68,7 @@ cdef int solve_endgame(Climb* climb, Endgame* endgame, const Position* first) ex
                 solve_board(climb, &at, values_at(endgame, left, 0))
                 if left % <size_t>BOARDS_PER_PAUSE == 0:
                     break
-        pause()
+        check_wanted()
     return 0
 
 

@@ -100,7 +100,7 @@ cdef bytearray tabulate(Coach coach, list states, dict numbers, Py_ssize_t width
                 if action != "draw":
                     place = numbers[action, detail]
                     rows[each * width + <Py_ssize_t>place] = values[actor(&state.turn)]
-            pause()
+            check_wanted()
         if last is not None:
             coach.load(&plain[count], last)
             with nogil:

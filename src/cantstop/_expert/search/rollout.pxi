@@ -19,7 +19,7 @@ def play_out(Coach coach not None, state, action, detail, uint64_t seed, games):
         ended = turn_ended(start, after, False)
     results = []
     for game in games:
-        pause()
+        check_wanted()
         key = word(key_of(seed), game)
         coach.load(&at, start)
         coach.place(&at, after)
@@ -56,7 +56,7 @@ cdef double play_game(
         if unpaused >= ACTIONS_PER_PAUSE or not at.compiled:
             unpaused = 0
             with gil:
-                pause()
+                check_wanted()
         if ended:
             turns, actions = turns + 1, 0
             dice = SeededDice(word(key, turns), 0, 0)
