@@ -26,7 +26,6 @@ cdef class Guest:  # a bot, ready to play
 @cython.final
 cdef class Host(Ledger):
     cdef list regulars  # by bot: its Guest, or None if it gives a new bot for each game
-    cdef unsigned shipped  # a bit for each bot that is compiled
     cdef object run
     cdef uint64_t pauses, games_in_a_trail
     # Of the game under way, for a watcher; or None.
@@ -48,7 +47,6 @@ cdef class Host(Ledger):
     cdef object play_all(self, after_each):
         cdef Ticket ticket
         self.run, self.games_in_a_trail = current_run.get(), self.match.games_in_a_trail
-        self.shipped = sum([is_compiled_bot(bot) << place for place, bot in enumerate(self.bots)])
         self.regulars = [self.regular(bot) for bot in self.bots]
         while self.next_game < self.end:
             ticket = self.next_ticket()
@@ -80,13 +78,14 @@ cdef class Host(Ledger):
         cdef uint64_t turns = 0, course = 0
         cdef int ending = ENDED
         cdef unsigned seat, bot, outcome, column
-        cdef bint stands_in = False
+        cdef bint is_new, stands_in = False
         cdef Guest guest
         cdef list guests = [], players = []
         for seat in range(self.players):
             bot = ticket.bots[seat]
             guest = self.regulars[bot]
-            if guest is None:
+            is_new = guest is None
+            if is_new:
                 guest = self.guest(bot_for_game(self.bots[bot], bot_seed(ticket.seed, bot)))
             elif type(guest.player.bot) is Random:
                 guest.bot_state.rng = key_of(bot_seed(ticket.seed, bot))
@@ -94,7 +93,7 @@ cdef class Host(Ledger):
             guest.player.trail = 0
             # A shipped bot leaves no trail. Where it plays for one in Python, its generator and
             # the tokens after each turn tell its games apart.
-            if guest.player.compiled and not self.shipped >> bot & 1:
+            if is_new and guest.player.compiled and not is_compiled_bot(self.bots[bot]):
                 guest.player.trail, stands_in = (<CompiledBot>guest.player.bot).bot_state.rng, True
             guests.append(guest)
             players.append(guest.player)
