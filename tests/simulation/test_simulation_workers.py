@@ -120,6 +120,7 @@ def test_dask(tmp_path):
         assert survived == simulate([Moody()], 500, seed=1)
         with pytest.raises(distributed.KilledWorker):
             simulate([Fatal()], 500, seed=1, executor=executor, threads=1)
+        client.wait_for_workers(2, timeout=60)  # Dask cannot close a worker that is still starting
 
 
 @pytest.mark.parametrize("threads", [1, 2])
